@@ -1,0 +1,5 @@
+# Every target of ours links warpcamp_warnings. CI makes them errors through the `ci` preset.
+add_library(warpcamp_warnings INTERFACE)
+target_compile_options(warpcamp_warnings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")

@@ -1,0 +1,74 @@
+// What the simulator offers beyond the CUDA runtime API. A program need not use any of it: linked
+// to the simulator, it prints its first finding and exits with 1, or with 3 if that is `unsupported`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#pragma GCC visibility push(default)
+namespace warpcamp::sim {
+
+struct SourceLine {
+  std::string file;
+  int line = 0;  ///< 0 when it is not known
+};
+
+struct Finding {
+  std::string kind;     ///< `out-of-bounds`, `race` and so on: the kinds that `check` reports
+  std::string message;  ///< what happened, and in which block and thread
+  std::string advice;   ///< what to try
+  SourceLine where;
+  std::optional<SourceLine> other;  ///< the other access of a race
+};
+
+struct Options {
+  int devices = 1;
+  std::uint64_t seed = 0;
+  bool checks = true;     ///< races and uninitialised reads; bounds are always checked
+  bool counters = false;  ///< fill Activity::lines and the metrics of memory traffic
+  /// Warp instructions that may run between two calls of take_activity(); 0 for no limit.
+  std::uint64_t instruction_budget = 0;
+  /// Receives a finding that ends the simulation, and must not return.
+  std::function<void(const Finding&)> on_finding;
+};
+
+/// The memory requests of one source line, in one state space and direction.
+struct LineCounters {
+  SourceLine where;
+  std::string space;   ///< `global` or `shared`
+  std::string access;  ///< `load`, `store` or `atomic`
+  std::uint64_t requests = 0;
+  std::uint64_t cost = 0;        ///< 32-byte sectors, or passes through the banks
+  std::uint64_t ideal_cost = 0;  ///< the least that the same bytes could cost
+  std::string picture;           ///< which lanes touched which sectors or banks, in the worst request
+};
+
+struct Activity {
+  std::vector<Finding> warnings;
+  std::vector<Finding> failed_calls;  ///< runtime calls and launches that returned an error
+  std::vector<Finding> leaks;         ///< allocated since the last take_activity(), and still live
+  std::vector<std::string> kernels;   ///< demangled names of those that ran, each once
+  std::vector<LineCounters> lines;
+  std::map<std::string, double> metrics;  ///< listed in docs/simulator.md
+};
+
+/// Call before the first CUDA call.
+void configure(Options options);
+
+/// Names the allocation that starts at `pointer`, so that findings can say `y[1000]`. A named
+/// allocation belongs to the caller and is never reported as a leak.
+void name_allocation(const void* pointer, std::string name, std::size_t element_bytes);
+
+/// Keeps the bytes, but makes a kernel's use of them a finding until they are written again.
+void mark_uninitialized(const void* pointer, std::size_t bytes);
+
+/// What has happened since the last call. Synchronise the devices first.
+Activity take_activity();
+
+}  // namespace warpcamp::sim
+#pragma GCC visibility pop
