@@ -1,0 +1,64 @@
+// Give each block one tile of 32 KB. With equal shares fixed in advance, the multiprocessors that
+// finish first stand idle; short blocks go to whichever has room. The price is an atomic for every
+// tile, and one for each 32 KB is still too few to queue up.
+#include "reduce.hpp"
+
+constexpr int warp_size = 32;
+constexpr unsigned all_lanes = 0xffffffff;
+constexpr int block_size = 512;
+constexpr int warps = block_size / warp_size;
+constexpr int batch = 4;  // vectors that a thread loads at once
+constexpr int tile_vectors = batch * block_size;
+constexpr int tile_size = 4 * tile_vectors;
+
+// All 32 lanes must call this. Lane 0 gets the sum.
+__device__ float warp_sum(float value) {
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    value += __shfl_down_sync(all_lanes, value, distance);
+  }
+  return value;
+}
+
+// All threads of the block must call this, once. Thread 0 gets the sum.
+__device__ float block_sum(float value) {
+  __shared__ float warp_sums[warps];
+  value = warp_sum(value);
+  if (threadIdx.x % warp_size == 0) warp_sums[threadIdx.x / warp_size] = value;
+  __syncthreads();
+  if (threadIdx.x < warp_size) value = warp_sum(threadIdx.x < warps ? warp_sums[threadIdx.x] : 0);
+  return value;
+}
+
+__device__ float vector_sum(float4 v) { return (v.x + v.y) + (v.z + v.w); }
+
+// This thread's part of one tile. All the loads are issued before the first is needed.
+__device__ float tile_sum(const float4* x4, size_t vectors, size_t tile) {
+  float4 loaded[batch];
+#pragma unroll
+  for (int b = 0; b < batch; ++b) {
+    const size_t i = tile * tile_vectors + threadIdx.x + b * block_size;
+    loaded[b] = i < vectors ? x4[i] : float4{};
+  }
+  float value = 0;
+#pragma unroll
+  for (const float4& vector : loaded) value += vector_sum(vector);
+  return value;
+}
+
+__global__ void reduce_kernel(const float* __restrict__ x, float* sum, size_t n) {
+  // A float4 must start on a 16-byte boundary, as every pointer from cudaMalloc does.
+  const auto* x4 = reinterpret_cast<const float4*>(x);
+  float value = tile_sum(x4, n / 4, blockIdx.x);
+
+  // Up to three elements come after the last whole vector.
+  if (blockIdx.x == 0 && threadIdx.x < n % 4) value += x[n / 4 * 4 + threadIdx.x];
+
+  value = block_sum(value);
+  if (threadIdx.x == 0) atomicAdd(sum, value);
+}
+
+void lab::reduce(const float* x, float* sum, size_t n, Gpu& gpu) {
+  const size_t tiles = (n + tile_size - 1) / tile_size;
+  cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream);
+  reduce_kernel<<<tiles, block_size, 0, gpu.stream>>>(x, sum, n);
+}
