@@ -1,0 +1,114 @@
+// What atom, red and redux do to two values.
+#include <algorithm>
+
+#include "float_format.hpp"
+#include "lane_loops.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+template <class T>
+T add(T old, T b) {
+  return old + b;
+}
+template <class T>
+T minimum(T old, T b) {
+  return std::min(old, b);
+}
+template <class T>
+T maximum(T old, T b) {
+  return std::max(old, b);
+}
+template <class T>
+T bit_and(T old, T b) {
+  return old & b;
+}
+template <class T>
+T bit_or(T old, T b) {
+  return old | b;
+}
+template <class T>
+T bit_xor(T old, T b) {
+  return old ^ b;
+}
+template <class T>
+T exchange(T, T b) {
+  return b;
+}
+u32 increment(u32 old, u32 limit) { return old >= limit ? 0 : old + 1; }
+u32 decrement(u32 old, u32 limit) { return old == 0 || old > limit ? limit : old - 1; }
+float add_f32(float old, float b) { return canonical(old + b); }
+float add_flushed(float old, float b) { return flush(add_f32(flush(old), flush(b))); }
+double add_f64(double old, double b) { return with_payload(old + b, b, old); }
+
+template <const FloatFormat& format>
+u16 add_half(u16 old, u16 b) {
+  return narrow(format, widen(format, old) + widen(format, b));
+}
+
+template <const FloatFormat& format>
+u32 add_halves(u32 old, u32 b) {
+  return u32{add_half<format>(old >> 16, b >> 16)} << 16 | add_half<format>(old, b);
+}
+
+template <auto function>
+u64 on_lanes(u64 old, u64 b, u64) {
+  using T = decltype(function({}, {}));
+  return to_lane(function(from_lane<T>(old), from_lane<T>(b)));
+}
+
+template <class T>
+u64 compare_and_swap(u64 old, u64 expected, u64 desired) {
+  return from_lane<T>(from_lane<T>(old) == from_lane<T>(expected) ? desired : old);
+}
+
+struct Entry {
+  std::string_view operation;
+  std::string_view type;
+  Combiner combiner;
+};
+
+constexpr Entry entries[] = {
+    {"add", "u32", on_lanes<add<u32>>},
+    {"add", "s32", on_lanes<add<u32>>},
+    {"add", "u64", on_lanes<add<u64>>},
+    {"add", "f32", on_lanes<add_flushed>},
+    {"add", "f64", on_lanes<add_f64>},
+    {"add", "f16", on_lanes<add_half<f16_format>>},
+    {"add", "f16x2", on_lanes<add_halves<f16_format>>},
+    {"add", "bf16", on_lanes<add_half<bf16_format>>},
+    {"add", "bf16x2", on_lanes<add_halves<bf16_format>>},
+    {"min", "u32", on_lanes<minimum<u32>>},
+    {"min", "s32", on_lanes<minimum<s32>>},
+    {"min", "u64", on_lanes<minimum<u64>>},
+    {"min", "s64", on_lanes<minimum<s64>>},
+    {"max", "u32", on_lanes<maximum<u32>>},
+    {"max", "s32", on_lanes<maximum<s32>>},
+    {"max", "u64", on_lanes<maximum<u64>>},
+    {"max", "s64", on_lanes<maximum<s64>>},
+    {"inc", "u32", on_lanes<increment>},
+    {"dec", "u32", on_lanes<decrement>},
+    {"and", "b32", on_lanes<bit_and<u32>>},
+    {"and", "b64", on_lanes<bit_and<u64>>},
+    {"or", "b32", on_lanes<bit_or<u32>>},
+    {"or", "b64", on_lanes<bit_or<u64>>},
+    {"xor", "b32", on_lanes<bit_xor<u32>>},
+    {"xor", "b64", on_lanes<bit_xor<u64>>},
+    {"exch", "b32", on_lanes<exchange<u32>>},
+    {"exch", "b64", on_lanes<exchange<u64>>},
+    {"cas", "b16", compare_and_swap<u16>},
+    {"cas", "b32", compare_and_swap<u32>},
+    {"cas", "b64", compare_and_swap<u64>},
+};
+
+}  // namespace
+
+Combiner find_combiner(std::string_view operation, std::string_view type, bool in_shared_memory) {
+  if (in_shared_memory && operation == "add" && type == "f32") return on_lanes<add_f32>;
+  for (const Entry& entry : entries) {
+    if (entry.operation == operation && entry.type == type) return entry.combiner;
+  }
+  return nullptr;
+}
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,190 @@
+// cvt: the first type is the destination's, the second the source's.
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "float_format.hpp"
+#include "forms.hpp"
+#include "lane_loops.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+__extension__ using s128 = __int128;
+
+// Goes through s64 or u64, so that a signed result is sign-extended.
+template <class To, class From>
+u64 cast_integer(From a) {
+  return static_cast<u64>(static_cast<To>(a));
+}
+
+template <class To, class From>
+To cast_number(From a) {
+  return static_cast<To>(a);
+}
+
+s128 read_integer(OperandType type, u64 a) {
+  const int bits = bits_of(type);
+  return is_signed(type) ? s128{extend(a, bits, true)} : s128{a & low_bits(bits)};
+}
+
+u64 clamp_to(int bits, bool with_sign, s128 value) {
+  const s128 highest = low_bits(bits - with_sign);
+  return static_cast<u64>(std::clamp(value, with_sign ? -highest - 1 : 0, highest));
+}
+
+u64 integer_from_integer(u64 a, Modifiers m) {
+  const OperandType to = first_type(m);
+  const s128 value = read_integer(second_type(m), a);
+  if (m.saturate) return clamp_to(bits_of(to), is_signed(to), value);
+  return extend(static_cast<u64>(value), bits_of(to), is_signed(to));
+}
+
+// `.ftz` concerns f32 only.
+u64 flush_f32(OperandType type, u64 bits, Modifiers m) {
+  return m.flush && type == OperandType::f32 ? f32_format.flush(bits) : bits;
+}
+
+double read_float(u64 a, Modifiers m) {
+  return widen(format_of(second_type(m)), flush_f32(second_type(m), a, m));
+}
+
+double round_to_integer(double x, Rounding rounding) {
+  if (rounding == Rounding::toward_zero) return std::trunc(x);
+  if (rounding == Rounding::down) return std::floor(x);
+  return rounding == Rounding::up ? std::ceil(x) : std::rint(x);
+}
+
+u64 integer_from_float(u64 a, Modifiers m) {
+  const OperandType to = first_type(m);
+  const int bits = bits_of(to);
+  const double value = round_to_integer(read_float(a, m), rounding_of(m));
+  if (std::isnan(value)) {
+    const bool wide = bits == 64 || second_type(m) == OperandType::f64;
+    return wide ? extend(u64{1} << (bits - 1), bits, is_signed(to)) : 0;
+  }
+  if (std::abs(value) < 0x1p63) return clamp_to(bits, is_signed(to), static_cast<s64>(value));
+  return clamp_to(bits, is_signed(to), static_cast<s128>(std::clamp(value, -0x1p64, 0x1p64)));
+}
+
+u64 float_from_integer(u64 a, Modifiers m) {
+  s128 value = read_integer(second_type(m), a);
+  if (m.saturate) value = value > 0;
+  return round_to(format_of(first_type(m)), value < 0, static_cast<u64>(value < 0 ? -value : value),
+                  0, rounding_of(m));
+}
+
+// A conversion to or from f64 keeps a NaN's sign and the top of its payload.
+u64 convert_nan(FloatFormat to, FloatFormat from, u64 a) {
+  if (to != f64_format && from != f64_format) return to.nan();
+  const u64 payload = a << (64 - from.fraction_bits) >> (64 - to.fraction_bits);
+  return ((a & from.sign()) != 0 ? to.sign() : 0) | to.infinity() | payload |
+         u64{1} << (to.fraction_bits - 1);
+}
+
+template <bool to_integer>
+u64 float_from_float(u64 a, Modifiers m) {
+  const FloatFormat to = format_of(first_type(m));
+  double value = read_float(a, m);
+  if (to_integer) value = round_to_integer(value, rounding_of(m));
+  if (m.saturate) value = saturate(value);
+  if (std::isnan(value)) return convert_nan(to, format_of(second_type(m)), a);
+  if (m.relu && value <= 0) value = 0;
+  const u64 bits = narrow(to, value, rounding_of(m));
+  const bool limit = (m.variant & variant::satfinite) != 0 && (bits & to.nan()) == to.infinity();
+  return flush_f32(first_type(m), bits - limit, m);
+}
+
+u32 pair_from_floats(u32 high, u32 low, Modifiers m) {
+  return float_from_float<false>(high, m) << 16 | float_from_float<false>(low, m);
+}
+
+u16 f16_from_f32(float a) { return narrow(f16_format, a); }
+float f32_from_f16(u16 a) { return canonical(static_cast<float>(widen(f16_format, a))); }
+u32 f32_from_bf16(u16 a) { return u32{a} << 16; }
+
+u32 tf32_from_f32(u32 a, Modifiers m) {
+  const u64 bits = narrow(tf32_format, from_lane<float>(a), Rounding::nearest_away);
+  const bool limit =
+      (m.variant & variant::satfinite) != 0 && (bits & tf32_format.nan()) == tf32_format.infinity();
+  return (bits - limit) << 13;
+}
+
+template <int bits, bool with_sign>
+u32 pack_above(s32 high, s32 low, u32 rest) {
+  const auto field = [](s32 x) { return clamp_to(bits, with_sign, x) & low_bits(bits); };
+  return u64{rest} << 2 * bits | field(high) << bits | field(low);
+}
+
+template <bool with_sign>
+u32 pack(s32 high, s32 low) {
+  return pack_above<16, with_sign>(high, low, 0);
+}
+
+void add_common_forms(FormTable& table) {
+  table.add("cvt.u64|s64.u32", "0 1", vectorised<cast_integer<u64, u32>>());
+  table.add("cvt.u64|s64.s32", "0 1", vectorised<cast_integer<s64, s32>>());
+  table.add("cvt.u32.u32|u64|s64", "0 1", vectorised<cast_integer<u32, u32>>());
+  table.add("cvt.u64.u64", "0 1", vectorised<cast_integer<u64, u64>>());
+  table.add("cvt.u32|u64.u16", "0 1", vectorised<cast_integer<u16, u16>>());
+  table.add("cvt.u16.u32|u64", "0 1", vectorised<cast_integer<u16, u16>>());
+  table.add("cvt.u16|u32|u64.u8", "0 1", vectorised<cast_integer<u8, u8>>());
+  table.add("cvt.rn.f32.s32", "0 1", vectorised<cast_number<float, s32>>());
+  table.add("cvt.rn.f32.u32", "0 1", each_lane<cast_number<float, u32>>);
+  table.add("cvt.rn.f64.s32", "0 1", each_lane<cast_number<double, s32>>);
+  table.add("cvt.rn.f16.f32", "0 1", each_lane<f16_from_f32>);
+  table.add("cvt.f32.f16", "0 1", each_lane<f32_from_f16>);
+  table.add("cvt.f32.bf16", "0 1", each_lane<f32_from_bf16>);
+}
+
+// PTX allows `.sat` between integers only where the value might not fit.
+void add_saturating_forms(FormTable& table, std::string_view integers) {
+  for (const std::string_view to_name : split(integers, '|')) {
+    for (const std::string_view from_name : split(integers, '|')) {
+      const OperandType to = find_operand_type(to_name).value();
+      const OperandType from = find_operand_type(from_name).value();
+      const bool fits = bits_of(to) - is_signed(to) >= bits_of(from) - is_signed(from) &&
+                        (is_signed(to) || !is_signed(from));
+      if (fits) continue;
+      table.add(std::string("cvt.sat.").append(to_name), from_name, "0 1",
+                each_lane<integer_from_integer>);
+    }
+  }
+}
+
+}  // namespace
+
+void add_conversion_forms(FormTable& table) {
+  add_common_forms(table);
+
+  const std::string integers = "u8|u16|u32|u64|s8|s16|s32|s64";
+  table.add("cvt." + integers, integers, "0 1", each_lane<integer_from_integer>);
+  add_saturating_forms(table, integers);
+  table.add("cvt.rni|rzi|rmi|rpi.ftz?.sat?." + integers, "f32", "0 1",
+            each_lane<integer_from_float>);
+  table.add("cvt.rni|rzi|rmi|rpi.sat?." + integers, "f16|f64", "0 1",
+            each_lane<integer_from_float>);
+  table.add("cvt.rn|rz|rm|rp.ftz?.sat?.f32", integers, "0 1", each_lane<float_from_integer>);
+  table.add("cvt.rn|rz|rm|rp.sat?.f16|f64", integers, "0 1", each_lane<float_from_integer>);
+
+  for (const char* pattern :
+       {"cvt.rni|rzi|rmi|rpi.sat?.f16.f16", "cvt.rni|rzi|rmi|rpi.sat?.f64.f64",
+        "cvt.rni|rzi|rmi|rpi.ftz?.sat?.f32.f32"}) {
+    table.add(pattern, "0 1", each_lane<float_from_float<true>>);
+  }
+  for (const char* pattern :
+       {"cvt.ftz?.sat?.f32.f16|f32", "cvt.ftz?.sat?.f64.f32", "cvt.sat?.f16.f16",
+        "cvt.sat?.f64.f16|f64", "cvt.rn|rz|rm|rp.ftz?.sat?.f16.f32", "cvt.rn|rz|rm|rp.sat?.f16.f64",
+        "cvt.rn|rz|rm|rp.ftz?.sat?.f32.f64", "cvt.rn|rz.relu?.satfinite?.f16|bf16.f32"}) {
+    table.add(pattern, "0 1", each_lane<float_from_float<false>>);
+  }
+  table.add("cvt.rn|rz.relu?.satfinite?.f16x2|bf16x2.f32", "0 1 1", each_lane<pair_from_floats>);
+  table.add("cvt.rna.satfinite?.tf32.f32", "0 1", each_lane<tf32_from_f32>);
+
+  table.add("cvt.pack.sat.u16.s32", "u32 s32*2", each_lane<pack<false>>);
+  table.add("cvt.pack.sat.s16.s32", "u32 s32*2", each_lane<pack<true>>);
+  table.add("cvt.pack.sat.u8.s32.b32", "u32 s32*2 b32", each_lane<pack_above<8, false>>);
+  table.add("cvt.pack.sat.s8.s32.b32", "u32 s32*2 b32", each_lane<pack_above<8, true>>);
+}
+
+}  // namespace warpcamp::sim
