@@ -3,7 +3,7 @@
 #include "saxpy.hpp"
 
 constexpr int block_size = 256;
-constexpr int blocks_per_sm = 32;
+constexpr int blocks_per_sm = 8;  // 2,048 threads, as many as any multiprocessor holds
 
 __device__ float4 scale_and_add(float a, float4 x, float4 y) {
   return {a * x.x + y.x, a * x.y + y.y, a * x.z + y.z, a * x.w + y.w};

@@ -1,6 +1,6 @@
-// Give each thread one vector, and launch as many blocks as that takes. Looping blocks drift apart
-// and finish unevenly. Short ones start in order wherever there is room, so the GPU moves through
-// memory as one narrow front and every multiprocessor has work until the end.
+// Give each thread one vector, and launch as many large blocks as that takes. With equal shares
+// fixed in advance, the multiprocessors that finish first stand idle. Short blocks go to whichever
+// has room, so all of them have work until the end.
 #include "saxpy.hpp"
 
 constexpr int block_size = 1024;

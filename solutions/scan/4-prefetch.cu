@@ -39,12 +39,12 @@ __device__ unsigned warp_sum(unsigned value) {
 }
 
 // Elements past the end read as zero.
-__device__ uint4 load_vector(const unsigned* in, size_t i, size_t n) {
+__device__ uint4 load_guarded(const unsigned* in, size_t i, size_t n) {
   if (i + 4 <= n) return *reinterpret_cast<const uint4*>(in + i);
   return {i < n ? in[i] : 0, i + 1 < n ? in[i + 1] : 0, i + 2 < n ? in[i + 2] : 0, 0};
 }
 
-__device__ void store_vector(uint4 v, unsigned* out, size_t i, size_t n) {
+__device__ void store_guarded(uint4 v, unsigned* out, size_t i, size_t n) {
   if (i + 4 <= n) {
     *reinterpret_cast<uint4*>(out + i) = v;
   } else {
@@ -55,9 +55,15 @@ __device__ void store_vector(uint4 v, unsigned* out, size_t i, size_t n) {
 }
 
 __device__ void load_tile(Vectors& vectors, const unsigned* in, size_t tile, size_t n) {
+  const size_t first = first_index(tile);
+  if ((tile + 1) * tile_size <= n) {  // a whole tile: no branch comes between its loads
 #pragma unroll
-  for (int row = 0; row < rows; ++row) {
-    vectors[row] = load_vector(in, first_index(tile) + row * row_size, n);
+    for (int row = 0; row < rows; ++row) {
+      vectors[row] = *reinterpret_cast<const uint4*>(in + first + row * row_size);
+    }
+  } else {
+#pragma unroll
+    for (int row = 0; row < rows; ++row) vectors[row] = load_guarded(in, first + row * row_size, n);
   }
 }
 
@@ -87,7 +93,7 @@ __device__ void scan_and_store(const Vectors& vectors, unsigned carry, unsigned*
     const uint4 v = vectors[row];
     const unsigned so_far = carry + warp_scan(v.x + v.y + v.z + v.w);
     const uint4 sums{so_far - v.w - v.z - v.y, so_far - v.w - v.z, so_far - v.w, so_far};
-    store_vector(sums, out, first_index(tile) + row * row_size, n);
+    store_guarded(sums, out, first_index(tile) + row * row_size, n);
     carry = __shfl_sync(all_lanes, so_far, warp_size - 1);
   }
 }
@@ -150,8 +156,7 @@ __global__ void __launch_bounds__(block_size, 4)
   __shared__ int tile;
   __shared__ unsigned earlier_tiles;
 
-  // CUDA may start blocks in any order. With tickets, a block waits only for ones that have
-  // started.
+  // Blocks may start in any order. With tickets, a block waits only for ones that have started.
   if (threadIdx.x == 0) tile = static_cast<int>(atomicAdd(tiles_taken, 1));
   __syncthreads();
 

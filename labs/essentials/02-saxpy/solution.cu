@@ -1,7 +1,7 @@
 #include "saxpy.hpp"
 
 constexpr int block_size = 256;
-constexpr int blocks_per_sm = 32;
+constexpr int blocks_per_sm = 8;  // 2,048 threads, as many as any multiprocessor holds
 
 // The grid steps through the arrays as one, so neighbouring threads touch neighbouring elements.
 __global__ void saxpy_kernel(float a, const float* x, float* y, size_t n) {

@@ -1,5 +1,5 @@
-// Issue all of a thread's loads before using any of them. A warp stalls where it needs a value, not
-// where it asks for it, so four trips to memory overlap instead of following one another.
+// Unroll the loops. With a trip count that the compiler knows, the loop tests and much of the index
+// arithmetic vanish, and a thread issues its four loads back to back.
 #include "transpose.hpp"
 
 constexpr int tile_size = 32;
