@@ -16,8 +16,7 @@ __device__ unsigned warp_scan(unsigned value) {
 
 __global__ void scan_tiles(const unsigned* in, unsigned* out, size_t n) {
   const size_t i = size_t{blockIdx.x} * block_size + threadIdx.x;
-  // TODO 1: each warp starts again from zero. Add the totals of the warps before it. About 10
-  // lines.
+  // TODO 1: each warp starts from zero. Add the totals of the warps before it. About 10 lines.
   const unsigned sum = warp_scan(i < n ? in[i] : 0);
   if (i < n) out[i] = sum;
 }
