@@ -117,11 +117,15 @@ __device__ void publish(Slot& slot, Status status) {
   asm volatile("st.relaxed.gpu.u64 [%0], %1;" : : "l"(&slot.word), "l"(word) : "memory");
 }
 
+__device__ unsigned long long peek(const Slot& slot) {
+  unsigned long long word = 0;
+  asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(word) : "l"(&slot.word) : "memory");
+  return word;
+}
+
 __device__ Status wait_for(const Slot& slot) {
   unsigned long long word = 0;
-  while (word == 0) {
-    asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(word) : "l"(&slot.word) : "memory");
-  }
+  while (word == 0) word = peek(slot);
   return {static_cast<unsigned>(word), static_cast<Known>(word >> 32)};
 }
 
