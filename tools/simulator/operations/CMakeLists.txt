@@ -1,6 +1,6 @@
 add_library(warpcamp_sim_operations OBJECT
   approximate.cpp bits.cpp combine.cpp compare.cpp convert.cpp floating.cpp forms.cpp
-  fragments.cpp half.cpp integer.cpp matrix.cpp video.cpp)
+  fragments.cpp half.cpp integer.cpp matrix.cpp matrix_product.cpp video.cpp)
 set_target_properties(warpcamp_sim_operations PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_compile_features(warpcamp_sim_operations PUBLIC cxx_std_20)
@@ -10,4 +10,4 @@ target_link_libraries(warpcamp_sim_operations PRIVATE warpcamp_warnings)
 # Fusing a product into a sum would change results. The other two only let loops be vectorised.
 target_compile_options(warpcamp_sim_operations PRIVATE
   -ffp-contract=off -fno-math-errno -fno-trapping-math)
-set_source_files_properties(floating.cpp matrix.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
+set_source_files_properties(floating.cpp matrix_product.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)

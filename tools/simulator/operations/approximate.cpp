@@ -25,7 +25,11 @@ float in_f32(float a, Modifiers m) {
 
 template <auto function>
 u32 in_f16(u32 a, Modifiers m) {
-  const auto half = [](u32 bits) { return narrow(f16_format, function(widen(f16_format, bits))); };
+  const auto half = [](u32 bits) {
+    const double value = function(widen(f16_format, bits));
+    const bool truncated = function == power_of_two && value < 0x1p-14;  // Only if subnormal.
+    return narrow(f16_format, value, truncated ? Rounding::toward_zero : Rounding::nearest_even);
+  };
   return first_type(m) == OperandType::f16 ? half(a) : half(a) | half(a >> 16) << 16;
 }
 

@@ -1,6 +1,7 @@
 // Logic, shifts and bit fields.
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "forms.hpp"
 #include "lane_loops.hpp"
@@ -86,6 +87,7 @@ u32 find_highest(T a) {
 }
 
 u32 find_nth_set(u32 bits, u32 base, s32 offset) {
+  if (offset == std::numeric_limits<s32>::min()) return 0;  // As measured.
   if (offset == 0) return base < 32 && (bits >> base & 1) != 0 ? base : ~0U;
   const int step = offset > 0 ? 1 : -1;
   for (u32 position = base; position < 32; position += step) {
@@ -96,15 +98,19 @@ u32 find_nth_set(u32 bits, u32 base, s32 offset) {
   return ~0U;
 }
 
+// The manual reads only the low byte of a position or length. So does the hardware, for 32 bits.
 template <class T>
-T extract_field(T a, u8 start, u8 length) {
+using FieldCount = std::conditional_t<width<T> == 32, u8, u32>;
+
+template <class T>
+T extract_field(T a, FieldCount<T> start, FieldCount<T> length) {
   if (length == 0) return 0;
   const int bits = static_cast<int>(std::min<u32>(length, width<T>));
   return static_cast<T>(extend(shift_right(a, start), bits, std::is_signed_v<T>));
 }
 
 template <class T>
-T insert_field(T field, T into, u8 start, u8 length) {
+T insert_field(T field, T into, FieldCount<T> start, FieldCount<T> length) {
   const T mask = shift_left(static_cast<T>(low_bits(length)), start);
   return (into & ~mask) | (shift_left(field, start) & mask);
 }

@@ -39,7 +39,12 @@ u32 increment(u32 old, u32 limit) { return old >= limit ? 0 : old + 1; }
 u32 decrement(u32 old, u32 limit) { return old == 0 || old > limit ? limit : old - 1; }
 float add_f32(float old, float b) { return canonical(old + b); }
 float add_flushed(float old, float b) { return flush(add_f32(flush(old), flush(b))); }
-double add_f64(double old, double b) { return with_payload(old + b, b, old); }
+double add_f64(double old, double b) { return with_payload(old + b, old, b); }
+
+// Global memory has adders of its own, which pass a NaN on untouched.
+double add_f64_global(double old, double b) {
+  return std::isnan(b) ? b : std::isnan(old) ? old : add_f64(old, b);
+}
 
 template <const FloatFormat& format>
 u16 add_half(u16 old, u16 b) {
@@ -73,7 +78,7 @@ constexpr Entry entries[] = {
     {"add", "s32", on_lanes<add<u32>>},
     {"add", "u64", on_lanes<add<u64>>},
     {"add", "f32", on_lanes<add_flushed>},
-    {"add", "f64", on_lanes<add_f64>},
+    {"add", "f64", on_lanes<add_f64_global>},
     {"add", "f16", on_lanes<add_half<f16_format>>},
     {"add", "f16x2", on_lanes<add_halves<f16_format>>},
     {"add", "bf16", on_lanes<add_half<bf16_format>>},
@@ -105,6 +110,7 @@ constexpr Entry entries[] = {
 
 Combiner find_combiner(std::string_view operation, std::string_view type, bool in_shared_memory) {
   if (in_shared_memory && operation == "add" && type == "f32") return on_lanes<add_f32>;
+  if (in_shared_memory && operation == "add" && type == "f64") return on_lanes<add_f64>;
   for (const Entry& entry : entries) {
     if (entry.operation == operation && entry.type == type) return entry.combiner;
   }

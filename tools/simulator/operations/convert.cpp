@@ -40,13 +40,11 @@ u64 integer_from_integer(u64 a, Modifiers m) {
   return extend(static_cast<u64>(value), bits_of(to), is_signed(to));
 }
 
-// `.ftz` concerns f32 only.
-u64 flush_f32(OperandType type, u64 bits, Modifiers m) {
-  return m.flush && type == OperandType::f32 ? f32_format.flush(bits) : bits;
-}
-
+// `.ftz` concerns f32 only, and the hardware ignores it on the way to f16.
 double read_float(u64 a, Modifiers m) {
-  return widen(format_of(second_type(m)), flush_f32(second_type(m), a, m));
+  const bool flushed =
+      m.flush && second_type(m) == OperandType::f32 && first_type(m) != OperandType::f16;
+  return widen(format_of(second_type(m)), flushed ? f32_format.flush(a) : a);
 }
 
 double round_to_integer(double x, Rounding rounding) {
@@ -88,11 +86,15 @@ u64 float_from_float(u64 a, Modifiers m) {
   double value = read_float(a, m);
   if (to_integer) value = round_to_integer(value, rounding_of(m));
   if (m.saturate) value = saturate(value);
-  if (std::isnan(value)) return convert_nan(to, format_of(second_type(m)), a);
+  if (std::isnan(value)) {
+    const FloatFormat from = format_of(second_type(m));
+    return convert_nan(to, from, m.flush && from == f32_format ? from.nan() : a);
+  }
+  if (m.flush && to == f32_format) return narrow_and_flush(to, value, rounding_of(m));
   if (m.relu && value <= 0) value = 0;
   const u64 bits = narrow(to, value, rounding_of(m));
   const bool limit = (m.variant & variant::satfinite) != 0 && (bits & to.nan()) == to.infinity();
-  return flush_f32(first_type(m), bits - limit, m);
+  return bits - limit;
 }
 
 u32 pair_from_floats(u32 high, u32 low, Modifiers m) {
@@ -103,11 +105,12 @@ u16 f16_from_f32(float a) { return narrow(f16_format, a); }
 float f32_from_f16(u16 a) { return canonical(static_cast<float>(widen(f16_format, a))); }
 u32 f32_from_bf16(u16 a) { return u32{a} << 16; }
 
+// Rounds half away from zero by adding to the bits, so a NaN keeps the top of its payload.
 u32 tf32_from_f32(u32 a, Modifiers m) {
-  const u64 bits = narrow(tf32_format, from_lane<float>(a), Rounding::nearest_away);
-  const bool limit =
-      (m.variant & variant::satfinite) != 0 && (bits & tf32_format.nan()) == tf32_format.infinity();
-  return (bits - limit) << 13;
+  constexpr u32 unit = 1 << 13;
+  const auto is_finite = [](u32 bits) { return std::isfinite(from_lane<float>(bits)); };
+  const u32 bits = (is_finite(a) ? a + unit / 2 : a) & ~(unit - 1);
+  return (m.variant & variant::satfinite) != 0 && !is_finite(bits) ? bits - unit : bits;
 }
 
 template <int bits, bool with_sign>
@@ -124,6 +127,8 @@ u32 pack(s32 high, s32 low) {
 void add_common_forms(FormTable& table) {
   table.add("cvt.u64|s64.u32", "0 1", vectorised<cast_integer<u64, u32>>());
   table.add("cvt.u64|s64.s32", "0 1", vectorised<cast_integer<s64, s32>>());
+  table.add("cvt.f32.f32", "0 1", vectorised<cast_integer<u32, u32>>());
+  table.add("cvt.f64.f64", "0 1", vectorised<cast_integer<u64, u64>>());
   table.add("cvt.u32.u32|u64|s64", "0 1", vectorised<cast_integer<u32, u32>>());
   table.add("cvt.u64.u64", "0 1", vectorised<cast_integer<u64, u64>>());
   table.add("cvt.u32|u64.u16", "0 1", vectorised<cast_integer<u16, u16>>());

@@ -29,7 +29,7 @@ struct FloatFormat {
 
 inline constexpr FloatFormat f16_format{5, 10};
 inline constexpr FloatFormat bf16_format{8, 7};
-inline constexpr FloatFormat tf32_format{8, 10};
+
 inline constexpr FloatFormat f32_format{8, 23};
 inline constexpr FloatFormat f64_format{11, 52};
 
@@ -74,9 +74,9 @@ inline u64 round_to(FloatFormat format, bool negative, u64 significand, int expo
   constexpr u64 half = u64{1} << 63;
   const bool inward =
       rounding == Rounding::toward_zero || rounding == (negative ? Rounding::up : Rounding::down);
-  const bool outward = rounding == Rounding::nearest_even   ? (rest | (kept & 1)) > half
-                       : rounding == Rounding::nearest_away ? rest >= half
-                                                            : !inward && rest != 0;
+  const bool outward = rounding == Rounding::nearest_even ? (rest | (kept & 1)) > half
+
+                                                          : !inward && rest != 0;
   // The leading bit of `kept`, and any carry out of it, add themselves to the exponent field.
   const u64 magnitude =
       (static_cast<u64>(std::max(biased - 1, 0)) << format.fraction_bits) + kept + outward;
@@ -91,6 +91,15 @@ inline u64 narrow(FloatFormat format, double value, Rounding rounding = Rounding
   if (field == 0x7ff) return (negative ? format.sign() : 0) | format.infinity();
   const u64 significand = (bits & low_bits(52)) | (field != 0 ? u64{1} << 52 : 0);
   return round_to(format, negative, significand, std::max(field, 1) - 1075, rounding);
+}
+
+// `.ftz` of a result. The GPU rounds to a full significand first, and then asks if that is normal.
+inline u64 narrow_and_flush(FloatFormat format, double value, Rounding rounding) {
+  const u64 bits = narrow(format, value, rounding);
+  const u64 least_normal = u64{1} << format.fraction_bits;
+  if ((bits & format.nan()) != least_normal) return format.flush(bits);
+  const bool normal = (narrow(format, 2 * value, rounding) & format.nan()) >= 2 * least_normal;
+  return normal ? bits : bits & format.sign();
 }
 
 inline float flush(float x) { return from_lane<float>(f32_format.flush(to_lane(x))); }

@@ -25,10 +25,29 @@ float extremum_f32(float a, float b, Modifiers m) {
                                       (m.variant & variant::propagate_nan) != 0));
 }
 
-// Wraps an f32 function in `.ftz` and `.sat`.
+// Twice the result, which has a full significand where the result itself is just subnormal.
+template <auto function>
+float doubled(float a) {
+  return function == reciprocal ? function(a / 2) : 2 * function(a);
+}
+template <auto function>
+float doubled(float a, float b) {
+  return function == multiply || function == divide ? function(2 * a, b) : 2 * function(a, b);
+}
+template <auto function>
+float doubled(float a, float b, float c) {
+  return function(2 * a, b, 2 * c);
+}
+
+// Wraps an f32 function in `.ftz` and `.sat`. The GPU rounds to a full significand before it
+// flushes, so it also flushes some results that the host rounds up to the least normal number.
 template <auto function, class... Floats>
 float modified(Floats... operands, Modifiers m) {
-  const float result = flush_if(m.flush, function(flush_if(m.flush, operands)...));
+  float result = flush_if(m.flush, function(flush_if(m.flush, operands)...));
+  if (m.flush && std::abs(result) == 0x1p-126F &&
+      std::abs(doubled<function>(flush(operands)...)) < 0x1p-125F) {
+    result = std::copysign(0.0F, result);
+  }
   return m.saturate ? saturate(result) : result;
 }
 

@@ -27,8 +27,8 @@ struct Suffix {
 };
 
 // In the order of Rounding.
-constexpr Suffix roundings[] = {{"rn", 0},  {"rni", 0}, {"rz", 1},  {"rzi", 1}, {"rm", 2},
-                                {"rmi", 2}, {"rp", 3},  {"rpi", 3}, {"rna", 4}};
+constexpr Suffix roundings[] = {{"rn", 0}, {"rni", 0}, {"rz", 1}, {"rzi", 1},
+                                {"rm", 2}, {"rmi", 2}, {"rp", 3}, {"rpi", 3}};
 
 using namespace variant;
 // A comparison is the set of outcomes for which it holds.

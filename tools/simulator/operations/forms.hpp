@@ -12,7 +12,7 @@
 namespace warpcamp::sim {
 
 // Values of Modifiers::rounding.
-enum class Rounding : std::uint8_t { nearest_even, toward_zero, down, up, nearest_away };
+enum class Rounding : std::uint8_t { nearest_even, toward_zero, down, up };
 
 // Bits of Modifiers::variant. Suffixes that never meet in one opcode share bits.
 namespace variant {

@@ -34,8 +34,7 @@ u32 one_half(Modifiers m, Words... operands) {
   double value = function(m, widen(format, m.flush ? format.flush(operands) : operands)...);
   if (m.saturate) value = saturate(value);
   if (m.relu && value <= 0) value = 0;
-  const u64 bits = narrow(format, value);
-  return m.flush ? format.flush(bits) : bits;
+  return m.flush ? narrow_and_flush(format, value, Rounding::nearest_even) : narrow(format, value);
 }
 
 template <const FloatFormat& format, auto function, class... Words>
