@@ -7,7 +7,7 @@ target_compile_features(warpcamp_sim_operations PUBLIC cxx_std_20)
 target_include_directories(warpcamp_sim_operations PUBLIC ..)
 target_link_libraries(warpcamp_sim_operations PRIVATE warpcamp_warnings)
 
-# Fusing a product into a sum would change results. The other two only let loops be vectorised.
+# Fusing a product into a sum would change results. The others only let loops be vectorised.
 target_compile_options(warpcamp_sim_operations PRIVATE
-  -ffp-contract=off -fno-math-errno -fno-trapping-math)
-set_source_files_properties(floating.cpp matrix_product.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
+  -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
+set_source_files_properties(matrix_product.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)

@@ -9,12 +9,15 @@
 namespace warpcamp::sim {
 namespace {
 
+// The result is as wide as the operands, so that a vector of them needs no shuffling.
 template <class T>
-u64 compare(T a, T b, Modifiers m) {
-  u32 outcome =
-      (a < b ? variant::less : 0) | (a == b ? variant::equal : 0) | (a > b ? variant::greater : 0);
-  if constexpr (std::is_floating_point_v<T>) outcome |= outcome == 0 ? variant::unordered : 0;
-  return (outcome & m.variant) != 0;
+auto compare(T a, T b, Modifiers m) {
+  using Bits = std::conditional_t<sizeof(T) == 4, u32, u64>;
+  const Bits holds = m.variant;
+  const Bits outcome = (a < b ? Bits{variant::less} : 0) | (a == b ? Bits{variant::equal} : 0) |
+                       (a > b ? Bits{variant::greater} : 0);
+  const bool unordered = std::is_floating_point_v<T> && outcome == 0;
+  return ((unordered ? Bits{variant::unordered} : outcome) & holds) != 0 ? Bits{1} : Bits{0};
 }
 
 // Of a packed pair, this compares the low halves.
@@ -119,7 +122,13 @@ void add_set_forms(FormTable& table, std::string_view comparisons, std::string_v
     table.add(join("setp.", combined), sources, "pred*2 = 0 0 pred", set_predicates<2>);
   }
   const std::string types = join(results, ".", sources);
-  table.add(join("set.", plain), types, "0 1 1", each_lane<set>);
+  if (sources == "f32") {
+    // Plain set.f32.f32 is left out: ptxas 13.0 makes it give 1 where the manual says 1.0.
+    table.add(join("set.", plain), "u32|s32.f32", "0 1 1", each_lane<set>);
+    table.add(join("set.", comparisons, ".ftz.f32.f32"), "0 1 1", each_lane<set>);
+  } else {
+    table.add(join("set.", plain), types, "0 1 1", each_lane<set>);
+  }
   if (!sources.starts_with("f16")) {
     table.add(join("set.", combined), types, "0 1 1 pred", each_lane<set_combined>);
   }

@@ -1,6 +1,7 @@
 // cvt: the first type is the destination's, the second the source's.
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string>
 
 #include "float_format.hpp"
@@ -101,6 +102,20 @@ u32 pair_from_floats(u32 high, u32 low, Modifiers m) {
   return float_from_float<false>(high, m) << 16 | float_from_float<false>(low, m);
 }
 
+s64 s32_from_f32(float a) {
+  return a >= 0x1p31F ? std::numeric_limits<s32>::max()
+                      : static_cast<s32>(std::isnan(a) ? 0 : std::max(a, -0x1p31F));
+}
+
+s64 nearest_s32_from_f32(float a) { return s32_from_f32(std::rint(a)); }
+float nearest_f32(float a) { return canonical(std::rint(a)); }
+float floor_f32(float a) { return canonical(std::floor(a)); }
+
+// The host treats a NaN as convert_nan does.
+double f64_from_f32(float a) { return a; }
+float f32_from_f64(double a) { return static_cast<float>(a); }
+
+u16 bf16_from_f32(float a) { return narrow(bf16_format, a); }
 u16 f16_from_f32(float a) { return narrow(f16_format, a); }
 float f32_from_f16(u16 a) { return canonical(static_cast<float>(widen(f16_format, a))); }
 u32 f32_from_bf16(u16 a) { return u32{a} << 16; }
@@ -137,6 +152,16 @@ void add_common_forms(FormTable& table) {
   table.add("cvt.rn.f32.s32", "0 1", vectorised<cast_number<float, s32>>());
   table.add("cvt.rn.f32.u32", "0 1", each_lane<cast_number<float, u32>>);
   table.add("cvt.rn.f64.s32", "0 1", each_lane<cast_number<double, s32>>);
+  table.add("cvt.s16|s32|s64.s8", "0 1", each_lane<cast_integer<s8, s8>>);
+  table.add("cvt.s32|s64.s16", "0 1", each_lane<cast_integer<s16, s16>>);
+  table.add("cvt.rzi.s32.f32", "0 1", each_lane<s32_from_f32>);
+  table.add("cvt.rni.s32.f32", "0 1", each_lane<nearest_s32_from_f32>);
+  table.add("cvt.rni.f32.f32", "0 1", vectorised<nearest_f32>());
+  table.add("cvt.rmi.f32.f32", "0 1", vectorised<floor_f32>());
+  table.add("cvt.sat.f32.f32", "0 1", vectorised<saturate<float>>());
+  table.add("cvt.f64.f32", "0 1", vectorised<f64_from_f32>());
+  table.add("cvt.rn.f32.f64", "0 1", vectorised<f32_from_f64>());
+  table.add("cvt.rn.bf16.f32", "0 1", each_lane<bf16_from_f32>);
   table.add("cvt.rn.f16.f32", "0 1", each_lane<f16_from_f32>);
   table.add("cvt.f32.f16", "0 1", each_lane<f32_from_f16>);
   table.add("cvt.f32.bf16", "0 1", each_lane<f32_from_bf16>);

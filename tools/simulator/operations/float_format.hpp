@@ -121,7 +121,8 @@ double with_payload(double result, Operands... operands) {
 // `.sat`: a NaN and -0 both become +0.
 template <class T>
 T saturate(T x) {
-  return x > 0 ? std::min(x, T{1}) : T{0};
+  const T positive = x > 0 ? x : 0;
+  return positive < 1 ? positive : 1;
 }
 
 // Unlike std::fmin, these put -0 below +0. One NaN is ignored unless `.NaN` asks for it.

@@ -77,7 +77,8 @@ Bits copy_sign(Bits from, Bits to) {
 template <auto function>
 void rounded(Lanes* const* operands, u32 mask, Modifiers m) {
   const RoundingScope scope(rounding_of(m));
-  vectorised<function>()(operands, mask, m);
+  const volatile OperationFunction opaque = vectorised<function>();
+  opaque(operands, mask, m);
 }
 
 template <auto function>
@@ -95,7 +96,8 @@ void add_floating_forms(FormTable& table) {
   table.add("add.rn?.f32", "0*3", vectorised<add>());
   table.add("sub.rn?.f32", "0*3", vectorised<subtract>());
   table.add("mul.rn?.f32", "0*3", vectorised<multiply>());
-  table.add("fma.rn|rz|rm|rp.f32", "0*4", rounded<multiply_add>);
+  table.add("fma.rn.f32", "0*4", vectorised<multiply_add>());
+  table.add("fma.rz|rm|rp.f32", "0*4", rounded<multiply_add>);
   table.add("div.rn.f32", "0*3", vectorised<divide>());
   table.add("neg.f32", "0*2", vectorised<negate>());
   table.add("abs.f32", "0*2", vectorised<absolute>());

@@ -106,8 +106,10 @@ void add_aligned(const Product& product, int start, const Matrix& a, const Matri
       for (int k = start; k < start + product.step; ++k) {
         const double x = a[row * depth + k];
         const double x_scale = scale_of(x, least);
+#pragma omp simd
         for (int j = 0; j < strip; ++j) {
-          scale[j] = std::max(scale[j], x_scale * b_scale[k * columns + first + j]);
+          const double term_scale = x_scale * b_scale[k * columns + first + j];
+          scale[j] = term_scale > scale[j] ? term_scale : scale[j];
           plain[j] += x * b[k * columns + first + j];
         }
       }
@@ -117,6 +119,7 @@ void add_aligned(const Product& product, int start, const Matrix& a, const Matri
       }
       for (int k = start; k < start + product.step; ++k) {
         const double x = a[row * depth + k];
+#pragma omp simd
         for (int j = 0; j < strip; ++j) {
           aligned[j] += std::trunc(x * b[k * columns + first + j] * scale[j]);
         }

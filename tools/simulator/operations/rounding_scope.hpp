@@ -6,7 +6,8 @@
 
 namespace warpcamp::sim {
 
-// Makes the host's arithmetic round in a given direction. Compile its users with -frounding-math.
+// Makes the host's arithmetic round in a given direction. The compiler must not move the
+// arithmetic out of the scope: put it behind an opaque call, or compile with -frounding-math.
 class RoundingScope {
  public:
   explicit RoundingScope(Rounding rounding) : changed_(rounding != Rounding::nearest_even) {
