@@ -34,7 +34,8 @@ inline std::string_view likely_cause(cudaError_t code) {
     case cudaErrorAssert:
       return "An assert failed in a kernel; its message is on standard error.";
     case cudaErrorLaunchTimeout:
-      return "The display's watchdog ended a kernel that ran for seconds. Is there an endless loop?";
+      return "The display's watchdog ended a kernel that ran for seconds. Is there an endless "
+             "loop?";
     case cudaErrorInvalidDevicePointer:
     case cudaErrorInvalidMemcpyDirection:
       return "A host pointer and a device pointer are swapped, or memory was freed twice.";

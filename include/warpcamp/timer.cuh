@@ -1,4 +1,5 @@
-// Times GPU work as it would run in a real program: from a cold cache, on whichever streams it uses.
+// Times GPU work as it would run in a real program: from a cold cache, on whichever streams it
+// uses.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -20,9 +21,11 @@
 namespace warpcamp {
 namespace detail {
 
-// A kernel cannot be inline, so those in headers are templates: any number of files may include them.
+// A kernel cannot be inline, so those in headers are templates: any number of files may include
+// them.
 
-// Evicts by reading. Writing would leave dirty lines, whose write-back the next sample would pay for.
+// Evicts by reading. Writing would leave dirty lines, whose write-back the next sample would pay
+// for.
 template <class Word>
 __global__ void read_all(Word* words, std::size_t count) {
   unsigned bits = 0;

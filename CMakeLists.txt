@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(warpcamp VERSION 0.1.0 DESCRIPTION "A CUDA bootcamp that checks your work" LANGUAGES CXX)
+
+option(WARPCAMP_SUITE "Build the labs, tools and tests, not only the library" ${PROJECT_IS_TOP_LEVEL})
+option(WARPCAMP_SIMULATOR "Build the PTX simulator" ON)
+
+# Global, so that the project which added us can link what our target refers to.
+find_package(CUDAToolkit 12.6 REQUIRED GLOBAL)
+include(cmake/Library.cmake)
+
+if(WARPCAMP_SUITE)
+  include(cmake/Suite.cmake)
+  add_subdirectory(tools)
+  add_subdirectory(labs)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,45 @@
+# The suite's small libraries: the machine's where it has them, or else fetched at pinned versions.
+option(WARPCAMP_FETCH "Download the small libraries that are not installed" ON)
+set(WARPCAMP_LIBRARY_PREFIX "" CACHE PATH "A conda environment that holds the small libraries")
+
+if(WARPCAMP_LIBRARY_PREFIX)
+  list(PREPEND CMAKE_PREFIX_PATH "${WARPCAMP_LIBRARY_PREFIX}")
+  # They may need the newer libstdc++ that lies beside them.
+  link_directories("${WARPCAMP_LIBRARY_PREFIX}/lib")
+endif()
+
+include(FetchContent)
+set(BENCHMARK_ENABLE_TESTING OFF)
+set(BENCHMARK_ENABLE_INSTALL OFF)
+set(BENCHMARK_ENABLE_WERROR OFF)
+set(FMT_INSTALL OFF)
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+set(missing_libraries "")
+
+macro(warpcamp_dependency name oldest repository tag)
+  find_package(${name} ${oldest} QUIET CONFIG)
+  if(NOT ${name}_FOUND AND WARPCAMP_FETCH)
+    message(STATUS "Fetching ${name} ${tag}")
+    FetchContent_Declare(${name} GIT_REPOSITORY "https://github.com/${repository}.git"
+                         GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
+    FetchContent_MakeAvailable(${name})
+  elseif(NOT ${name}_FOUND)
+    list(APPEND missing_libraries ${name})
+  endif()
+endmacro()
+
+warpcamp_dependency(fmt 9.1 fmtlib/fmt 11.2.0)
+warpcamp_dependency(nlohmann_json 3.11 nlohmann/json v3.12.0)
+warpcamp_dependency(CLI11 2.1 CLIUtils/CLI11 v2.5.0)
+warpcamp_dependency(benchmark 1.7 google/benchmark v1.9.4)
+warpcamp_dependency(Catch2 3.4 catchorg/Catch2 v3.8.0)
+
+# The launcher looks for these words.
+if(missing_libraries)
+  message(FATAL_ERROR "Missing libraries: ${missing_libraries}")
+endif()
+
+if(catch2_SOURCE_DIR)
+  list(APPEND CMAKE_MODULE_PATH "${catch2_SOURCE_DIR}/extras")
+endif()
+find_package(Threads REQUIRED)

@@ -1,0 +1,23 @@
+# Everything that Warpcamp needs. ./warpcamp installs it under .deps/ when the machine lacks it:
+# all of it without a working nvcc, and otherwise only the libraries at the end.
+name: warpcamp
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cccl
+  - cuda-nvtx-dev
+  - gxx=14
+  - cmake>=3.25
+  - ninja
+  # libraries
+  - benchmark
+  - catch2=3.8.0
+  - cli11
+  - fmt
+  - nlohmann_json
+  - libpng
+  - zlib

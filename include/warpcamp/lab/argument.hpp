@@ -1,0 +1,137 @@
+// The arguments of one call, described rather than allocated: the harness decides where they live.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <numeric>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <warpcamp/compare.hpp>
+#include <warpcamp/lab/entry.hpp>
+
+namespace warpcamp::harness {
+
+enum class Role { scalar, input, output, in_out };
+enum class Memory { device, host, pinned };
+
+/// Row-major extents. With two or more, a wrong output is drawn as a map.
+using Shape = std::vector<std::size_t>;
+
+struct Argument {
+  std::string name;
+  Role role = Role::scalar;
+  Shape shape;
+  std::size_t element_bytes = 0;
+  bool is_integer = false;
+  double (*to_double)(const void* element) = nullptr;
+
+  /// Writes elements [first, last) of the array at `data`. Empty for an output.
+  std::function<void(void* data, std::size_t first, std::size_t last)> fill;
+
+  Tolerance tolerance;
+  Memory memory = Memory::device;
+  int device = 0;
+  bool has_unused_tail = false;
+
+  std::size_t size() const {
+    return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>{});
+  }
+  std::size_t bytes() const { return size() * element_bytes; }
+  bool is_result() const { return role == Role::output || role == Role::in_out; }
+};
+
+/// An Argument that remembers which type of parameter it is for.
+template <class ParameterType>
+struct Typed : Argument {
+  using Parameter = ParameterType;
+
+  Typed within(Tolerance allowed) && {
+    tolerance = allowed;
+    return std::move(*this);
+  }
+
+  Typed in(Memory where) && {
+    memory = where;
+    return std::move(*this);
+  }
+
+  /// Places the array on another GPU. The index wraps round where there are fewer.
+  Typed on_device(int index) && {
+    device = index;
+    return std::move(*this);
+  }
+
+  /// Whatever follows the last element that the reference writes may hold anything.
+  Typed with_unused_tail() && {
+    has_unused_tail = true;
+    return std::move(*this);
+  }
+};
+
+namespace detail {
+
+template <class T, class Parameter>
+Typed<Parameter> describe(std::string name, Role role, Shape shape) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  Typed<Parameter> argument;
+  argument.name = std::move(name);
+  argument.role = role;
+  argument.shape = std::move(shape);
+  argument.element_bytes = sizeof(T);
+  argument.is_integer = std::is_integral_v<T>;
+  if constexpr (std::is_convertible_v<T, double>) {
+    argument.to_double = [](const void* element) { return static_cast<double>(load<T>(element)); };
+  }
+  return argument;
+}
+
+template <class T, class Parameter, class Generator>
+Typed<Parameter> describe(std::string name, Role role, Shape shape, Generator generator) {
+  auto argument = describe<T, Parameter>(std::move(name), role, std::move(shape));
+  argument.fill = [generator](void* data, std::size_t first, std::size_t last) {
+    for (auto i = first; i < last; ++i) static_cast<T*>(data)[i] = static_cast<T>(generator(i));
+  };
+  return argument;
+}
+
+}  // namespace detail
+
+/// A number or small struct, passed by value.
+template <class T>
+Typed<T> scalar(T value) {
+  return detail::describe<T, T>({}, Role::scalar, {}, [value](std::size_t) { return value; });
+}
+
+/// An array that must come back unchanged. `generator` maps an index to the value there.
+template <class T, class Generator>
+Typed<const T*> input(std::string name, Shape shape, Generator generator) {
+  return detail::describe<T, const T*>(std::move(name), Role::input, std::move(shape), generator);
+}
+
+/// An array that starts as garbage and must be written in full.
+template <class T>
+Typed<T*> output(std::string name, Shape shape) {
+  static_assert(std::is_convertible_v<T, double>, "outputs are arrays of numbers");
+  return detail::describe<T, T*>(std::move(name), Role::output, std::move(shape));
+}
+
+/// An array that is read and then overwritten.
+template <class T, class Generator>
+Typed<T*> in_out(std::string name, Shape shape, Generator generator) {
+  static_assert(std::is_convertible_v<T, double>, "outputs are arrays of numbers");
+  return detail::describe<T, T*>(std::move(name), Role::in_out, std::move(shape), generator);
+}
+
+/// A generator for data that has to be made in order, or that comes from a file.
+template <class T>
+auto values(std::vector<T> data) {
+  return [shared = std::make_shared<const std::vector<T>>(std::move(data))](std::size_t index) {
+    return (*shared)[index];
+  };
+}
+
+}  // namespace warpcamp::harness

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include <warpcamp/lab/case.hpp>
+
+namespace warpcamp::harness {
+
+/// A lab's own look at one call, after the outputs have been compared with the reference.
+/// It can judge what no reference fits, explain a known kind of wrong answer, and report figures.
+class Review {
+ public:
+  virtual ~Review() = default;
+
+  virtual const Case& test_case() const = 0;
+
+  /// Whether an output has been found wrong already.
+  virtual bool failed() const = 0;
+
+  /// Fails the case with `message` unless `holds`. Write the condition so that NaN makes it false.
+  virtual void require(bool holds, const std::string& message) = 0;
+
+  /// Says what probably caused the failure, in place of the general diagnosis.
+  virtual void advise(const std::string& advice) = 0;
+
+  /// Explains why only the first `covered` of `size` inputs might have reached the result.
+  virtual void advise_partial(std::size_t covered, std::size_t size, std::size_t element_bytes) = 0;
+
+  /// Adds a figure to the report's `results`. The last case that reports it wins.
+  virtual void report(const std::string& name, double value) = 0;
+
+  /// What the reference gave for an output.
+  template <class T>
+  const T* expected(const T* output) const {
+    return static_cast<const T*>(expected_data(output));
+  }
+
+  /// What an in/out array held before the call.
+  template <class T>
+  const T* before(const T* array) const {
+    return static_cast<const T*>(initial_data(array));
+  }
+
+ private:
+  virtual const void* expected_data(const void* output) const = 0;
+  virtual const void* initial_data(const void* array) const = 0;
+};
+
+}  // namespace warpcamp::harness

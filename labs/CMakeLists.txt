@@ -1,0 +1,1 @@
+warpcamp_add_labs(*/*/lab.json template/lab.json)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+#include <warpcamp/lab/problem.hpp>
+
+#include "scan.hpp"
+
+namespace warpcamp::harness {
+
+struct Scan {
+  using Function = decltype(lab::scan);
+  static constexpr const char* size_names[] = {"n"};
+
+  static Cases cases() {
+    Cases cases = vector_cases();
+    cases.push_back({{4099}, Scale::tiny, "sums that wrap round"});
+    cases.push_back({{100'003}, Scale::small, "sums that wrap round"});
+    return cases;
+  }
+
+  static auto arguments(const Case& test_case, Random& random) {
+    const size_t n = test_case[0];
+    // Single digits keep a small failing case easy to add up by hand.
+    const bool digits = test_case.data.empty() && test_case.scale <= Scale::small;
+    const auto value = [digits, digit = random.integers(1, 9), bits = random.bits()](size_t i) {
+      return digits ? digit(i) : bits(i);
+    };
+    return std::tuple{input<unsigned>("in", {n}, value), output<unsigned>("out", {n}), scalar(n)};
+  }
+
+  static void reference(const unsigned* in, unsigned* out, size_t n) {
+    std::inclusive_scan(in, in + n, out);
+  }
+
+  static void review(Review& review, const unsigned* in, unsigned* out, size_t n) {
+    if (!review.failed()) return;
+    const unsigned* expected = review.expected(out);
+    const size_t first_wrong = std::mismatch(out, out + n, expected).first - out;
+    if (n > 1 && out[0] == 0 && out[1] == in[0]) {
+      review.advise("That is an exclusive scan. Here out[i] includes in[i].");
+    } else if (first_wrong >= 32 && first_wrong % 32 == 0 && out[first_wrong] == in[first_wrong]) {
+      review.advise("The sum starts again at element " + std::to_string(first_wrong) +
+                    ". Each warp and block has to add the total of all that come before it.");
+    }
+  }
+};
+
+}  // namespace warpcamp::harness

@@ -1,0 +1,69 @@
+# Headers are most of what these files cost to compile, so each target is built as one unit.
+option(WARPCAMP_UNITY "Compile each tool as one file: faster from cold, slower after an edit" ON)
+
+function(warpcamp_tool target)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${WARPCAMP_UNITY} UNITY_BUILD_BATCH_SIZE 0
+    RUNTIME_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}")
+endfunction()
+
+# This code waits for other programs, so optimising it would only lengthen the first build.
+set(unoptimised "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
+
+file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
+add_library(warpcamp_common STATIC ${common_sources})
+target_include_directories(warpcamp_common PUBLIC .)
+target_link_libraries(warpcamp_common
+  PUBLIC warpcamp_headers fmt::fmt Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(warpcamp_common PRIVATE ${unoptimised})
+warpcamp_tool(warpcamp_common)
+
+file(GLOB checker_sources CONFIGURE_DEPENDS checker/*.cpp)
+add_library(warpcamp_checker STATIC ${checker_sources})
+target_link_libraries(warpcamp_checker PUBLIC warpcamp_common PRIVATE benchmark::benchmark)
+warpcamp_tool(warpcamp_checker)
+
+add_executable(warpcamp_probe worker/probe_main.cpp)
+target_link_libraries(warpcamp_probe PRIVATE warpcamp_common CUDA::cudart)
+set_target_properties(warpcamp_probe PROPERTIES OUTPUT_NAME warpcamp-probe)
+warpcamp_tool(warpcamp_probe)
+
+add_library(warpcamp_worker OBJECT
+  worker/guarded_array.cpp worker/launch_log.cpp worker/main.cpp worker/stage.cpp)
+target_link_libraries(warpcamp_worker PUBLIC warpcamp_common ${CMAKE_DL_LIBS})
+# Modules must find the worker's versions of the launch functions, and nothing else of its.
+target_link_options(warpcamp_worker INTERFACE "LINKER:--export-dynamic-symbol=*cuda*Launch*"
+                    "LINKER:--export-dynamic-symbol=__cudaPushCallConfiguration")
+warpcamp_tool(warpcamp_worker)
+
+add_executable(warpcamp_worker_gpu worker/gpu_backend.cpp worker/gpu_timing.cu)
+target_link_libraries(warpcamp_worker_gpu PRIVATE warpcamp_worker CUDA::cudart)
+set_target_properties(warpcamp_worker_gpu PROPERTIES
+  OUTPUT_NAME warpcamp-worker-gpu RUNTIME_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}")
+
+set(has_simulator false)
+if(WARPCAMP_SIMULATOR)
+  set(has_simulator true)
+  add_subdirectory(simulator)
+  set_target_properties(warpcamp_simulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}")
+  add_executable(warpcamp_worker_sim worker/sim_backend.cpp)
+  target_link_libraries(warpcamp_worker_sim PRIVATE warpcamp_worker warpcamp_simulator)
+  set_target_properties(warpcamp_worker_sim PROPERTIES OUTPUT_NAME warpcamp-worker-sim)
+  warpcamp_tool(warpcamp_worker_sim)
+endif()
+
+configure_file(cli/build_config.hpp.in generated/cli/build_config.hpp @ONLY)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.cpp$")
+add_library(warpcamp_commands STATIC ${cli_sources})
+target_include_directories(warpcamp_commands PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_link_libraries(warpcamp_commands PUBLIC warpcamp_common nlohmann_json::nlohmann_json)
+target_compile_options(warpcamp_commands PRIVATE ${unoptimised})
+warpcamp_tool(warpcamp_commands)
+
+add_executable(warpcamp_cli cli/main.cpp)
+target_link_libraries(warpcamp_cli PRIVATE warpcamp_commands CLI11::CLI11)
+target_compile_options(warpcamp_cli PRIVATE ${unoptimised})
+set_target_properties(warpcamp_cli PROPERTIES
+  OUTPUT_NAME warpcamp RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

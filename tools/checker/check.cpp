@@ -1,0 +1,177 @@
+#include "checker/check.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <numeric>
+
+#include "checker/faults.hpp"
+#include "checker/judge.hpp"
+#include "checker/sanitizer.hpp"
+#include "checker/summary.hpp"
+#include "checker/worker_process.hpp"
+#include "common/jobs.hpp"
+
+namespace warpcamp::harness {
+namespace {
+
+double element_count(const Case& test_case) {
+  return std::accumulate(test_case.sizes.begin(), test_case.sizes.end(), 1.0, std::multiplies<>{});
+}
+
+Cases select_cases(const Request& request, const Problem& problem) {
+  Cases cases = problem.cases;
+  std::erase_if(cases, [&](const Case& each) { return each.scale > request.largest_scale; });
+  std::ranges::stable_sort(cases, {}, [](const Case& each) {
+    return std::pair(each.scale, element_count(each));
+  });
+  if (request.input.empty()) return cases;
+  if (!problem.read) throw BadInput(request.lab + " makes its own inputs and takes no --input.");
+  Case& own = cases.emplace_back(problem.read(request.input));
+  own.data = std::filesystem::path(request.input).filename();
+  own.scale = Scale::large;
+  return cases;
+}
+
+class ModuleCheck {
+ public:
+  ModuleCheck(const Request& request, Trials& trials, const Module& module)
+      : request_(request), trials_(trials), worker_(request, {module}, trials) {}
+
+  Outcome run(const Cases& cases) {
+    std::vector<CaseResult> results;
+    bool any_failed = false;
+    // Huge cases take turns, or they would not fit. A turn lasts until the worker has ended.
+    static std::mutex one_at_a_time;
+    std::unique_lock turn(one_at_a_time, std::defer_lock);
+    for (const Case& test_case : cases) {
+      if (!usable_ || (any_failed && test_case.scale >= Scale::large)) break;
+      if (test_case.scale == Scale::huge && !turn.owns_lock()) turn.lock();
+
+      const std::string label = label_of(trials_.problem(), test_case);
+      if (!trials_.fits(test_case, worker_.probe().free_bytes)) {
+        outcome_.warnings.push_back({.kind = "skipped", .message = "No room for " + label + '.'});
+        continue;
+      }
+      const auto& result = results.emplace_back(CaseResult{&test_case, label, run_case(test_case)});
+      any_failed |= !result.findings.empty();
+      if (result.findings.empty()) outcome_.passed_cases.push_back(label);
+    }
+    return conclude(results);
+  }
+
+ private:
+  std::vector<Finding> run_case(const Case& test_case) {
+    const Trial& first = trials_.get(test_case, 0);
+    auto findings = call(first);
+    if (!findings.empty()) {
+      if (findings.front().kind == "wrong-value" && varies(first)) {
+        findings.front().advice =
+            "The same input gives another answer when run again, so threads race. Is an atomic "
+            "missing, or a barrier between a write and the reads of it?";
+      }
+      return findings;
+    }
+    if (request_.kernel_required && test_case.scale > Scale::tiny && !reply_.launched_kernel) {
+      return {{.kind = "no-kernel",
+               .message = "The answer is right, but no kernel was launched.",
+               .advice = "The work has to be done on the GPU, in a __global__ function."}};
+    }
+    if (test_case.counted) {
+      outcome_.metrics = reply_.metrics;
+      outcome_.metrics["elements"] = element_count(test_case);
+      outcome_.lines = reply_.lines;
+    }
+    if (test_case.scale == Scale::huge || test_case.content.has_value()) return {};
+
+    findings = call(trials_.get(test_case, 1));
+    if (!findings.empty() && findings.front().advice.empty()) {
+      findings.front().advice =
+          "The first call was right; this one had new data at the same addresses. Is anything "
+          "kept from one call to the next, or do threads race?";
+    }
+    // What a first call keeps may be a cache. What a second call keeps as well is a leak.
+    if (findings.empty() && !reply_.leaks.empty()) findings.push_back(reply_.leaks.front());
+    return findings;
+  }
+
+  std::vector<Finding> call(const Trial& trial) {
+    reply_ = worker_.ask(Action::call, trial, time_limit(request_, trial.test_case));
+    usable_ = can_continue(reply_);
+    for (const Finding& warning : reply_.warnings) {
+      if (std::ranges::count(outcome_.warnings, warning.line, &Finding::line) == 0) {
+        outcome_.warnings.push_back(warning);
+      }
+    }
+    return judge(trials_.problem(), trial, reply_, worker_, outcome_.results);
+  }
+
+  // Hardware shows a race only as an answer that changes. The simulator finds the race itself.
+  bool varies(const Trial& trial) {
+    if (request_.simulated || trial.test_case.scale == Scale::huge) return false;
+    const auto views = worker_.results(trial);
+    std::vector<std::vector<std::byte>> earlier(views.size());
+    for (std::size_t i = 0; i < views.size(); ++i) {
+      if (views[i].data() == nullptr) continue;
+      earlier[i].assign(views[i].data(), views[i].data() + trial.slots[i].bytes);
+    }
+    for (int repeat = 0; repeat < 3; ++repeat) {
+      reply_ = worker_.ask(Action::call, trial, time_limit(request_, trial.test_case));
+      usable_ = can_continue(reply_);
+      if (!find_faults(reply_).empty()) return false;
+      for (std::size_t i = 0; i < views.size(); ++i) {
+        if (earlier[i].empty()) continue;
+        if (differs(output_of(trial, i, views[i].data()), earlier[i].data())) return true;
+      }
+    }
+    return false;
+  }
+
+  Outcome conclude(const std::vector<CaseResult>& results) {
+    outcome_.printed = worker_.finish();
+    outcome_.findings = summarize_cases(results);
+    if (!request_.sanitizer.empty()) read_sanitizer_report(outcome_);
+    const auto unsupported = std::ranges::find(outcome_.findings, "unsupported", &Finding::kind);
+    if (unsupported != outcome_.findings.end() && outcome_.findings.size() == 1) {
+      outcome_.unchecked = unsupported->message;
+    }
+    return std::move(outcome_);
+  }
+
+  const Request& request_;
+  Trials& trials_;
+  WorkerProcess worker_;
+  bool usable_ = true;
+  Reply reply_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+double time_limit(const Request& request, const Case& test_case) {
+  // The simulator ends endless kernels by counting instructions; this is for endless host code.
+  constexpr double simulated_seconds = 30;
+  constexpr std::array seconds_by_scale = {5.0, 5.0, 30.0, 180.0};
+  constexpr double sanitizer_slowdown = 20;
+  const double seconds =
+      std::max({seconds_by_scale.at(static_cast<std::size_t>(test_case.scale)), test_case.seconds,
+                request.simulated ? simulated_seconds : 0});
+  return request.sanitizer.empty() ? seconds : seconds * sanitizer_slowdown;
+}
+
+std::vector<Outcome> check_modules(const Request& request, Trials& trials) {
+  const Cases cases = select_cases(request, trials.problem());
+  const auto& modules = request.settings.modules;
+  std::vector<Outcome> outcomes(modules.size());
+  run_jobs(modules.size(), request.jobs, [&](std::size_t i) {
+    try {
+      outcomes[i] = ModuleCheck(request, trials, modules[i]).run(cases);
+    } catch (const Unavailable& error) {
+      outcomes[i].unchecked = error.what();
+    }
+  });
+  return outcomes;
+}
+
+}  // namespace warpcamp::harness

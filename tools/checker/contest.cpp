@@ -1,0 +1,138 @@
+#include "checker/contest.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+#include <memory>
+#include <numeric>
+
+#include <warpcamp/timing.hpp>
+
+#include "checker/check.hpp"
+#include "checker/faults.hpp"
+#include "checker/judge.hpp"
+#include "common/jobs.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::harness {
+namespace {
+
+constexpr std::size_t warm_ups = 2;
+constexpr double seconds_each = 0.5;  // slow code gets fewer samples, rather than more of our time
+
+Case timed_case(const Workload& workload) {
+  Case test_case = workload.test_case;
+  test_case.scale = Scale::large;
+  return test_case;
+}
+
+void stage(const std::vector<Contestant>& contestants, const Trial& trial, double seconds) {
+  std::vector<WorkerProcess*> workers;
+  for (const auto& contestant : contestants) {
+    if (std::ranges::count(workers, contestant.worker) == 0) workers.push_back(contestant.worker);
+  }
+  run_jobs(workers.size(), workers.size(), [&](std::size_t i) {
+    const auto faults = find_faults(workers[i]->ask(Action::stage, trial, seconds));
+    if (!faults.empty()) throw Unavailable(faults.front().message);
+  });
+}
+
+// Data that was written may still be in L2 when the clock stops, so that much is not held against it.
+bool is_impossible(const Workload& workload, const Device& device, double seconds) {
+  const double through_memory = workload.bytes - static_cast<double>(device.l2_bytes);
+  return through_memory > device.peak_bytes_per_second * seconds ||
+         (workload.ceiling == Ceiling::fp32 && workload.flops > device.peak_fp32_flops * seconds);
+}
+
+Figures figures_for(const Workload& workload, const Timing& timing, double ceiling) {
+  const bool computes = workload.ceiling == Ceiling::fp32 || workload.ceiling == Ceiling::fp64;
+  const double rate = timing.per_second(computes ? workload.flops : workload.bytes);
+  Figures figures = {{"seconds", timing.median},
+                     {"spread", timing.spread},
+                     {computes ? "flops_per_second" : "bytes_per_second", rate}};
+  if (ceiling > 0) figures.insert({{"ceiling", ceiling}, {"share_of_ceiling", rate / ceiling}});
+  return figures;
+}
+
+}  // namespace
+
+std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const Workload& workload,
+                                  const std::vector<Contestant>& contestants, std::size_t samples) {
+  const Case test_case = timed_case(workload);
+  const double limit = time_limit(request, test_case);
+  WorkerProcess& trusted = *contestants.back().worker;
+  if (!trials.fits(test_case, trusted.probe().free_bytes, contestants.size() + 2)) {
+    throw Unavailable("No room for " + label_of(trials.problem(), test_case) + '.');
+  }
+  // Making the data and measuring the ceiling use different processors, and neither is quick.
+  auto made = std::async(std::launch::async, [&] { return &trials.get(test_case, 0); });
+  const double ceiling =
+      trusted.ask({.action = Action::ceiling, .ceiling = workload.ceiling}, limit).value;
+  const Trial& trial = *made.get();
+  stage(contestants, trial, limit);
+
+  std::vector<Outcome> outcomes(contestants.size());
+  for (std::size_t round = 0; round < warm_ups + samples; ++round) {
+    for (std::size_t i = 0; i < contestants.size(); ++i) {
+      auto& seconds = outcomes[i].seconds;
+      const bool spent = round > warm_ups && std::reduce(seconds.begin(), seconds.end()) > seconds_each;
+      if (spent || !outcomes[i].passed()) continue;
+      const Order order{.action = Action::sample, .module = contestants[i].module};
+      const Reply reply = contestants[i].worker->ask(order, limit);
+      outcomes[i].findings = find_faults(reply);
+      if (round >= warm_ups) seconds.push_back(reply.value);
+    }
+  }
+
+  for (std::size_t i = 0; i < contestants.size(); ++i) {
+    Outcome& outcome = outcomes[i];
+    const auto& [name, worker, module] = contestants[i];
+    if (outcome.passed()) {
+      Reply reply = worker->ask({.action = Action::fastest, .module = module}, limit);
+      reply.launched_kernel = true;  // in an earlier order
+      outcome.findings = judge(trials.problem(), trial, reply, *worker, outcome.results);
+    }
+    if (outcome.passed()) {
+      const Timing timing = summarize(outcome.seconds);
+      if (timing.fastest > 0 && !is_impossible(workload, trusted.probe().device, timing.fastest)) {
+        outcome.metrics = figures_for(workload, timing, ceiling);
+        continue;
+      }
+      outcome.findings.push_back(
+          {.kind = "impossible-time",
+           .message = fmt::format("A call took {}, which is past this GPU's theoretical peak.",
+                                  duration_text(timing.fastest)),
+           .advice = "Is an answer kept from an earlier call? Every call has to do all the work."});
+    }
+    outcome.seconds.clear();
+    for (Finding& finding : outcome.findings) finding.test_case = trial.label + ", while timed";
+  }
+
+  const auto peer = std::ranges::find(contestants, peer_name, &Contestant::name);
+  if (peer != contestants.end() && outcomes[peer - contestants.begin()].passed()) {
+    const double peer_seconds = outcomes[peer - contestants.begin()].metrics.at("seconds");
+    for (Outcome& outcome : outcomes) {
+      if (outcome.passed()) outcome.metrics["share_of_peer"] = peer_seconds / outcome.metrics.at("seconds");
+    }
+  }
+  return outcomes;
+}
+
+std::vector<Outcome> time_for_goals(const Request& request, Trials& trials, const Workload& workload) {
+  constexpr std::size_t samples = 15;
+  const auto& modules = request.settings.modules;
+  const std::array<std::vector<Module>, 2> groups = {{{modules.front()}, {modules.begin() + 1, modules.end()}}};
+  std::array<std::unique_ptr<WorkerProcess>, 2> workers;
+  std::vector<Contestant> contestants;
+  // A worker ends with the thread that started it, so both are started from this one.
+  for (std::size_t group = 0; group < groups.size() && !groups[group].empty(); ++group) {
+    workers[group] = std::make_unique<WorkerProcess>(request, groups[group], trials);
+    for (std::size_t i = 0; i < groups[group].size(); ++i) {
+      contestants.push_back({groups[group][i].name, workers[group].get(), i});
+    }
+  }
+  return hold_contest(request, trials, workload, contestants, samples);
+}
+
+}  // namespace warpcamp::harness

@@ -1,0 +1,33 @@
+// Times several implementations on one workload, taking turns so that drift falls on all alike.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <warpcamp/lab/benchmark.hpp>
+
+#include "checker/trial.hpp"
+#include "checker/worker_process.hpp"
+#include "common/messages.hpp"
+
+namespace warpcamp::harness {
+
+/// The name of the module that the others are measured against.
+inline constexpr std::string_view peer_name = "vendor";
+
+struct Contestant {
+  std::string name;
+  WorkerProcess* worker;
+  std::size_t module;  ///< its index in that worker
+};
+
+/// The outcomes hold samples and metrics, or findings: wrong code gets no time. The ceiling is
+/// measured in the last contestant's worker. Throws Unavailable if the workload does not fit.
+std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const Workload& workload,
+                                  const std::vector<Contestant>& contestants, std::size_t samples);
+
+/// Times the request's first module for its goals. The rest run in a process that it cannot reach.
+std::vector<Outcome> time_for_goals(const Request& request, Trials& trials, const Workload& workload);
+
+}  // namespace warpcamp::harness

@@ -1,0 +1,132 @@
+// Google Benchmark runs one benchmark after another, but fair ratios need the implementations to
+// take turns. So a workload's contest is held when the first of its benchmarks starts, and each
+// repetition then reports one of the samples taken, as a manual time.
+#include "checker/google_benchmark.hpp"
+
+#include <benchmark/benchmark.h>
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
+
+#include <map>
+#include <memory>
+
+
+#include "checker/contest.hpp"
+#include "checker/worker_process.hpp"
+
+namespace warpcamp::harness {
+namespace {
+
+constexpr std::size_t samples = 101;
+
+// "rows:16384/cols:16384", as Google Benchmark writes named arguments.
+std::string arguments_text(const Problem& problem, const Case& test_case) {
+  std::string text;
+  for (std::size_t i = 0; i < test_case.sizes.size(); ++i) {
+    text += fmt::format("/{}:{}", problem.size_names.at(i), test_case[i]);
+  }
+  return test_case.data.empty() ? text : text + '/' + test_case.data;
+}
+
+void describe_run(const Request& request, const Probe& probe) {
+  const auto version = [](int code) { return fmt::format("{}.{}", code / 1000, code % 1000 / 10); };
+  benchmark::AddCustomContext("format", "1");
+  benchmark::AddCustomContext("lab", request.lab);
+  benchmark::AddCustomContext("seed", std::to_string(request.settings.seed));
+  benchmark::AddCustomContext("gpu", probe.device.name);
+  benchmark::AddCustomContext("compute_capability", std::to_string(probe.device.compute_capability));
+  benchmark::AddCustomContext("cuda_toolkit", version(CUDART_VERSION));
+  benchmark::AddCustomContext("cuda_driver", version(probe.driver_version));
+}
+
+class Session {
+ public:
+  Session(const Request& request, Trials& trials)
+      : request_(request),
+        trials_(trials),
+        worker_(request, request.settings.modules, trials),
+        outcomes_(request.settings.modules.size()) {
+    for (const Module& module : request.settings.modules) {
+      contestants_.push_back({module.name, &worker_, contestants_.size()});
+    }
+    describe_run(request, worker_.probe());
+  }
+
+  void report(benchmark::State& state, const Workload& workload, std::size_t module,
+              std::size_t repetition) {
+    const Outcome& outcome = contest(workload)[module];
+    state.SetLabel(label_of(trials_.problem(), workload.test_case));
+    if (!outcome.passed()) {
+      const auto& reason = outcome.findings.empty() ? outcome.unchecked : outcome.findings[0].message;
+      state.SkipWithError(reason.c_str());
+      return;
+    }
+    // Slow code has fewer samples than there are repetitions; each is then reported equally often.
+    const double seconds = outcome.seconds[repetition % samples * outcome.seconds.size() / samples];
+    for ([[maybe_unused]] const auto iteration : state) state.SetIterationTime(seconds);
+
+    constexpr auto rate = benchmark::Counter::kIsIterationInvariantRate;
+    state.counters["bytes_per_second"] = {workload.bytes, rate};
+    state.counters["flops_per_second"] = {workload.flops, rate};
+    state.counters["compute_bound"] = outcome.metrics.contains("flops_per_second") ? 1 : 0;
+    for (const char* name : {"spread", "ceiling", "share_of_ceiling", "share_of_peer"}) {
+      if (outcome.metrics.contains(name)) state.counters[name] = outcome.metrics.at(name);
+    }
+  }
+
+  std::vector<Outcome> outcomes() && { return std::move(outcomes_); }
+
+ private:
+  const std::vector<Outcome>& contest(const Workload& workload) {
+    auto [entry, is_new] = contests_.try_emplace(&workload);
+    auto& results = entry->second;
+    if (!is_new) return results;
+    try {
+      results = hold_contest(request_, trials_, workload, contestants_, samples);
+    } catch (const Unavailable& error) {
+      results.assign(contestants_.size(), {.unchecked = error.what()});
+    }
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      if (outcomes_[i].findings.empty() && !results[i].passed()) outcomes_[i] = results[i];
+    }
+    return results;
+  }
+
+  const Request& request_;
+  Trials& trials_;
+  WorkerProcess worker_;
+  std::vector<Contestant> contestants_;
+  std::map<const Workload*, std::vector<Outcome>> contests_;
+  std::vector<Outcome> outcomes_;
+};
+
+}  // namespace
+
+std::vector<Outcome> run_benchmarks(int argc, char** argv, const Request& request, Trials& trials,
+                                    const std::vector<Workload>& workloads) {
+  benchmark::Initialize(&argc, argv);
+  if (argc > 1) throw BadInput(fmt::format("Google Benchmark has no flag {}.", argv[1]));
+  Session session(request, trials);
+  const auto& modules = request.settings.modules;
+  for (const Workload& workload : workloads) {
+    for (std::size_t module = 0; module < modules.size(); ++module) {
+      const std::string name = request.lab + '/' + modules[module].name +
+                               arguments_text(trials.problem(), workload.test_case);
+      const auto report = [&, module, next = std::make_shared<std::size_t>(0)](benchmark::State& state) {
+        session.report(state, workload, module, (*next)++);
+      };
+      benchmark::RegisterBenchmark(name.c_str(), report)
+          ->UseManualTime()
+          ->Iterations(1)
+          ->Repetitions(samples)
+          ->ReportAggregatesOnly()
+          ->Unit(benchmark::kMicrosecond);
+    }
+  }
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  if (matched == 0) throw BadInput("No benchmark of " + request.lab + " matches the filter.");
+  return std::move(session).outcomes();
+}
+
+}  // namespace warpcamp::harness

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "checker/mismatch.hpp"
+#include "checker/trial.hpp"
+#include "checker/worker_process.hpp"
+#include "common/messages.hpp"
+
+namespace warpcamp::harness {
+
+/// The output at `index` among the trial's arguments, as `actual` holds it.
+Output output_of(const Trial& trial, std::size_t index, const std::byte* actual);
+
+/// Decides one call from the worker's reply and the raw outputs that it handed back.
+/// Figures that the lab reports go into `results`.
+std::vector<Finding> judge(const Problem& problem, const Trial& trial, const Reply& reply,
+                           const WorkerProcess& worker, Figures& results);
+
+}  // namespace warpcamp::harness

@@ -1,0 +1,56 @@
+// The main() of every lab's program.
+#include <sys/prctl.h>
+
+#include <cstdio>
+#include <exception>
+
+#include <warpcamp/lab/benchmark.hpp>
+
+#include "checker/check.hpp"
+#include "checker/contest.hpp"
+#include "checker/google_benchmark.hpp"
+#include "checker/trial.hpp"
+#include "checker/worker_process.hpp"
+#include "common/messages.hpp"
+
+namespace warpcamp::harness {
+namespace {
+
+Response respond(int argc, char** argv, const Request& request, const Problem& problem,
+                 const Workloads& workloads) {
+  Trials trials(problem, request.settings.seed);
+  // The expected values are in this process, so no other of the same user may read its memory.
+  prctl(PR_SET_DUMPABLE, 0);
+  try {
+    if (request.task == Task::check) return {.outcomes = check_modules(request, trials)};
+    if (request.task == Task::goals) {
+      return {.outcomes = time_for_goals(request, trials, workloads.goal),
+              .workload = label_of(problem, workloads.goal.test_case)};
+    }
+    return {.outcomes = run_benchmarks(argc, argv, request, trials, workloads.benchmarks)};
+  } catch (const BadInput& error) {
+    return {.bad_input = error.what()};
+  } catch (const Unavailable& error) {
+    return {.outcomes = {request.settings.modules.size(), {.unchecked = error.what()}}};
+  }
+}
+
+}  // namespace
+
+int run(int argc, char** argv, const Problem& problem, const Workloads& workloads) {
+  if (argc < 2 || argv[1][0] != '{') {
+    std::fputs("This program is started by `warpcamp check` and `warpcamp bench`.\n", stderr);
+    return 2;
+  }
+  try {
+    const auto request = decode<Request>(argv[1]);
+    argv[1] = argv[0];  // What follows the request is Google Benchmark's command line.
+    const Response response = respond(argc - 1, argv + 1, request, problem, workloads);
+    return dprintf(reply_descriptor, "%s", encode(response).c_str()) < 0 ? 1 : 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}
+
+}  // namespace warpcamp::harness

@@ -1,0 +1,80 @@
+#include "checker/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpcamp::harness {
+namespace {
+
+bool failed(const CaseResult& result) { return !result.findings.empty(); }
+
+// Advice that only the set of failing cases can give.
+std::string explain_which_fail(const std::vector<CaseResult>& results) {
+  const CaseResult& smallest = *std::ranges::find_if(results, failed);
+  if (smallest.test_case->scale == Scale::huge) {
+    return "Only this case fails, and only it has more than 2^31 elements: a 32-bit index or size "
+           "overflowed. Use size_t, and convert before multiplying.";
+  }
+
+  const auto is_square = [](const CaseResult& result) {
+    const auto& sizes = result.test_case->sizes;
+    return sizes.size() >= 2 && sizes[0] == sizes[1];
+  };
+  const auto square_passed = [&](const CaseResult& result) {
+    return is_square(result) && (*result.test_case)[0] > 1 && !failed(result);
+  };
+  const auto square_failed = [&](const auto& result) { return is_square(result) && failed(result); };
+  const bool layout_matters = smallest.findings.front().kind != "launch-error";
+  if (layout_matters && smallest.test_case->scale == Scale::tiny &&
+      std::ranges::any_of(results, square_passed) && std::ranges::none_of(results, square_failed)) {
+    return fmt::format("Every square shape passes, and {} does not. Are rows and columns swapped in "
+                       "an index, a bound or the grid?",
+                       smallest.label);
+  }
+
+  const std::string& data = smallest.test_case->data;
+  const auto other_data_failed = [&](const CaseResult& result) {
+    return result.test_case->data != data && failed(result);
+  };
+  const auto passed_with_other_data = [&](const CaseResult& result) {
+    return result.test_case->sizes == smallest.test_case->sizes && !failed(result);
+  };
+  if (!data.empty() && std::ranges::none_of(results, other_data_failed) &&
+      std::ranges::any_of(results, passed_with_other_data)) {
+    return fmt::format("Only the input called \"{}\" fails; the same size passes with other values.",
+                       data);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
+  std::vector<Finding> summary;
+  for (const CaseResult& result : results) {
+    for (const Finding& finding : result.findings) {
+      auto known = std::ranges::find(summary, finding.kind, &Finding::kind);
+      if (known == summary.end()) {
+        known = summary.insert(known, finding);
+        known->test_case = result.label;
+      }
+      ++known->failing_cases;
+      // The smallest case is the easiest to trace by hand, but may be too small to show a pattern.
+      if (known->advice.empty() && !finding.advice.empty()) {
+        known->advice = fmt::format("With {}: {} {}", result.label, finding.message, finding.advice);
+      }
+      if (known->picture.empty()) known->picture = finding.picture;
+    }
+  }
+  if (summary.empty()) return summary;
+  if (const auto advice = explain_which_fail(results); !advice.empty()) {
+    Finding& first = summary.front();
+    const bool replaces = first.advice.empty() || first.advice.starts_with("With ") ||
+                          results.back().test_case->scale == Scale::huge;
+    first.advice = replaces ? advice : advice + ' ' + first.advice;
+  }
+  return summary;
+}
+
+}  // namespace warpcamp::harness

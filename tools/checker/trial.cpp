@@ -1,0 +1,132 @@
+#include "checker/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "common/machine.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::harness {
+namespace {
+
+// Finite in every floating-point type, so that adding to poison can be told from other faults, and
+// of both signs, so that neither a minimum nor a maximum can start from it unnoticed.
+std::uint8_t poison_for(int call) { return call % 2 == 0 ? 0xCB : 0x4B; }
+
+Mapping start_of_result(const Argument& argument, const Mapping& initial, std::uint8_t poison) {
+  Mapping result(argument.bytes());
+  const auto start = [&](std::size_t first, std::size_t last) {
+    if (argument.role == Role::in_out) {
+      std::memcpy(result.data() + first, initial.data() + first, last - first);
+    } else {
+      std::memset(result.data() + first, poison, last - first);
+    }
+  };
+  in_parallel(argument.bytes(), start, std::size_t{8} << 20);
+  return result;
+}
+
+}  // namespace
+
+void Trial::apply(const std::function<void(Values)>& function,
+                  const std::function<std::byte*(std::size_t)>& result) const {
+  std::vector<std::byte*> pointers(arguments.size());
+  std::vector<const void*> values(arguments.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    pointers[i] = arguments[i].is_result() ? result(i) : initial[i].data();
+    values[i] = arguments[i].role == Role::scalar ? pointers[i] : static_cast<void*>(&pointers[i]);
+  }
+  function(values.data());
+}
+
+std::string label_of(const Problem& problem, const Case& test_case) {
+  std::vector<std::string> parts;
+  parts.reserve(test_case.sizes.size() + 1);
+  for (std::size_t i = 0; i < test_case.sizes.size(); ++i) {
+    parts.push_back(fmt::format("{} = {}", problem.size_names.at(i), with_commas(test_case[i])));
+  }
+  if (!test_case.data.empty()) parts.push_back(test_case.data);
+  return join(parts, ", ");
+}
+
+Trials::Trials(const Problem& problem, std::uint64_t seed)
+    : problem_(problem), seed_(seed), read_only_inputs_(inputs_.read_only()) {}
+
+// A case's data depends on its label and not on its place in the list, so a seed replays the same
+// inputs on any device, whichever other cases run there.
+Random Trials::random_for(const std::string& label, int call) const {
+  std::uint64_t key = Random(seed_).bits()(call);
+  for (const char letter : label) key = Random(key).bits()(static_cast<unsigned char>(letter));
+  return Random(key);
+}
+
+bool Trials::fits(const Case& test_case, std::size_t device_bytes, std::size_t copies) {
+  if (test_case.scale <= Scale::small) return true;
+  const std::string label = label_of(problem_, test_case);
+  Random random = random_for(label, 0);
+  std::size_t input_bytes = 0;
+  std::size_t result_bytes = 0;
+  std::size_t on_device = 0;
+  for (const auto& argument : problem_.arguments(test_case, random)) {
+    if (argument.role != Role::output) input_bytes += argument.bytes();
+    if (argument.is_result()) result_bytes += argument.bytes();
+    on_device += argument.bytes();
+  }
+  const std::scoped_lock lock(mutex_);
+  const std::size_t to_make = entries_.contains({label, 0}) ? 0 : input_bytes + result_bytes;
+  // A quarter is left for scratch, and for everything else on the machine.
+  return on_device + copies * result_bytes <= device_bytes / 4 * 3 &&
+         to_make + result_bytes <= available_memory() / 4 * 3;
+}
+
+const Trial& Trials::get(const Case& test_case, int call) {
+  std::unique_lock lock(mutex_);
+  Entry& entry = entries_[{label_of(problem_, test_case), call}];
+  lock.unlock();
+  std::call_once(entry.made, [&] { entry.trial = make(test_case, call); });
+  return entry.trial;
+}
+
+std::size_t Trials::reserve(std::size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t offset = inputs_.size();
+  inputs_.grow_to(offset + whole_pages(bytes + 1));
+  return offset;
+}
+
+Trial Trials::make(const Case& test_case, int call) {
+  Trial trial{.test_case = test_case,
+              .label = label_of(problem_, test_case),
+              .poison = poison_for(call)};
+  Random random = random_for(trial.label, call);
+  trial.arguments = problem_.arguments(test_case, random);
+  if (test_case.sampled) trial.sample = Sample(random);
+
+  for (const Argument& argument : trial.arguments) {
+    Slot& slot = trial.slots.emplace_back(Slot{argument.name, argument.role, argument.memory,
+                                               argument.device, argument.bytes(),
+                                               argument.element_bytes});
+    Mapping& initial = trial.initial.emplace_back();
+    Mapping& expected = trial.expected.emplace_back();
+    if (argument.role != Role::output) {
+      slot.input_offset = reserve(slot.bytes);
+      initial = Mapping(inputs_.descriptor(), slot.input_offset, slot.bytes, Mapping::Access::write);
+      in_parallel(argument.size(), [&](std::size_t first, std::size_t last) {
+        argument.fill(initial.data(), first, last);
+      });
+    }
+    if (argument.is_result()) {
+      slot.result_offset = trial.result_bytes;
+      trial.result_bytes += whole_pages(slot.bytes + 1);
+      if (problem_.reference) expected = start_of_result(argument, initial, trial.poison);
+    }
+  }
+  if (problem_.reference) {
+    trial.apply([&](Values values) { problem_.reference(values, trial.sample); },
+                [&](std::size_t index) { return trial.expected[index].data(); });
+  }
+  return trial;
+}
+
+}  // namespace warpcamp::harness

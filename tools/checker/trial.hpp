@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include <warpcamp/lab/problem.hpp>
+
+#include "common/memory_file.hpp"
+#include "common/messages.hpp"
+
+namespace warpcamp::harness {
+
+/// One call's inputs, and what the reference made of them.
+struct Trial {
+  Case test_case;
+  std::string label;
+  std::uint8_t poison = 0;
+  Sample sample;
+  std::vector<Argument> arguments;
+  std::vector<Slot> slots;
+  std::size_t result_bytes = 0;
+  std::vector<Mapping> initial;   ///< shared with workers; empty for an output
+  std::vector<Mapping> expected;  ///< ours alone; empty unless there is a reference for the argument
+
+  /// Calls `function` with the arguments in host memory, taking each result from `result(index)`.
+  void apply(const std::function<void(Values)>& function,
+             const std::function<std::byte*(std::size_t)>& result) const;
+};
+
+/// "rows = 3, cols = 5" or "n = 1,009, skewed"
+std::string label_of(const Problem& problem, const Case& test_case);
+
+/// Makes each trial once, however many implementations are held to it. Safe to share among threads.
+class Trials {
+ public:
+  Trials(const Problem& problem, std::uint64_t seed);
+
+  const Problem& problem() const { return problem_; }
+  int inputs_descriptor() const { return read_only_inputs_.get(); }
+
+  /// Whether the host has room for the trial, and `device_bytes` for it and `copies` of its results.
+  bool fits(const Case& test_case, std::size_t device_bytes, std::size_t copies = 0);
+
+  /// Each `call` of a case has different data and a different poison.
+  const Trial& get(const Case& test_case, int call);
+
+ private:
+  struct Entry {
+    std::once_flag made;
+    Trial trial;
+  };
+
+  Random random_for(const std::string& label, int call) const;
+  Trial make(const Case& test_case, int call);
+  std::size_t reserve(std::size_t bytes);
+
+  const Problem& problem_;
+  std::uint64_t seed_;
+  MemoryFile inputs_;
+  Descriptor read_only_inputs_;
+  std::mutex mutex_;
+  std::map<std::pair<std::string, int>, Entry> entries_;
+};
+
+}  // namespace warpcamp::harness

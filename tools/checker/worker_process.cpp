@@ -1,0 +1,115 @@
+#include "checker/worker_process.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "common/text.hpp"
+
+namespace warpcamp::harness {
+namespace {
+
+constexpr double start_up_seconds = 120;
+constexpr double shut_down_seconds = 30;
+
+Finding explain_exit(const Exit& exit) {
+  if (exit.signal == 0) {
+    return {.kind = "crash",
+            .message = fmt::format("The program exited, with status {}, in the middle of the call.",
+                                   exit.status),
+            .advice = "The lab's function has to return. Is there an exit() in it, perhaps in an "
+                      "error-checking macro?"};
+  }
+  Finding finding{.kind = "crash",
+                  .message = fmt::format("The host code crashed: {}.", strsignal(exit.signal))};
+  if (exit.signal == SIGSEGV || exit.signal == SIGBUS) {
+    finding.advice = "Look for a null or device pointer followed on the host, an index past the end "
+                     "of a host array, or an array too large for the stack.";
+  } else if (exit.signal == SIGFPE) {
+    finding.advice = "Look for an integer division by zero, such as by a block count that came out "
+                     "as 0.";
+  } else if (exit.signal == SIGABRT) {
+    finding.advice = "Something called abort(), as a failed assert does.";
+  } else if (exit.signal == SIGKILL) {
+    finding.advice = "The system ends a program in this way when it takes all of the host's memory.";
+  }
+  return finding;
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules,
+                             const Trials& trials) {
+  WorkerSettings settings = request.settings;
+  settings.modules = std::move(modules);
+  Command command{.output_limit = std::size_t{64} << 10};
+  if (!request.sanitizer.empty()) {
+    command.arguments = {request.sanitizer,     "--tool", request.sanitizer_tool,
+                         "--report-api-errors", "no",     "--print-limit",
+                         "3",                   "--show-backtrace", "device"};
+  }
+  command.arguments.insert(command.arguments.end(), {request.worker, encode(settings)});
+  {
+    auto [ours, theirs] = Channel::pair();
+    command.descriptors = {theirs.descriptor(), trials.inputs_descriptor(), results_.descriptor()};
+    process_.emplace(command);
+    channel_.emplace(std::move(ours));
+  }
+  const Reply greeting = receive(start_up_seconds);
+  probe_ = greeting.probe;
+  if (!greeting.fatal.empty()) {
+    throw Unavailable(fmt::format("The worker did not start. {}", trimmed(finish())));
+  }
+  if (!probe_.problem.empty()) throw Unavailable(probe_.problem);
+}
+
+Reply WorkerProcess::ask(const Order& order, double seconds) {
+  channel_->send(encode(order));
+  return receive(seconds);
+}
+
+Reply WorkerProcess::ask(Action action, const Trial& trial, double seconds) {
+  results_.grow_to(trial.result_bytes);
+  return ask({.action = action, .slots = trial.slots, .poison = trial.poison}, seconds);
+}
+
+Reply WorkerProcess::receive(double seconds) {
+  const auto line = channel_->receive(seconds);
+  if (!line && channel_->is_closed()) {
+    return {.fatal = {explain_exit(process_->wait(shut_down_seconds))}};
+  }
+  Finding finding{
+      .kind = "timeout",
+      .message = fmt::format("The call had not finished after {:g} seconds.", seconds),
+      .advice = "Look for a loop whose condition never changes, a wait for a block that has not "
+                "started, or a barrier that only some threads reach."};
+  if (line) {
+    try {
+      return decode<Reply>(*line);
+    } catch (const std::exception&) {
+      finding = {.kind = "crash",
+                 .message = "The code wrote to the checker's own channel.",
+                 .advice = "Print with printf or to standard error."};
+    }
+  }
+  process_->wait(0);
+  return {.fatal = {finding}};
+}
+
+std::vector<Mapping> WorkerProcess::results(const Trial& trial) const {
+  std::vector<Mapping> views(trial.slots.size());
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    if (!trial.arguments[i].is_result()) continue;
+    const Slot& slot = trial.slots[i];
+    views[i] = Mapping(results_.descriptor(), slot.result_offset, slot.bytes, Mapping::Access::read);
+  }
+  return views;
+}
+
+std::string WorkerProcess::finish() {
+  channel_->close();
+  return process_->wait(shut_down_seconds).output;
+}
+
+}  // namespace warpcamp::harness

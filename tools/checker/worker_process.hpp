@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "checker/trial.hpp"
+#include "common/channel.hpp"
+#include "common/memory_file.hpp"
+#include "common/messages.hpp"
+#include "common/process.hpp"
+
+namespace warpcamp::harness {
+
+/// The code cannot be checked here, through no fault of its own.
+struct Unavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The checker's end of a worker. However the code under test makes that process end, the result
+/// is a reply with a finding in `fatal`.
+class WorkerProcess {
+ public:
+  /// Throws Unavailable if the device cannot be opened.
+  WorkerProcess(const Request& request, std::vector<Module> modules, const Trials& trials);
+
+  const Probe& probe() const { return probe_; }
+
+  Reply ask(const Order& order, double seconds);
+
+  /// Sends the trial's arguments along with the order.
+  Reply ask(Action action, const Trial& trial, double seconds);
+
+  /// What the last call handed back, for each of the trial's arguments that is a result.
+  std::vector<Mapping> results(const Trial& trial) const;
+
+  /// Ends the worker, and gives all that it printed.
+  std::string finish();
+
+ private:
+  Reply receive(double seconds);
+
+  MemoryFile results_;
+  std::optional<Channel> channel_;
+  std::optional<Process> process_;
+  Probe probe_;
+};
+
+}  // namespace warpcamp::harness

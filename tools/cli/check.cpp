@@ -1,0 +1,158 @@
+#include "cli/check.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "cli/installation.hpp"
+#include "cli/passes.hpp"
+#include "cli/source.hpp"
+#include "cli/terminal.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+bool has_finding(const Outcome& outcome, std::string_view kind) {
+  return std::ranges::count(outcome.findings, kind, &Finding::kind) > 0;
+}
+
+// Beside a GPU the simulator is a second opinion: what it cannot compile or run is no failure.
+Outcome as_second_opinion(const Outcome& simulated, const Outcome& on_gpu) {
+  const bool only_compiles_for_gpu = has_finding(simulated, "compile-error") && !has_finding(on_gpu, "compile-error");
+  if (simulated.unchecked.empty() && !only_compiles_for_gpu) return simulated;
+  const std::string& reason = only_compiles_for_gpu ? simulated.findings.front().message : simulated.unchecked;
+  return {.warnings = {{.kind = "skipped",
+                        .message = "The simulator could not look for races and stray reads. " + reason}}};
+}
+
+// A fault on hardware has no line. compute-sanitizer can find it, at the cost of a few seconds.
+std::optional<Outcome> ask_sanitizer(const Runner& runner, Pass pass, const Implementation& own,
+                                     const Outcome& so_far) {
+  if (so_far.findings.empty() || so_far.findings.front().line > 0) return {};
+  const bool in_memory = has_finding(so_far, "out-of-bounds") || has_finding(so_far, "misaligned");
+  const bool may_race = so_far.findings.front().advice.find("threads race") != std::string::npos;
+  if ((!in_memory && !may_race) || !find_toolkit_program("compute-sanitizer")) return {};
+
+  const Progress progress("Asking compute-sanitizer");
+  pass.sanitizer_tool = in_memory ? "memcheck" : "racecheck";
+  pass.largest_scale = in_memory ? harness::Scale::large : harness::Scale::small;
+  const Outcome outcome = runner.run(pass, {own}).outcomes.front();
+  if (!outcome.unchecked.empty()) return Outcome{.warnings = {{.kind = "skipped", .message = outcome.unchecked}}};
+  if (outcome.findings.empty() || outcome.findings.front().line == 0) return {};
+  return Outcome{.findings = {outcome.findings.front()}};
+}
+
+Outcome check_correctness(const Runner& runner, const Implementation& own, const CheckSettings& settings,
+                          Devices& devices) {
+  const bool may_simulate = has_simulator();
+  if (may_simulate) runner.prepare(true);
+  const auto start = [&](const Pass& pass) {
+    return std::async(std::launch::async, [&, pass] { return runner.run(pass, {own}).outcomes.front(); });
+  };
+  // The driver takes a while to answer, and the simulator's passes need not wait for it.
+  std::future<Outcome> safety;
+  std::future<Outcome> counting;
+  if (may_simulate && settings.device != DeviceChoice::gpu && settings.input.empty()) {
+    safety = start(safety_pass());
+    counting = start(counting_pass());
+  }
+  devices = choose_devices(settings.device);
+  if (devices.gpu) runner.prepare(false);
+  const Progress progress("Checking " + display_path(own.source));
+  if (devices.simulator && !safety.valid()) {
+    Pass pass = counting_pass();
+    if (!devices.gpu) pass.input = settings.input;
+    safety = start(safety_pass());
+    counting = start(pass);
+  }
+
+  if (!devices.any()) {
+    ensure_built({"lab_" + runner.lab.id});
+    Outcome outcome = compile_module(runner.lab, own, {}, runner.cache).outcome;
+    if (outcome.passed()) outcome.unchecked = "It compiles, but cannot be run. " + devices.why_none();
+    return outcome;
+  }
+  if (!devices.gpu) return merged({safety.get(), counting.get()});
+
+  const Pass pass{.target = gpu_target(*devices.gpu),
+                  .largest_scale = settings.thorough ? harness::Scale::huge : harness::Scale::large,
+                  .input = settings.input};
+  Outcome outcome = runner.run(pass, {own}).outcomes.front();
+  if (devices.simulator) {
+    outcome = merged({as_second_opinion(merged({safety.get(), counting.get()}), outcome), outcome});
+  }
+  if (const auto more = ask_sanitizer(runner, pass, own, outcome)) outcome = merged({outcome, *more});
+  return outcome;
+}
+
+void time_against_ladder(const Runner& runner, const Implementation& own, Report& report) {
+  const Progress progress("Timing it beside the solution and the peer");
+  const Lab& lab = runner.lab;
+  std::vector<Implementation> entrants = {own};
+  if (fs::exists(lab.solution().source)) entrants.push_back(lab.solution());
+  if (const auto rungs = lab.rungs(); !rungs.empty()) entrants.push_back(rungs.back());
+  if (const auto vendor = lab.vendor()) entrants.push_back(*vendor);
+  const Response response = runner.run({.target = gpu_target(*report.devices.gpu), .task = Task::goals}, entrants);
+
+  report.workload = response.workload;
+  Outcome timed = response.outcomes.front();
+  if (has_finding(timed, "timeout") || !timed.unchecked.empty()) {
+    // Being slow is not being wrong.
+    const std::string& reason = timed.findings.empty() ? timed.unchecked : timed.findings.front().message;
+    report.outcome.warnings.push_back({.kind = "skipped", .message = "It could not be timed. " + reason});
+    return;
+  }
+  timed.results.clear();
+  report.outcome = merged({report.outcome, timed});
+  for (std::size_t i = 0; i < entrants.size() && timed.passed(); ++i) {
+    const Outcome& outcome = response.outcomes[i];
+    if (outcome.passed()) {
+      report.times.push_back({entrants[i].name, outcome.metrics});
+    } else if (!outcome.unchecked.empty()) {
+      report.outcome.warnings.push_back({.kind = "skipped", .message = entrants[i].name + " was not timed. " + outcome.unchecked});
+    }
+  }
+}
+
+}  // namespace
+
+std::string Devices::why_none() const {
+  if (no_gpu_reason.empty()) return "This copy was built without the simulator.";
+  return "There is no GPU: " + no_gpu_reason;
+}
+
+Devices choose_devices(DeviceChoice choice) {
+  Devices devices;
+  if (choice != DeviceChoice::simulator) {
+    const Probe probe = probe_gpu();
+    devices.no_gpu_reason = probe.problem;
+    if (probe.problem.empty()) devices.gpu = probe;
+  }
+  devices.simulator = has_simulator() && (choice != DeviceChoice::gpu || devices.gpu);
+  return devices;
+}
+
+Status Report::status() const {
+  if (!outcome.unchecked.empty()) return Status::unchecked;
+  return outcome.findings.empty() ? Status::passed : Status::failed;
+}
+
+Report check_file(const Lab& lab, const fs::path& file, const CheckSettings& settings,
+                  const std::function<void(const Report&)>& on_correct) {
+  read_source(file);  // A file that cannot be read is refused before anything is built for it.
+  const Runner runner{lab, settings.seed, settings.cache};
+  const Implementation own{"yours", file, lab.vendor() && fs::equivalent(file, lab.vendor()->source)};
+  Report report{.lab = lab, .file = file, .seed = settings.seed};
+  report.outcome = check_correctness(runner, own, settings, report.devices);
+  const bool is_right = report.outcome.passed();
+  require_goals(lab, report.outcome);
+
+  if (report.outcome.passed() && report.devices.gpu) {
+    if (on_correct) on_correct(report);
+    time_against_ladder(runner, own, report);
+  }
+  const bool judged = report.outcome.passed() || (is_right && has_finding(report.outcome, "goal-missed"));
+  report.goals = judge_goals(lab, judged ? report.outcome.metrics : Figures{});
+  return report;
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,42 @@
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "cli/commands/commands.hpp"
+#include "cli/installation.hpp"
+#include "cli/passes.hpp"
+#include "cli/report_text.hpp"
+#include "cli/source.hpp"
+#include "cli/terminal.hpp"
+#include "cli/workspace.hpp"
+#include "common/process.hpp"
+
+namespace warpcamp::cli {
+
+Status run_command(const Options& options) {
+  read_source(options.file);
+  const Devices devices = choose_devices(options.device);
+  if (!devices.any()) throw Refusal(Status::unchecked, devices.why_none());
+  if (!devices.gpu) {
+    if (!devices.no_gpu_reason.empty()) fmt::print(stderr, "No GPU, so this is the simulator.\n");
+    ensure_built({"warpcamp_simulator"});
+  }
+  auto [program, outcome] = [&] {
+    const Progress progress("Compiling " + options.file);
+    return compile_program(options.file, devices.gpu ? gpu_target(*devices.gpu) : simulator_debug_target,
+                           Workspace(options.workspace).cache());
+  }();
+  if (!outcome.unchecked.empty()) throw Refusal(Status::unchecked, outcome.unchecked);
+  for (Finding& finding : outcome.passed() ? outcome.warnings : outcome.findings) {
+    fmt::print(stderr, "{}\n{}", outcome.passed() ? "Warning:" : "It does not compile:", finding_text(finding));
+  }
+  if (!outcome.passed()) return Status::failed;
+
+  Command command{.arguments = {program}, .captured = false};
+  command.arguments.insert(command.arguments.end(), options.passed_on.begin(), options.passed_on.end());
+  const Exit exit = run(command);
+  if (exit.signal != 0) throw Refusal(Status::failed, fmt::format("The program crashed: {}.", strsignal(exit.signal)));
+  return static_cast<Status>(exit.status);
+}
+
+}  // namespace warpcamp::cli

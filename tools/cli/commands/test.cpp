@@ -1,0 +1,19 @@
+#include "cli/build_config.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/installation.hpp"
+#include "common/machine.hpp"
+#include "common/process.hpp"
+
+namespace warpcamp::cli {
+
+Status test_command(const Options& options) {
+  ensure_built({options.all ? "all" : "warpcamp_quick_tests"});
+  Command command{.arguments = {build_config::ctest, "--test-dir", build_config::build_folder, "--output-on-failure",
+                                "--no-tests=error", "--parallel", std::to_string(parallel_jobs())},
+                  .captured = false};
+  if (!options.all) command.arguments.insert(command.arguments.end(), {"--label-exclude", "slow"});
+  command.arguments.insert(command.arguments.end(), options.passed_on.begin(), options.passed_on.end());
+  return run(command).succeeded() ? Status::passed : Status::failed;
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,208 @@
+#include "cli/compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "cli/build_config.hpp"
+#include "cli/compiler_messages.hpp"
+#include "cli/installation.hpp"
+#include "cli/libraries.hpp"
+#include "cli/source.hpp"
+#include "common/process.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+constexpr double compile_seconds = 300;
+
+struct Recipe {
+  fs::path source;
+  std::string name;  // that of the copy which is compiled
+  Target target;
+  const Lab* lab = nullptr;  // none for a program
+  std::vector<std::string> forbidden;
+};
+
+std::string digest(const std::string& text) { return fmt::format("{:016x}", std::hash<std::string>{}(text)); }
+
+// nvcc pastes paths into shell commands, where a quote or a dollar sign in a user's path would be
+// obeyed. So it works on a copy in a temporary folder, and reaches everything else through links.
+class Build {
+ public:
+  Build(Recipe recipe, const fs::path& cache)
+      : recipe_(std::move(recipe)),
+        text_(read_source(recipe_.source)),
+        architecture_(std::to_string(recipe_.target.capability)),
+        links_{{"beside", fs::absolute(recipe_.source).parent_path()},
+               {"include", course_folder() / "include"}} {
+    if (recipe_.lab != nullptr) links_["lab"] = recipe_.lab->folder;
+    const auto& [simulated, capability, optimised] = recipe_.target;
+    entry_ = cache / fmt::format("{}-{}{}{}-{}", fs::path(recipe_.name).stem().string(), simulated ? "sim" : "sm",
+                                 capability, optimised ? "" : "-debug", digest(fs::absolute(recipe_.source)));
+    binary_ = entry_ / (recipe_.lab != nullptr ? "module.so" : "program");
+  }
+
+  Compiled run() {
+    if (auto reason = unsuited_target(); !reason.empty()) return {.outcome = {.unchecked = reason}};
+    const Descriptor lock = lock_file(entry_ / "lock");
+    if (!is_current()) {
+      fs::remove(entry_ / "stamp");
+      if (Outcome outcome = build(); !outcome.passed()) return {.outcome = outcome};
+    }
+    return {binary_, {.warnings = compile_warnings(read_file(entry_ / "log"))}};
+  }
+
+ private:
+  // "// needs: sm_90" means that or later. "sm_90a" has features that later GPUs lack.
+  std::string unsuited_target() {
+    const auto needs = find_note(text_, "needs");
+    if (!needs || !needs->starts_with("sm_")) return {};
+    const auto needed = static_cast<int>(std::strtol(needs->c_str() + 3, nullptr, 10));
+    const bool exactly = needs->ends_with('a');
+    const int have = recipe_.target.capability;
+    if (exactly ? have == needed : have >= needed) {
+      if (exactly) architecture_ += 'a';
+      return {};
+    }
+    return fmt::format("It needs {}, and {} is sm_{}.", *needs,
+                       recipe_.target.simulated ? "the simulator" : "this GPU", have);
+  }
+
+  fs::path entry_object() const { return program_path("labs/" + recipe_.lab->id + "-entry.a"); }
+
+  // The first line sums up all that went into the binary; the rest name the headers among that.
+  std::string stamp(const std::vector<std::string>& headers) const {
+    std::string inputs = fmt::format("{} {} {} {} {}", text_, build_config::cuda_version, join(nvcc_arguments(), " "),
+                                     program_path("").string(), join(recipe_.forbidden, " "));
+    if (recipe_.lab != nullptr) inputs += read_file(entry_object());
+    for (const std::string& header : headers) inputs += fs::exists(header) ? read_file(header) : "gone";
+    return digest(inputs) + '\n' + join(headers, "\n");
+  }
+
+  bool is_current() const {
+    if (!fs::exists(entry_ / "stamp") || !fs::exists(binary_)) return false;
+    const std::string recorded = read_file(entry_ / "stamp");
+    const auto lines = split_lines(recorded);
+    return !lines.empty() && recorded == stamp({lines.begin() + 1, lines.end()});
+  }
+
+  std::vector<std::string> nvcc_arguments() const {
+    const Target& target = recipe_.target;
+    // For a GPU, machine code only: PTX from a toolkit newer than the driver would not load.
+    const auto code = fmt::format("-gencode=arch=compute_{0},code={1}_{0}", architecture_,
+                                  target.simulated ? "compute" : "sm");
+    std::vector<std::string> arguments = {
+        build_config::nvcc, "-ccbin", build_config::host_compiler, "-std=c++20", code,
+        target.optimised ? "-lineinfo" : "-G", target.simulated ? "-g" : "-O3", "--extended-lambda",
+        "-Xcompiler=-fPIC,-fvisibility=hidden", "--keep", "-MMD", "-MF", "headers", "-c",
+        recipe_.name, "-o", "object.o"};
+    // The lab's header comes first, so that a copy beside the file cannot stand in for it.
+    for (auto link = links_.rbegin(); link != links_.rend(); ++link) arguments.push_back("-I" + link->first);
+    return arguments;
+  }
+
+  std::vector<std::string> link_arguments(const std::vector<Library>& libraries) const {
+    std::vector<std::string> arguments = {build_config::host_compiler, "object.o", "-o", "binary"};
+    if (recipe_.lab != nullptr) {
+      arguments.insert(arguments.end(), {"-shared", "-Wl,-z,defs", "-Wl,--whole-archive",
+                                         entry_object(), "-Wl,--no-whole-archive"});
+    }
+    const std::string folder = recipe_.target.simulated ? program_path("").string() : build_config::cuda_libraries;
+    arguments.insert(arguments.end(), {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder,
+                                       recipe_.target.simulated ? "-lwarpcamp-simulator" : "-lcudart",
+                                       "-ldl", "-pthread"});
+    for (const Library& library : libraries) {
+      if (library.is_binary()) arguments.push_back(fmt::format("-l{}", library.id));
+    }
+    return arguments;
+  }
+
+  Outcome screen(const std::vector<Library>& libraries) const {
+    for (const Library& library : libraries) {
+      if (std::ranges::count(recipe_.forbidden, library.id) == 0) continue;
+      return {.findings = {{.kind = "forbidden-library",
+                            .message = fmt::format("This file uses {}, which would do the exercise for you.", library.name),
+                            .advice = "In real work that is the right choice. Here, write the kernel yourself."}}};
+    }
+    const auto binary = std::ranges::find_if(libraries, &Library::is_binary);
+    if (!recipe_.target.simulated || binary == libraries.end()) return {};
+    return {.unchecked = fmt::format("{} is machine code, which the simulator cannot run.", binary->name)};
+  }
+
+  static Outcome failure(const Exit& exit) {
+    if (exit.timed_out) {
+      return {.findings = {{.kind = "compile-error",
+                            .message = fmt::format("The compiler had not finished after {} seconds.", compile_seconds)}}};
+    }
+    if (auto advice = missing_library_advice(exit.output); !advice.empty()) return {.unchecked = advice};
+    const bool not_the_files_fault = exit.status == not_found_status || exit.signal != 0 ||
+                                     contains(exit.output, "Unsupported gpu architecture") ||
+                                     contains(exit.output, "No space left on device");
+    if (not_the_files_fault) return {.unchecked = fmt::format("The compiler cannot run. {}", trimmed(exit.output))};
+    return {.findings = {first_compile_error(exit.output)}};
+  }
+
+  std::vector<std::string> own_headers(const std::string& dependencies) const {
+    std::vector<std::string> headers;
+    for (const std::string& line : split_lines(dependencies)) {
+      std::string name(trimmed(line.substr(0, line.rfind(" \\"))));
+      std::erase(name, '\\');
+      const auto link = links_.find(name.substr(0, name.find('/')));
+      if (link != links_.end()) headers.push_back(link->second / name.substr(link->first.size() + 1));
+    }
+    return headers;
+  }
+
+  Outcome build() const {
+    const TemporaryFolder temporary;
+    const fs::path& folder = temporary.path();
+    const auto run_there = [&](std::vector<std::string> arguments) {
+      return warpcamp::run({.arguments = std::move(arguments), .environment = {{"LC_ALL", "C"}}, .folder = folder},
+                           compile_seconds);
+    };
+    write_file(folder / recipe_.name, text_);
+    for (const auto& [name, real] : links_) fs::create_directory_symlink(real, folder / name);
+
+    const Exit compiled = run_there(nvcc_arguments());
+    if (!compiled.succeeded()) return failure(compiled);
+    const std::string ptx = read_file((folder / recipe_.name).replace_extension("ptx"));
+    const auto libraries = libraries_used(ptx, run_there({build_config::nm, "-u", "object.o"}).output);
+    if (Outcome outcome = screen(libraries); !outcome.passed()) return outcome;
+    if (const Exit linked = run_there(link_arguments(libraries)); !linked.succeeded()) return failure(linked);
+
+    write_file(binary_, read_file(folder / "binary"));
+    fs::permissions(binary_, fs::perms::owner_exec, fs::perm_options::add);
+    if (recipe_.target.simulated) write_file(fs::path(binary_).replace_extension("ptx"), ptx);
+    write_file(entry_ / "log", compiled.output);
+    write_file(entry_ / "stamp", stamp(own_headers(read_file(folder / "headers"))));
+    return {};
+  }
+
+  Recipe recipe_;
+  std::string text_;
+  std::string architecture_;
+  std::map<std::string, fs::path> links_;
+  fs::path entry_;
+  fs::path binary_;
+};
+
+}  // namespace
+
+std::string compiled_name(const Lab& lab) { return lab.id + ".cu"; }
+
+Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
+                        const fs::path& cache) {
+  Recipe recipe{implementation.source, compiled_name(lab), target, &lab};
+  if (!implementation.may_use_libraries) recipe.forbidden = lab.forbidden;
+  return Build(recipe, cache).run();
+}
+
+Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache) {
+  return Build({source, compiled_program_name, target}, cache).run();
+}
+
+}  // namespace warpcamp::cli

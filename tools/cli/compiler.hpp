@@ -1,0 +1,38 @@
+// Compiles a CUDA file into a module or a program, and keeps the result for next time.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/files.hpp"
+#include "cli/lab.hpp"
+#include "common/outcome.hpp"
+
+namespace warpcamp::cli {
+
+/// What a file is compiled for.
+struct Target {
+  bool simulated = false;
+  int capability = 80;
+  bool optimised = true;  ///< the optimiser removes some races and overruns, and with them the evidence
+};
+
+inline constexpr Target simulator_target{.simulated = true};
+inline constexpr Target simulator_debug_target{.simulated = true, .optimised = false};
+
+struct Compiled {
+  fs::path binary;  ///< empty unless the outcome has passed
+  Outcome outcome;
+};
+
+/// The name that a file has in the compiler's messages and in line information.
+std::string compiled_name(const Lab& lab);
+inline constexpr const char* compiled_program_name = "program.cu";
+
+/// The lab's own target, and the simulator if it is the target, must have been built.
+Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
+                        const fs::path& cache);
+
+Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache);
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/memory_file.hpp"
+
+namespace warpcamp::cli {
+
+namespace fs = std::filesystem;
+
+/// Throws a Refusal that names the file if it cannot be read, or is larger than any of ours may be.
+std::string read_file(const fs::path& path);
+
+/// After a crash or on a full disk the file is as it was, or complete: never half written.
+void write_file(const fs::path& path, std::string_view content);
+
+/// Sorted by name; none if there is no such folder.
+std::vector<fs::path> entries_of(const fs::path& folder);
+
+/// Relative to the current folder, if it is inside it.
+std::string display_path(const fs::path& path);
+
+/// Keeps other processes and threads that lock the same path waiting, until it is destroyed.
+Descriptor lock_file(const fs::path& path);
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,139 @@
+#include "cli/passes.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "cli/installation.hpp"
+#include "cli/status.hpp"
+#include "common/jobs.hpp"
+#include "common/machine.hpp"
+#include "common/process.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+Request request_for(const Runner& runner, const Pass& pass) {
+  const bool simulated = pass.target.simulated;
+  // Code that shares a GPU slows its neighbours, and a hanging kernel could make them miss a limit.
+  constexpr int most_on_one_gpu = 4;
+  Request request{
+      .task = pass.task,
+      .lab = runner.lab.id,
+      .worker = program_path(simulated ? "warpcamp-worker-sim" : "warpcamp-worker-gpu"),
+      .sanitizer_tool = pass.sanitizer_tool,
+      .simulated = simulated,
+      .settings = {.seed = runner.seed,
+                   .devices = runner.lab.devices,
+                   .counters = simulated && pass.target.optimised,
+                   .guarded = !simulated && pass.sanitizer_tool.empty()},
+      .largest_scale = pass.largest_scale,
+      .kernel_required = runner.lab.kernel_required,
+      .input = pass.input,
+      .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu)};
+  if (!pass.sanitizer_tool.empty()) {
+    request.sanitizer = find_toolkit_program("compute-sanitizer").value_or("compute-sanitizer");
+  }
+  return request;
+}
+
+Response ask_checker(const Request& request, const std::vector<std::string>& flags) {
+  const MemoryFile reply;
+  Command command{.arguments = {program_path("labs/" + request.lab), encode(request)},
+                  .descriptors = {reply.descriptor()}};
+  command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
+  const Exit exit = run(command);
+  if (!exit.succeeded() || reply.size() == 0) {
+    throw Refusal(Status::unchecked, "The checker of " + request.lab + " stopped. " + exit.output);
+  }
+  auto response = decode<Response>(reply.text());
+  if (!response.bad_input.empty()) throw Refusal(Status::bad_usage, response.bad_input);
+  return response;
+}
+
+void name_real_file(Outcome& outcome, const Lab& lab, const Implementation& implementation) {
+  const auto rename = [&](auto& items) {
+    for (auto& item : items) {
+      if (fs::path(item.file).filename() == compiled_name(lab)) item.file = display_path(implementation.source);
+    }
+  };
+  rename(outcome.findings);
+  rename(outcome.warnings);
+  rename(outcome.lines);
+}
+
+// A line number is worth the most; after that, the evidence of more cases.
+bool tells_more(const Finding& a, const Finding& b) {
+  if ((a.line > 0) != (b.line > 0)) return a.line > 0;
+  return a.line == 0 && a.failing_cases > b.failing_cases;
+}
+
+}  // namespace
+
+void Runner::prepare(bool simulated) const {
+  ensure_built({"lab_" + lab.id, simulated ? "warpcamp_worker_sim" : "warpcamp_worker_gpu"});
+}
+
+Response Runner::run(const Pass& pass, const std::vector<Implementation>& implementations) const {
+  std::vector<Compiled> compiled(implementations.size());
+  run_jobs(compiled.size(), parallel_jobs(), [&](std::size_t i) {
+    compiled[i] = compile_module(lab, implementations[i], pass.target, cache);
+  });
+  Request request = request_for(*this, pass);
+  for (std::size_t i = 0; i < compiled.size(); ++i) {
+    if (compiled[i].outcome.passed()) request.settings.modules.push_back({implementations[i].name, compiled[i].binary});
+  }
+
+  Response response;
+  if (!request.settings.modules.empty()) response = ask_checker(request, pass.benchmark_flags);
+  for (std::size_t i = 0; i < compiled.size(); ++i) {
+    const Outcome& of_compiler = compiled[i].outcome;
+    const auto place = response.outcomes.begin() + static_cast<std::ptrdiff_t>(i);
+    if (of_compiler.passed()) {
+      place->warnings.insert(place->warnings.begin(), of_compiler.warnings.begin(), of_compiler.warnings.end());
+    } else {
+      response.outcomes.insert(place, of_compiler);
+    }
+    name_real_file(response.outcomes[i], lab, implementations[i]);
+  }
+  return response;
+}
+
+std::uint64_t fresh_seed() { return std::random_device{}() % 1'000'000'000; }
+
+Outcome merged(const std::vector<Outcome>& outcomes) {
+  Outcome all;
+  for (const Outcome& outcome : outcomes) {
+    for (const Finding& finding : outcome.findings) {
+      const auto known = std::ranges::find(all.findings, finding.kind, &Finding::kind);
+      if (known == all.findings.end()) {
+        all.findings.push_back(finding);
+      } else if (tells_more(finding, *known)) {
+        *known = finding;
+      }
+    }
+    for (const Finding& warning : outcome.warnings) {
+      const auto is_same = [&](const Finding& known) {
+        return known.line == warning.line && (known.line > 0 || known.message == warning.message);
+      };
+      if (std::ranges::none_of(all.warnings, is_same)) all.warnings.push_back(warning);
+    }
+    for (const std::string& label : outcome.passed_cases) {
+      if (std::ranges::count(all.passed_cases, label) == 0) all.passed_cases.push_back(label);
+    }
+    if (all.unchecked.empty()) all.unchecked = outcome.unchecked;
+    if (all.printed.empty()) all.printed = outcome.printed;
+    if (!outcome.lines.empty()) all.lines = outcome.lines;
+    for (const auto& [name, value] : outcome.metrics) all.metrics[name] = value;
+    for (const auto& [name, value] : outcome.results) all.results[name] = value;
+  }
+  // A real fault is a verdict, whatever else could not be run.
+  const auto is_fault = [](const Finding& finding) { return finding.kind != "unsupported"; };
+  if (std::ranges::any_of(all.findings, is_fault)) {
+    std::erase_if(all.findings, std::not_fn(is_fault));
+    all.unchecked.clear();
+  }
+  std::ranges::stable_partition(all.findings, [](const Finding& finding) { return finding.line > 0; });
+  return all;
+}
+
+}  // namespace warpcamp::cli

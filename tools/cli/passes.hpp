@@ -1,0 +1,50 @@
+// A pass compiles some implementations for one target, and has the lab's checker run them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cli/compiler.hpp"
+#include "cli/lab.hpp"
+#include "common/messages.hpp"
+
+namespace warpcamp::cli {
+
+struct Pass {
+  Target target;
+  harness::Scale largest_scale = harness::Scale::large;
+  Task task = Task::check;
+  std::string sanitizer_tool;  ///< memcheck or racecheck, to run under compute-sanitizer
+  std::string input;
+  std::vector<std::string> benchmark_flags;
+};
+
+/// Unoptimised code shows the most faults, but is too slow for more than the tiny cases.
+inline Pass safety_pass() { return {simulator_debug_target, harness::Scale::tiny}; }
+
+/// Optimised code is what a GPU would run, so this pass's counters decide the goals.
+inline Pass counting_pass() { return {simulator_target, harness::Scale::small}; }
+
+inline Target gpu_target(const Probe& gpu) { return {.capability = gpu.device.compute_capability}; }
+
+/// A lab, and what all passes over it share.
+struct Runner {
+  const Lab& lab;
+  std::uint64_t seed;
+  fs::path cache;
+
+  /// Builds the programs that passes on the simulator, or on a GPU, need.
+  void prepare(bool simulated) const;
+
+  /// The response has an outcome for each implementation, including those that did not compile.
+  /// Findings name the implementations' own files.
+  Response run(const Pass& pass, const std::vector<Implementation>& implementations) const;
+};
+
+std::uint64_t fresh_seed();
+
+/// One outcome from those of several passes over the same code, with one finding of each kind.
+Outcome merged(const std::vector<Outcome>& outcomes);
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,65 @@
+#include "cli/report_json.hpp"
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+namespace warpcamp::cli {
+namespace {
+
+using nlohmann::json;
+
+template <class T>
+json or_null(const std::optional<T>& value) {
+  return value ? json(*value) : json();
+}
+
+json findings_json(const std::vector<Finding>& findings, const fs::path& checked_file) {
+  json list = json::array();
+  for (const Finding& finding : findings) {
+    const auto line = [](int number) { return number > 0 ? json(number) : json(); };
+    const fs::path file = finding.file.empty() ? checked_file : fs::path(finding.file);
+    list.push_back({{"kind", finding.kind},
+                    {"message", finding.message},
+                    {"advice", finding.advice},
+                    {"file", file.filename().string()},
+                    {"line", line(finding.line)},
+                    {"other_line", line(finding.other_line)},
+                    {"case", finding.test_case},
+                    {"picture", finding.picture}});
+  }
+  return list;
+}
+
+}  // namespace
+
+json report_json(const Report& report) {
+  const Outcome& outcome = report.outcome;
+  const Status status = report.status();
+  json goals = json::array();
+  for (const GoalResult& result : report.goals) {
+    goals.push_back({{"name", result.goal.name}, {"met", or_null(result.met)}, {"value", or_null(result.value)}});
+  }
+  json times = json::array();
+  for (const auto& [name, figures] : report.times) times.emplace_back(figures)["name"] = name;
+  return {{"lab", report.lab.id},
+          {"device", report.devices.gpu ? json("gpu") : report.devices.simulator ? json("sim") : json()},
+          {"gpu", report.devices.gpu ? json(report.devices.gpu->device.name) : json()},
+          {"seed", report.seed},
+          {"verdict", status == Status::passed ? "pass" : status == Status::failed ? "fail" : "unchecked"},
+          {"reason", outcome.unchecked},
+          {"findings", findings_json(outcome.findings, report.file)},
+          {"warnings", findings_json(outcome.warnings, report.file)},
+          {"passed_cases", outcome.passed_cases},
+          {"goals", goals},
+          {"metrics", outcome.metrics},
+          {"times", times},
+          {"results", outcome.results},
+          {"output", outcome.printed}};
+}
+
+void print_json(json document) {
+  document["format"] = 1;
+  std::puts(document.dump(2, ' ', false, json::error_handler_t::replace).c_str());
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "cli/files.hpp"
+#include "cli/lab.hpp"
+
+namespace warpcamp::cli {
+
+/// The folder that holds a student's files. Nothing else is ever written to on their behalf.
+class Workspace {
+ public:
+  /// `folder` may be empty, for the default.
+  explicit Workspace(const std::string& folder);
+
+  const fs::path& folder() const { return folder_; }
+
+  /// Compiled modules; safe to delete.
+  fs::path cache() const { return folder_ / ".cache"; }
+
+  fs::path file_for(const Lab& lab) const { return folder_ / (lab.id + ".cu"); }
+
+  /// Copies the lab's starter in, unless the student has the file already. True if it did.
+  bool open(const Lab& lab) const;
+
+ private:
+  fs::path folder_;
+};
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,56 @@
+#include "common/messages.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace warpcamp {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, advice, file, line, other_line, test_case,
+                                   failing_cases, picture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCost, file, line, space, access, requests, cost, ideal_cost,
+                                   picture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passed_cases, metrics,
+                                   lines, results, printed, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_capability, sm_count, threads_per_sm,
+                                   memory_bytes, l2_bytes, shared_bytes_per_block, clock_hz,
+                                   peak_bytes_per_second, peak_fp32_flops)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_version, free_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, seed, devices, counters, guarded)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
+                                   settings, largest_scale, kernel_required, input, jobs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
+                                   input_offset, result_offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, module, slots, poison, ceiling)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, grid, block, shared_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Damage, name, size, first, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CudaFailure, code, text, cause)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, probe, fatal, error, launches, launched_kernel, overruns,
+                                   modified_inputs, value, warnings, failed_calls, leaks, metrics,
+                                   lines)
+
+template <class Message>
+std::string encode(const Message& message) {
+  // What a student's code prints need not be UTF-8.
+  return nlohmann::json(message).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class Message>
+Message decode(std::string_view text) {
+  return nlohmann::json::parse(text).get<Message>();
+}
+
+template std::string encode(const Probe&);
+template std::string encode(const WorkerSettings&);
+template std::string encode(const Request&);
+template std::string encode(const Response&);
+template std::string encode(const Order&);
+template std::string encode(const Reply&);
+template Probe decode(std::string_view);
+template WorkerSettings decode(std::string_view);
+template Request decode(std::string_view);
+template Response decode(std::string_view);
+template Order decode(std::string_view);
+template Reply decode(std::string_view);
+
+}  // namespace warpcamp

@@ -1,0 +1,52 @@
+// What checking one implementation found. The checker makes it; the command line shows it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace warpcamp {
+
+struct Finding {
+  std::string kind;     ///< one of the kinds in docs/commands.md
+  std::string message;  ///< what happened
+  std::string advice;   ///< what to try
+  std::string file;
+  int line = 0;
+  int other_line = 0;  ///< the other access of a race
+  std::string test_case;
+  int failing_cases = 0;
+  std::string picture;
+};
+
+/// The simulator's count of the memory requests that one source line made.
+struct LineCost {
+  std::string file;
+  int line = 0;
+  std::string space;
+  std::string access;
+  std::uint64_t requests = 0;
+  std::uint64_t cost = 0;
+  std::uint64_t ideal_cost = 0;
+  std::string picture;
+};
+
+using Figures = std::map<std::string, double>;
+
+struct Outcome {
+  std::vector<Finding> findings;
+  std::vector<Finding> warnings;
+  std::string unchecked;  ///< why there is no verdict, through no fault of the code
+  std::vector<std::string> passed_cases;
+  Figures metrics;  ///< what goals are judged by
+  std::vector<LineCost> lines;
+  Figures results;      ///< the lab's own figures
+  std::string printed;  ///< what the code wrote to its standard output and error
+  std::vector<double> seconds;  ///< the samples, when it was timed
+
+  bool passed() const { return findings.empty() && unchecked.empty(); }
+};
+
+}  // namespace warpcamp

@@ -1,0 +1,154 @@
+#include "common/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <future>
+#include <string_view>
+
+namespace warpcamp {
+namespace {
+
+std::vector<std::string> merged_environment(const std::map<std::string, std::string>& added) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (!added.contains(std::string(text.substr(0, text.find('='))))) entries.emplace_back(text);
+  }
+  for (const auto& [name, value] : added) entries.emplace_back(name).append("=").append(value);
+  return entries;
+}
+
+std::vector<char*> c_strings(std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1, nullptr);
+  std::ranges::transform(strings, pointers.begin(), [](auto& text) { return text.data(); });
+  return pointers;
+}
+
+// A fixed array of atomics is all that a signal handler can safely read.
+std::array<std::atomic<pid_t>, 1024> running_groups;
+
+void replace_group(pid_t from, pid_t to) {
+  for (auto& entry : running_groups) {
+    if (pid_t expected = from; entry.compare_exchange_strong(expected, to)) return;
+  }
+}
+
+void stop_groups(int signal) {
+  for (const auto& entry : running_groups) {
+    if (const pid_t group = entry; group != 0) kill(-group, SIGTERM);
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+void forward_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // One that is ignored, as under nohup, stays so.
+    if (std::signal(signal, stop_groups) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+Process::Process(const Command& command) : has_own_group_(command.captured) {
+  // Everything is allocated before the fork: another thread may hold the allocator's lock.
+  auto arguments = command.arguments;
+  auto environment = merged_environment(command.environment);
+  const auto argv = c_strings(arguments);
+  const auto envp = c_strings(environment);
+  auto passed = command.descriptors;
+  const std::string failure = "could not start " + arguments.at(0) + "\n";
+
+  Descriptor write_end;
+  if (command.captured) {
+    std::array<int, 2> ends{};
+    check_system(pipe2(ends.data(), O_CLOEXEC), "creating a pipe");
+    output_pipe_ = Descriptor(ends[0]);
+    write_end = Descriptor(ends[1]);
+  }
+
+  id_ = static_cast<pid_t>(check_system(fork(), "starting a program"));
+  if (id_ == 0) {
+    prctl(PR_SET_PDEATHSIG, command.captured ? SIGKILL : SIGTERM);
+    if (command.captured) {
+      setpgid(0, 0);
+      dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+      dup2(write_end.get(), STDOUT_FILENO);
+      dup2(write_end.get(), STDERR_FILENO);
+    }
+    // Moved out of the way first, as one's present number may be another's target.
+    const int first = STDERR_FILENO + 1;
+    const int count = static_cast<int>(passed.size());
+    for (int& descriptor : passed) descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, first + count);
+    for (int i = 0; i < count; ++i) dup2(passed[i], first + i);
+    if (command.folder.empty() || chdir(command.folder.c_str()) == 0) {
+      execvpe(argv[0], argv.data(), envp.data());
+    }
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, failure.data(), failure.size());
+    _exit(not_found_status);
+  }
+
+  if (command.captured) {
+    setpgid(id_, id_);  // Here too, or a kill could come before the child has made its group.
+    replace_group(0, id_);
+    reader_ = std::jthread([this, command](const std::stop_token& stop) { read_output(stop, command); });
+  }
+}
+
+Process::~Process() { wait(0); }
+
+void Process::read_output(const std::stop_token& stop, const Command& command) {
+  const std::size_t limit = command.output_limit;
+  std::array<char, 1 << 16> buffer{};
+  pollfd readable{.fd = output_pipe_.get(), .events = POLLIN};
+  // The end of the pipe may never come: something that the program started can hold it open.
+  while (!stop.stop_requested() || exit_.output.size() < limit) {
+    const bool ended = stop.stop_requested();
+    if (poll(&readable, 1, 50) <= 0) {
+      if (ended) return;
+      continue;
+    }
+    const auto count = read(readable.fd, buffer.data(), buffer.size());
+    if (count <= 0) return;
+    if (command.on_output) command.on_output({buffer.data(), static_cast<std::size_t>(count)});
+    exit_.output.append(buffer.data(), std::min<std::size_t>(count, limit - exit_.output.size()));
+  }
+}
+
+Exit Process::wait(std::optional<double> seconds) {
+  if (id_ == 0) return exit_;
+  // The child stays a zombie until after the kill, so its id cannot pass to another process.
+  auto ended = std::async(std::launch::async, [id = id_] {
+    siginfo_t ignored{};
+    while (waitid(P_PID, id, &ignored, WEXITED | WNOWAIT) == -1 && errno == EINTR) {
+    }
+  });
+  if (seconds) {
+    const auto limit = std::chrono::duration<double>(*seconds);
+    exit_.timed_out = ended.wait_for(limit) == std::future_status::timeout;
+  } else {
+    ended.wait();
+  }
+  if (has_own_group_) kill(-id_, SIGKILL);
+  kill(id_, SIGKILL);
+  replace_group(id_, 0);
+  ended.wait();
+
+  int status = 0;
+  waitpid(std::exchange(id_, 0), &status, 0);
+  if (WIFEXITED(status)) exit_.status = WEXITSTATUS(status);
+  if (WIFSIGNALED(status)) exit_.signal = WTERMSIG(status);
+  reader_ = {};
+  return exit_;
+}
+
+}  // namespace warpcamp

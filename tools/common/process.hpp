@@ -1,0 +1,70 @@
+// Starts other programs, never through a shell, and never lets one outlive us.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include "common/memory_file.hpp"
+
+namespace warpcamp {
+
+struct Command {
+  std::vector<std::string> arguments;
+  std::map<std::string, std::string> environment;  ///< added to ours
+  std::string folder;                              ///< where it starts, if not in ours
+  std::vector<int> descriptors;                    ///< become the program's 3, 4 and so on
+  /// A captured program gets no input and a process group of its own, which is killed with it.
+  /// Any other shares our terminal.
+  bool captured = true;
+  std::size_t output_limit = std::size_t{1} << 20;  ///< bytes kept; the rest is read and dropped
+  std::function<void(std::string_view)> on_output;  ///< sees the output as it comes, on another thread
+};
+
+struct Exit {
+  int status = 0;
+  int signal = 0;
+  bool timed_out = false;
+  std::string output;  ///< standard output and error together
+
+  bool succeeded() const { return status == 0 && signal == 0 && !timed_out; }
+};
+
+/// The status of a program that could not be started, as in the shell.
+inline constexpr int not_found_status = 127;
+
+class Process {
+ public:
+  explicit Process(const Command& command);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Waits for the program to end, and kills it if that takes longer than `seconds`.
+  Exit wait(std::optional<double> seconds = {});
+
+ private:
+  void read_output(const std::stop_token& stop, const Command& command);
+
+  pid_t id_ = 0;
+  bool has_own_group_;
+  Descriptor output_pipe_;
+  Exit exit_;
+  std::jthread reader_;
+};
+
+/// Makes Ctrl-C, and any other request to stop us, reach the process groups of captured programs.
+void forward_interrupts();
+
+inline Exit run(const Command& command, std::optional<double> seconds = {}) {
+  return Process(command).wait(seconds);
+}
+
+}  // namespace warpcamp

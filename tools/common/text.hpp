@@ -1,0 +1,30 @@
+// Numbers and lists as our messages write them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpcamp {
+
+/// 100,003
+std::string with_commas(std::int64_t number);
+
+/// "1 case", "1,024 cases"
+std::string counted(std::int64_t number, std::string_view noun);
+
+/// "8.12 us", "1.03 ms"
+std::string duration_text(double seconds);
+
+std::vector<std::string> split_lines(std::string_view text);
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string_view trimmed(std::string_view text);
+
+}  // namespace warpcamp

@@ -1,0 +1,38 @@
+// What differs between the worker for a GPU and the worker for the simulator.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "common/messages.hpp"
+
+namespace warpcamp::worker {
+
+/// Sends `finding` as the reply to the current order, and ends the process.
+[[noreturn]] void stop_with(const Finding& finding);
+
+namespace backend {
+
+/// Comes before the first CUDA call.
+void start(const WorkerSettings& settings);
+
+/// Announces a device array that the harness owns.
+void adopt(const std::byte* data, std::size_t bytes, const std::string& name,
+           std::size_t element_bytes);
+
+/// Announces that these device bytes are garbage, whatever was written to them.
+void forget_contents(const std::byte* data, std::size_t bytes);
+
+/// Adds to `reply` what the device has seen since the last call of this function.
+void collect(Reply& reply);
+
+/// One timed call, in seconds.
+double sample(const std::function<void(cudaStream_t)>& work);
+
+double measure_ceiling(harness::Ceiling ceiling);
+
+}  // namespace backend
+}  // namespace warpcamp::worker

@@ -1,0 +1,11 @@
+// Notes the shape of each launch, since an error code does not say which value broke which limit.
+#pragma once
+
+#include "common/messages.hpp"
+
+namespace warpcamp::worker {
+
+/// Moves the launches made since the last call into `reply`.
+void take_launches(Reply& reply);
+
+}  // namespace warpcamp::worker

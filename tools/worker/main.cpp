@@ -1,0 +1,187 @@
+// The worker runs code under test, on a GPU or on the simulator. It knows no lab and no expected
+// value: it is given inputs, and hands back whatever the code made of them.
+#include <dlfcn.h>
+#include <sys/resource.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <limits>
+#include <map>
+
+#include <warpcamp/error.hpp>
+#include <warpcamp/lab/entry.hpp>
+#include <warpcamp/stream.hpp>
+
+#include "common/channel.hpp"
+#include "common/messages.hpp"
+#include "worker/backend.hpp"
+#include "worker/launch_log.hpp"
+#include "worker/probe.hpp"
+#include "worker/stage.hpp"
+
+namespace warpcamp::worker {
+namespace {
+
+using harness::Role;
+
+Channel& checker() {
+  static Channel channel{Descriptor(reply_descriptor)};
+  return channel;
+}
+
+class Worker {
+ public:
+  Worker(WorkerSettings settings, const Probe& probe)
+      : settings_(std::move(settings)), probe_(probe), stage_(settings_.guarded) {
+    current_stage = &stage_;
+  }
+
+  Reply obey(const Order& order) {
+    Reply reply;
+    try {
+      dispatch(order, reply);
+    } catch (const CudaError& error) {
+      reply.error = describe_failure(error.code());
+    }
+    take_launches(reply);
+    return reply;
+  }
+
+ private:
+  struct Fastest {
+    double seconds = std::numeric_limits<double>::infinity();
+    Stage::Snapshot results;
+  };
+
+  void dispatch(const Order& order, Reply& reply) {
+    switch (order.action) {
+      case Action::call:
+        return call_once(order, reply);
+      case Action::stage:
+        fastest_.clear();
+        initial_.clear();
+        stage_.load(order.slots, order.poison);
+        return stage_.save(initial_, {Role::in_out});
+      case Action::sample:
+        reply.value = sample(order.module);
+        return;
+      case Action::fastest:
+        stage_.restore(fastest_.at(order.module).results);
+        stage_.inspect(reply);
+        return stage_.hand_back();
+      case Action::ceiling:
+        reply.value = backend::measure_ceiling(order.ceiling);
+        return;
+    }
+  }
+
+  void call_once(const Order& order, Reply& reply) {
+    stage_.load(order.slots, order.poison);
+    stage_.poison();
+    check(synchronize_devices());
+    Reply preparations;
+    backend::collect(preparations);
+
+    invoke(order.module, stream_);
+    const cudaError_t refused = cudaGetLastError();
+    const cudaError_t faulted = synchronize_devices();
+    backend::collect(reply);
+    check(faulted);
+    check(refused);
+
+    stage_.inspect(reply);
+    stage_.hand_back();
+  }
+
+  // The fastest sample is the one that gets verified: any call that skips its work will be it.
+  double sample(std::size_t module) {
+    stage_.restore(initial_);
+    stage_.poison();
+    const double seconds = backend::sample([&](cudaStream_t stream) { invoke(module, stream); });
+    check(synchronize_devices());
+    if (auto& fastest = fastest_[module]; seconds < fastest.seconds) {
+      fastest.seconds = seconds;
+      stage_.save(fastest.results, {Role::output, Role::in_out});
+    }
+    return seconds;
+  }
+
+  void invoke(std::size_t module, cudaStream_t stream) {
+    Gpu gpu{.stream = stream,
+            .sm_count = probe_.device.sm_count,
+            .allocate_scratch = [](std::size_t count, std::size_t element_bytes) {
+              return current_stage->allocate_scratch(count, element_bytes);
+            }};
+    entry(module)(stage_.values(), gpu);
+    check(cudaSetDevice(0));
+  }
+
+  harness::Entry* entry(std::size_t module) {
+    auto& found = entries_[module];
+    if (found != nullptr) return found;
+    // RTLD_LOCAL keeps each module's kernels its own, although they share their names.
+    void* library = dlopen(settings_.modules.at(module).path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library != nullptr) {
+      found = reinterpret_cast<harness::Entry*>(dlsym(library, harness::entry_name));
+    }
+    if (found == nullptr) stop_with({.kind = "unsupported", .message = dlerror()});
+    return found;
+  }
+
+  // Opening a device takes time and memory, so the others are left alone unless the lab uses them.
+  cudaError_t synchronize_devices() const {
+    for (int device = settings_.devices > 1 ? probe_.device_count - 1 : 0; device >= 0; --device) {
+      cudaSetDevice(device);
+      if (const cudaError_t error = cudaDeviceSynchronize(); error != cudaSuccess) return error;
+    }
+    return cudaSuccess;
+  }
+
+  static inline Stage* current_stage = nullptr;
+
+  WorkerSettings settings_;
+  Probe probe_;
+  Stream stream_;
+  Stage stage_;
+  Stage::Snapshot initial_;
+  std::map<std::size_t, Fastest> fastest_;
+  std::map<std::size_t, harness::Entry*> entries_;
+};
+
+}  // namespace
+
+void stop_with(const Finding& finding) {
+  Reply reply{.fatal = {finding}};
+  checker().send(encode(reply));
+  std::_Exit(1);
+}
+
+}  // namespace warpcamp::worker
+
+int main(int argc, char** argv) {
+  using namespace warpcamp;
+  using namespace warpcamp::worker;
+  if (argc != 2) return std::fputs("This program is started by `warpcamp check`.\n", stderr), 2;
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // What was printed before a crash is worth the most.
+  constexpr rlimit no_core_file{};
+  setrlimit(RLIMIT_CORE, &no_core_file);
+
+  const auto settings = decode<WorkerSettings>(argv[1]);
+  backend::start(settings);
+  const Probe probe = probe_device(true);
+  checker().send(encode(Reply{.probe = probe}));
+  if (!probe.problem.empty()) return 1;
+
+  Worker worker(settings, probe);
+  try {
+    while (const auto order = checker().receive()) {
+      checker().send(encode(worker.obey(decode<Order>(*order))));
+    }
+  } catch (const std::exception& error) {
+    stop_with({.kind = "crash", .message = std::string("An exception was thrown: ") + error.what()});
+  }
+  // Destructors of the code under test would run after its verdict, to no purpose.
+  std::fflush(stdout);
+  std::_Exit(0);
+}

@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <iterator>
+#include <stdexcept>
+
+#include <warpcamp/simulator.hpp>
+
+#include "worker/backend.hpp"
+
+namespace warpcamp::worker::backend {
+namespace {
+
+// Warp instructions for one call: far more than any small case needs, and spent in seconds.
+constexpr std::uint64_t instruction_budget = 100'000'000;
+
+Finding convert(const sim::Finding& finding) {
+  return {.kind = finding.kind,
+          .message = finding.message,
+          .advice = finding.advice,
+          .file = finding.where.file,
+          .line = finding.where.line,
+          .other_line = finding.other ? finding.other->line : 0};
+}
+
+std::vector<Finding> convert_all(const std::vector<sim::Finding>& findings) {
+  std::vector<Finding> converted;
+  std::ranges::transform(findings, std::back_inserter(converted), convert);
+  return converted;
+}
+
+[[noreturn]] void refuse_timing() { throw std::logic_error("the simulator never reports a time"); }
+
+}  // namespace
+
+void start(const WorkerSettings& settings) {
+  sim::configure({.devices = settings.devices,
+                  .seed = settings.seed,
+                  .counters = settings.counters,
+                  .instruction_budget = instruction_budget,
+                  .on_finding = [](const sim::Finding& finding) { stop_with(convert(finding)); }});
+}
+
+void adopt(const std::byte* data, std::size_t /*bytes*/, const std::string& name,
+           std::size_t element_bytes) {
+  sim::name_allocation(data, name, element_bytes);
+}
+
+void forget_contents(const std::byte* data, std::size_t bytes) {
+  sim::mark_uninitialized(data, bytes);
+}
+
+void collect(Reply& reply) {
+  const auto activity = sim::take_activity();
+  reply.warnings = convert_all(activity.warnings);
+  reply.failed_calls = convert_all(activity.failed_calls);
+  reply.leaks = convert_all(activity.leaks);
+  reply.metrics = activity.metrics;
+  for (const auto& line : activity.lines) {
+    reply.lines.push_back({line.where.file, line.where.line, line.space, line.access, line.requests,
+                           line.cost, line.ideal_cost, line.picture});
+  }
+}
+
+double sample(const std::function<void(cudaStream_t)>& /*work*/) { refuse_timing(); }
+double measure_ceiling(harness::Ceiling /*ceiling*/) { refuse_timing(); }
+
+}  // namespace warpcamp::worker::backend
