@@ -123,7 +123,7 @@ void add_set_forms(FormTable& table, std::string_view comparisons, std::string_v
   }
   const std::string types = join(results, ".", sources);
   if (sources == "f32") {
-    // Plain set.f32.f32 is left out: ptxas 13.0 makes it give 1 where the manual says 1.0.
+    // Plain set.f32.f32, which nvcc never emits, has no trustworthy recording: see the docs.
     table.add(join("set.", plain), "u32|s32.f32", "0 1 1", each_lane<set>);
     table.add(join("set.", comparisons, ".ftz.f32.f32"), "0 1 1", each_lane<set>);
   } else {
