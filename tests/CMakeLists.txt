@@ -1,0 +1,45 @@
+# `warpcamp test` builds warpcamp_quick_tests and runs all that is not labelled slow.
+include(Catch)
+add_custom_target(warpcamp_quick_tests)
+
+# warpcamp_add_tests(TARGET SOURCES files... [LIBRARIES targets...] [PREFIX text] [SLOW])
+function(warpcamp_add_tests target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SLOW" "PREFIX" "SOURCES;LIBRARIES")
+  add_executable(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE Catch2::Catch2WithMain warpcamp_headers ${arg_LIBRARIES})
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARPCAMP_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  add_dependencies(warpcamp_quick_tests ${target})
+  set(label quick)
+  if(arg_SLOW)
+    set(label slow)
+  endif()
+  # Catch2 exits with 4 when it has skipped everything, as a test does that needs a GPU.
+  catch_discover_tests(${target} TEST_PREFIX "${arg_PREFIX}: "
+                       PROPERTIES SKIP_RETURN_CODE 4 LABELS ${label})
+endfunction()
+
+warpcamp_add_labs(fixtures/*/lab.json)
+
+# One test for each lab. Exit status 3 means that there is nothing here to run it on.
+set(quick_labs saxpy transpose reduce histogram scan)
+get_property(labs GLOBAL PROPERTY WARPCAMP_LABS)
+foreach(lab IN LISTS labs)
+  add_test(NAME "verify ${lab}"
+           COMMAND warpcamp_cli verify ${lab} --workspace "${PROJECT_BINARY_DIR}/workspace")
+  set_tests_properties("verify ${lab}" PROPERTIES SKIP_RETURN_CODE 3 RUN_SERIAL ON TIMEOUT 3600)
+  if(lab IN_LIST quick_labs)
+    add_dependencies(warpcamp_quick_tests lab_${lab})
+  else()
+    set_tests_properties("verify ${lab}" PROPERTIES LABELS slow)
+  endif()
+endforeach()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+if(NOT WARPCAMP_SIMULATOR)
+  list(FILTER suites EXCLUDE REGEX "/simulator/CMakeLists.txt$")
+endif()
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

@@ -1,0 +1,6 @@
+add_library(warpcamp_test_support STATIC cli.cpp)
+target_include_directories(warpcamp_test_support PUBLIC ..)
+target_compile_definitions(warpcamp_test_support PRIVATE "WARPCAMP_CLI=\"$<TARGET_FILE:warpcamp_cli>\"")
+target_compile_options(warpcamp_test_support PRIVATE -O0)
+target_link_libraries(warpcamp_test_support PUBLIC warpcamp_commands Catch2::Catch2)
+add_dependencies(warpcamp_test_support warpcamp_cli)
