@@ -9,7 +9,7 @@
 
 #include <map>
 #include <memory>
-
+#include <utility>
 
 #include "checker/contest.hpp"
 #include "checker/worker_process.hpp"
@@ -34,9 +34,24 @@ void describe_run(const Request& request, const Probe& probe) {
   benchmark::AddCustomContext("lab", request.lab);
   benchmark::AddCustomContext("seed", std::to_string(request.settings.seed));
   benchmark::AddCustomContext("gpu", probe.device.name);
-  benchmark::AddCustomContext("compute_capability", std::to_string(probe.device.compute_capability));
+  benchmark::AddCustomContext("compute_capability",
+                              std::to_string(probe.device.compute_capability));
   benchmark::AddCustomContext("cuda_toolkit", version(CUDART_VERSION));
   benchmark::AddCustomContext("cuda_driver", version(probe.driver_version));
+  benchmark::AddCustomContext("sm_count", std::to_string(probe.device.sm_count));
+  benchmark::AddCustomContext("memory_bytes", std::to_string(probe.device.memory_bytes));
+}
+
+// A roofline needs them all, whichever one a workload runs into.
+void describe_ceilings(WorkerProcess& worker) {
+  constexpr double patience_seconds = 60;
+  for (const auto& [key, ceiling] :
+       {std::pair("copy_ceiling", Ceiling::copy), std::pair("fp32_ceiling", Ceiling::fp32),
+        std::pair("fp64_ceiling", Ceiling::fp64)}) {
+    const Reply reply =
+        worker.ask({.action = Action::ceiling, .ceiling = ceiling}, patience_seconds);
+    if (reply.value > 0) benchmark::AddCustomContext(key, fmt::format("{:.0f}", reply.value));
+  }
 }
 
 class Session {
@@ -50,6 +65,7 @@ class Session {
       contestants_.push_back({module.name, &worker_, contestants_.size()});
     }
     describe_run(request, worker_.probe());
+    describe_ceilings(worker_);
   }
 
   void report(benchmark::State& state, const Workload& workload, std::size_t module,
@@ -57,7 +73,8 @@ class Session {
     const Outcome& outcome = contest(workload)[module];
     state.SetLabel(label_of(trials_.problem(), workload.test_case));
     if (!outcome.passed()) {
-      const auto& reason = outcome.findings.empty() ? outcome.unchecked : outcome.findings[0].message;
+      const auto& reason =
+          outcome.findings.empty() ? outcome.unchecked : outcome.findings[0].message;
       state.SkipWithError(reason.c_str());
       return;
     }
@@ -69,6 +86,7 @@ class Session {
     state.counters["bytes_per_second"] = {workload.bytes, rate};
     state.counters["flops_per_second"] = {workload.flops, rate};
     state.counters["compute_bound"] = outcome.metrics.contains("flops_per_second") ? 1 : 0;
+    state.counters["upload_bound"] = workload.ceiling == Ceiling::upload ? 1 : 0;
     for (const char* name : {"spread", "ceiling", "share_of_ceiling", "share_of_peer"}) {
       if (outcome.metrics.contains(name)) state.counters[name] = outcome.metrics.at(name);
     }
@@ -112,7 +130,8 @@ std::vector<Outcome> run_benchmarks(int argc, char** argv, const Request& reques
     for (std::size_t module = 0; module < modules.size(); ++module) {
       const std::string name = request.lab + '/' + modules[module].name +
                                arguments_text(trials.problem(), workload.test_case);
-      const auto report = [&, module, next = std::make_shared<std::size_t>(0)](benchmark::State& state) {
+      const auto report = [&, module,
+                           next = std::make_shared<std::size_t>(0)](benchmark::State& state) {
         session.report(state, workload, module, (*next)++);
       };
       benchmark::RegisterBenchmark(name.c_str(), report)
