@@ -1,5 +1,9 @@
 #include "cli/workspace.hpp"
 
+#include <fmt/chrono.h>
+
+#include <ctime>
+
 #include "cli/installation.hpp"
 
 namespace warpcamp::cli {
@@ -12,6 +16,18 @@ bool Workspace::open(const Lab& lab) const {
   if (fs::exists(fs::symlink_status(file_for(lab)))) return false;
   write_file(file_for(lab), read_file(lab.starter().source));
   return true;
+}
+
+fs::path backup_path(const fs::path& workspace, const fs::path& file) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  const std::string dated = fmt::format("{}-{:%Y-%m-%d-%H%M%S}", file.stem().string(), local);
+  for (int copy = 1;; ++copy) {
+    const std::string name = copy == 1 ? dated : fmt::format("{}_{}", dated, copy);
+    fs::path path = workspace / "backups" / (name + file.extension().string());
+    if (!fs::exists(fs::symlink_status(path))) return path;
+  }
 }
 
 }  // namespace warpcamp::cli

@@ -27,4 +27,7 @@ class Workspace {
   fs::path folder_;
 };
 
+/// An unused name for a copy of `file`, such as backups/saxpy-2026-01-31-093000.cu.
+fs::path backup_path(const fs::path& workspace, const fs::path& file);
+
 }  // namespace warpcamp::cli
