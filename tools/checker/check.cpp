@@ -157,7 +157,7 @@ double time_limit(const Request& request, const Case& test_case) {
   const double seconds =
       std::max({seconds_by_scale.at(static_cast<std::size_t>(test_case.scale)), test_case.seconds,
                 request.simulated ? simulated_seconds : 0});
-  return request.sanitizer.empty() ? seconds : seconds * sanitizer_slowdown;
+  return seconds * request.slowdown * (request.sanitizer.empty() ? 1 : sanitizer_slowdown);
 }
 
 std::vector<Outcome> check_modules(const Request& request, Trials& trials) {

@@ -37,6 +37,11 @@ Finding explain_exit(const Exit& exit) {
   return finding;
 }
 
+bool runs_peers(const Request& request, const WorkerSettings& settings) {
+  return request.task == Task::goals &&
+         settings.modules.front().name != request.settings.modules.front().name;
+}
+
 }  // namespace
 
 WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules,
@@ -48,6 +53,10 @@ WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules
     command.arguments = {request.sanitizer,     "--tool", request.sanitizer_tool,
                          "--report-api-errors", "no",     "--print-limit",
                          "3",                   "--show-backtrace", "device"};
+  }
+  if (!runs_peers(request, settings)) {
+    command.arguments.insert(command.arguments.begin(), request.wrapper.begin(),
+                             request.wrapper.end());
   }
   command.arguments.insert(command.arguments.end(), {request.worker, encode(settings)});
   {

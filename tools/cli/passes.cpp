@@ -21,6 +21,8 @@ Request request_for(const Runner& runner, const Pass& pass) {
       .lab = runner.lab.id,
       .worker = program_path(simulated ? "warpcamp-worker-sim" : "warpcamp-worker-gpu"),
       .sanitizer_tool = pass.sanitizer_tool,
+      .wrapper = pass.wrapper,
+      .slowdown = pass.slowdown,
       .simulated = simulated,
       .settings = {.seed = runner.seed,
                    .devices = runner.lab.devices,

@@ -18,6 +18,8 @@ struct Pass {
   std::string sanitizer_tool;  ///< memcheck or racecheck, to run under compute-sanitizer
   std::string input;
   std::vector<std::string> benchmark_flags;
+  std::vector<std::string> wrapper;  ///< a command to run the worker under, such as a profiler
+  double slowdown = 1;               ///< what that multiplies time limits by
 };
 
 /// Unoptimised code shows the most faults, but is too slow for more than the tiny cases.

@@ -61,6 +61,10 @@ struct Request {
   std::string worker;     ///< the program that runs modules
   std::string sanitizer;  ///< the compute-sanitizer to run it under, if any
   std::string sanitizer_tool;
+  /// A command that the worker runs under, such as a sandbox or a profiler. It has to pass on
+  /// descriptors 3 to 5. The worker that times the peers for the goals is never wrapped.
+  std::vector<std::string> wrapper;
+  double slowdown = 1;  ///< what the wrapper multiplies time limits by
   bool simulated = false;
   WorkerSettings settings;
   harness::Scale largest_scale = harness::Scale::large;
