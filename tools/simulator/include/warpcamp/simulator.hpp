@@ -26,6 +26,8 @@ struct Finding {
   std::optional<SourceLine> other;  ///< the other access of a race
 };
 
+inline constexpr int max_devices = 16;
+
 struct Options {
   int devices = 1;
   std::uint64_t seed = 0;

@@ -1,0 +1,53 @@
+# The CUDA runtime API on top of a PTX interpreter. See docs/simulator.md.
+add_subdirectory(operations)
+
+# Every runtime function gets a weak stand-in that ends as `unsupported`. The linker prefers the
+# real definition where there is one.
+find_file(WARPCAMP_RUNTIME_HEADER cuda_runtime_api.h
+  PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+file(READ "${WARPCAMP_RUNTIME_HEADER}" header)
+string(REGEX MATCHALL "CUDARTAPI +cuda[A-Za-z0-9_]+|cuda[A-Za-z0-9_]+_v[0-9]" names "${header}")
+string(REGEX MATCHALL "_PTSZ\\(cuda[A-Za-z0-9_]+" ptsz "${header}")
+string(REGEX MATCHALL "_PTDS\\(cuda[A-Za-z0-9_]+" ptds "${header}")
+list(TRANSFORM ptsz APPEND _ptsz)
+list(TRANSFORM ptds APPEND _ptds)
+list(APPEND names ${ptsz} ${ptds})
+list(TRANSFORM names REPLACE "^(CUDARTAPI +|_PT..\\()" "")
+list(APPEND names __cudaLaunchKernel_ptsz)
+list(REMOVE_DUPLICATES names)
+list(TRANSFORM names REPLACE ".+" "UNSUPPORTED(\\0)")
+list(JOIN names "\n" UNSUPPORTED_FUNCTIONS)
+configure_file(runtime/unsupported.cpp.in unsupported.cpp @ONLY)
+
+file(GLOB front_end CONFIGURE_DEPENDS support/*.cpp ptx/*.cpp code/*.cpp memory/*.cpp)
+file(GLOB machine CONFIGURE_DEPENDS machine/*.cpp checks/*.cpp counters/*.cpp)
+file(GLOB runtime CONFIGURE_DEPENDS runtime/*.cpp)
+
+# The engine is a target of its own so that tests can reach what the library hides.
+add_library(warpcamp_sim_engine OBJECT ${front_end} ${machine})
+target_include_directories(warpcamp_sim_engine PUBLIC . include)
+cmake_path(GET WARPCAMP_RUNTIME_HEADER PARENT_PATH toolkit_include)
+target_compile_definitions(warpcamp_sim_engine PRIVATE
+  "WARPCAMP_TOOLKIT_INCLUDE=\"${toolkit_include}\"")
+
+add_library(warpcamp_simulator SHARED ${runtime} "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
+target_include_directories(warpcamp_simulator PUBLIC include)
+target_include_directories(warpcamp_simulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(warpcamp_simulator PRIVATE
+  warpcamp_sim_engine warpcamp_sim_operations ${CMAKE_DL_LIBS})
+target_link_options(warpcamp_simulator PRIVATE LINKER:--no-undefined,-Bsymbolic-functions)
+set_target_properties(warpcamp_simulator PROPERTIES OUTPUT_NAME warpcamp-simulator)
+
+foreach(target warpcamp_sim_engine warpcamp_simulator)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_link_libraries(${target} PRIVATE warpcamp_warnings)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    UNITY_BUILD "${WARPCAMP_UNITY}" UNITY_BUILD_MODE GROUP)
+endforeach()
+foreach(group front_end machine runtime)
+  set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
+# The API's functions only queue work, and optimising them harder would lengthen the first build.
+target_compile_options(warpcamp_simulator PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

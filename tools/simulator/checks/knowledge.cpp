@@ -1,0 +1,59 @@
+#include "checks/knowledge.hpp"
+
+#include <array>
+
+namespace warpcamp::sim {
+namespace {
+
+constexpr int branch_bits = 2;
+constexpr std::size_t branches = 1 << branch_bits;
+
+// Multiplying by an odd number spreads the keys out and keeps them distinct.
+std::uint64_t key_of(Knowledge::Level level, std::uint32_t first_thread) {
+  return (std::uint64_t{first_thread} * 4 + static_cast<int>(level) + 1) * 0x9e3779b97f4a7c15;
+}
+
+std::size_t branch_of(std::uint64_t key, int depth) {
+  return key << (branch_bits * depth) >> (64 - branch_bits);
+}
+
+}  // namespace
+
+struct Knowledge::Node {
+  std::uint64_t key = 0;  // 0 unless it is a leaf
+  std::uint32_t clock = 0;
+  std::array<Link, branches> children;
+};
+
+Knowledge::Knowledge(Level level, std::uint32_t first_thread, std::uint32_t clock)
+    : root_(std::make_shared<const Node>(Node{key_of(level, first_thread), clock})) {}
+
+bool Knowledge::covers(Level level, std::uint32_t first_thread, std::uint32_t clock) const {
+  const std::uint64_t key = key_of(level, first_thread);
+  const Node* node = root_.get();
+  for (int depth = 0; node != nullptr && node->key == 0; ++depth) {
+    node = node->children[branch_of(key, depth)].get();
+  }
+  return node != nullptr && node->key == key && clock < node->clock;
+}
+
+Knowledge::Link Knowledge::join(const Link& a, const Link& b, int depth) {
+  if (!b || a == b) return a;
+  if (!a) return b;
+  if (a->key != 0 && a->key == b->key) return a->clock > b->clock ? a : b;
+
+  const Link none;
+  const auto child = [&](const Link& node, std::size_t branch) -> const Link& {
+    if (node->key == 0) return node->children[branch];
+    return branch_of(node->key, depth) == branch ? node : none;
+  };
+  Node joined;
+  for (std::size_t branch = 0; branch < branches; ++branch) {
+    joined.children[branch] = join(child(a, branch), child(b, branch), depth + 1);
+  }
+  if (joined.children == b->children) return b;
+  if (joined.children == a->children) return a;
+  return std::make_shared<const Node>(std::move(joined));
+}
+
+}  // namespace warpcamp::sim

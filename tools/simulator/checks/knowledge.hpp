@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+namespace warpcamp::sim {
+
+/// A vector clock over the threads of a launch: what a release passes to an acquire. It is an
+/// immutable trie, so copies are free and a join costs only as much as the two differ. That keeps
+/// a chain of look-backs linear in the number of blocks.
+class Knowledge {
+ public:
+  enum class Level : std::uint8_t { thread, warp, block };
+
+  Knowledge() = default;
+
+  /// The accesses before `clock` of the thread, warp or block that starts at `first_thread`.
+  Knowledge(Level level, std::uint32_t first_thread, std::uint32_t clock);
+
+  bool empty() const { return root_ == nullptr; }
+  bool covers(Level level, std::uint32_t first_thread, std::uint32_t clock) const;
+  void join(const Knowledge& other) { root_ = join(root_, other.root_, 0); }
+
+  /// True only of copies, which is enough to skip work.
+  bool operator==(const Knowledge&) const = default;
+
+ private:
+  struct Node;
+  using Link = std::shared_ptr<const Node>;
+
+  static Link join(const Link& a, const Link& b, int depth);
+
+  Link root_;
+};
+
+}  // namespace warpcamp::sim

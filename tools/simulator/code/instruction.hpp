@@ -1,0 +1,161 @@
+// PTX in the form that the machine runs: names resolved, suffixes decoded, blocks ordered.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "operations/operations.hpp"
+#include "support/sites.hpp"
+
+namespace warpcamp::sim {
+
+/// A register of the frame or, if negative, entry `~slot` of the function's constants.
+using Slot = std::int32_t;
+inline constexpr Slot no_slot = INT32_MAX;
+inline constexpr Slot carry_slot = 0;
+
+// Operands are listed as outputs; inputs.
+enum class Op : std::uint8_t {
+  compute,         ///< as the operation says
+  move,            ///< d; a
+  pack,            ///< d; parts
+  unpack,          ///< parts; a
+  enter_window,    ///< d; a. The window is `offset`, and 0 leaves one.
+  is_space,        ///< p; address
+  read_special,    ///< d
+  load,            ///< values; address
+  store,           ///< ; address, values
+  atomic,          ///< old; address, b, c
+  load_matrix,     ///< values; address
+  load_fragment,   ///< values; address, stride
+  store_fragment,  ///< ; address, stride, values
+  copy_async,      ///< ; destination, source, bytes to read
+  commit_copies,
+  wait_for_copies,  ///< `offset` groups may remain
+  mbarrier,         ///< result; address, argument
+  nothing,
+  fence,
+  // Those below may change which lanes run together, and where.
+  barrier,     ///< result; number, threads, predicate
+  collective,  ///< d, p; members, a, b, c
+  branch,      ///< to the first target or, if the guard fails, the second
+  branch_indexed,
+  call,  ///< ; function, if it is indirect
+  ret,
+  exit,
+  trap,
+  unsupported,
+};
+
+/// `frame` is a parameter of a call, at a known place; `parameter` is one of the kernel's.
+enum class Space : std::uint8_t { generic, global, constant, shared, local, frame, parameter };
+
+// clang-format off
+enum class Special : std::uint8_t {
+  thread_index, block_size, block_index, grid_size,  // `offset` is the dimension
+  lane, warp, sm, lanes_equal, lanes_below, lanes_not_above, lanes_above, lanes_not_below,
+  active_lanes, clock, dynamic_shared_bytes, grid_workspace_high, grid_workspace_low,
+  frame_address  // plus `offset`
+};
+enum class Collective : std::uint8_t {
+  sync, shuffle_up, shuffle_down, shuffle_xor, shuffle_index, all, any, uniform, ballot,
+  match_any, match_all, reduce, transpose,
+  converge  // what a matrix instruction needs first: the whole warp, at this very place
+};
+enum class BarrierKind : std::uint8_t { sync, arrive, count, all, any };
+enum class Mbarrier : std::uint8_t {
+  init, invalidate, arrive, arrive_and_drop, test_state, test_parity, pending_count,
+  track_copies, arrive_after_copies
+};
+// clang-format on
+
+/// How undefined inputs reach the outputs.
+enum class Flow : std::uint8_t {
+  computes,
+  copies,
+  selects,      ///< selp
+  merges,       ///< puts two values side by side: undefined only if both are
+  conjunction,  ///< a defined 0 decides
+  disjunction,  ///< a defined true decides
+  defines,      ///< the outputs are always defined
+  own,          ///< the instruction sees to it
+};
+
+struct Instruction {
+  Op op = Op::nothing;
+  Flow flow = Flow::own;
+  Space space = Space::generic;
+  std::uint8_t variant = 0;  ///< a Special, Collective, BarrierKind or Mbarrier; or a flag
+  std::uint8_t bytes = 0;    ///< of each value
+  std::uint8_t outputs = 0;
+  std::uint8_t weight = 1;  ///< 0 for what was added to the PTX
+  bool is_signed = false;
+  bool guard_negated = false;
+  bool uses_carry = false;
+  bool is_aligned = false;  ///< a barrier that all threads must reach at the same place
+  bool in_library = false;  ///< written in a header that is not the user's
+
+  bool is_strong = false;  ///< races with no other strong access
+  bool is_volatile = false;
+  bool releases = false;
+  bool block_scope = false;
+
+  /// The width of the request that ptxas would make of it: 0 if it is merged into another.
+  std::uint8_t request_bytes = 0;
+
+  Slot guard = no_slot;
+  Site site = unknown_site;    ///< unknown: that of the call which led here
+  std::uint32_t position = 0;  ///< tells apart the places in the source, columns included
+  std::uint32_t detail = 0;    ///< index into the function's calls, fragments or complaints
+  std::int64_t offset = 0;
+  std::int64_t source_offset = 0;  ///< of an asynchronous copy
+  OperationFunction function = nullptr;
+  Modifiers modifiers;
+  Combiner combiner = nullptr;
+  Combiner shared_combiner = nullptr;
+  std::vector<Slot> operands;
+  std::vector<std::uint32_t> targets;
+  std::string_view opcode;
+
+  int inputs() const { return static_cast<int>(operands.size()) - outputs; }
+  Slot input(int index) const { return operands[outputs + index]; }
+};
+
+inline constexpr std::size_t most_operands = 40;
+
+/// Where a parameter lies, in a thread's frame or among a kernel's arguments.
+struct Extent {
+  std::uint32_t offset = 0;
+  std::uint32_t bytes = 0;
+};
+
+struct Call {
+  std::size_t callee = 0;  ///< unless it is indirect
+  std::vector<Extent> results;
+  std::vector<Extent> arguments;
+};
+
+struct UnsetRegister {
+  Slot slot;
+  Site first_use;
+};
+
+struct Function {
+  std::vector<Instruction> code;
+  std::vector<Lanes> constants;
+  std::vector<Call> calls;
+  std::vector<FragmentLayout> fragments;
+  std::vector<std::string> complaints;  ///< what each `unsupported` stands for
+  std::vector<std::uint32_t> shared_slots;
+  std::vector<UnsetRegister> unset_registers;
+  std::vector<Extent> results;
+  std::vector<Extent> parameters;
+  Slot registers = 1;
+  Extent locals;                  ///< the part of a frame that a pointer may reach
+  std::uint32_t frame_bytes = 0;  ///< for each thread
+  Slot stack_pointer = no_slot;   ///< until slots are assigned
+};
+
+}  // namespace warpcamp::sim

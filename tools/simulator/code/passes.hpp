@@ -1,0 +1,33 @@
+// The steps from a parsed function to one that runs, in order.
+#pragma once
+
+#include "code/instruction.hpp"
+#include "ptx/syntax.hpp"
+
+namespace warpcamp::sim {
+
+class Program;
+
+/// Never fails: what it cannot translate becomes an `unsupported` instruction.
+Function lower(Program& program, const ptx::Function& source);
+
+/// Orders the code so that always running the lanes that are furthest behind brings a divergent
+/// warp together again as early as possible.
+void order_blocks(Function& function);
+
+/// Decides which volatile loads poll a flag. The others read data, and can race.
+void classify_volatile_loads(Function& function);
+
+/// Finds the registers that are read before they are written: variables with no initial value.
+void find_unset_registers(Function& function);
+
+/// Counts neighbouring shared-memory accesses as the single wide request that ptxas makes of them.
+void merge_shared_requests(Function& function);
+
+/// Lets short-lived registers share slots, which keeps a warp's frame in the host's cache.
+void assign_slots(Function& function);
+
+/// For each instruction, whether a run of code that is only entered at its top starts there.
+std::vector<bool> find_block_starts(const Function& function);
+
+}  // namespace warpcamp::sim

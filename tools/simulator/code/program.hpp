@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "code/instruction.hpp"
+#include "ptx/syntax.hpp"
+
+namespace warpcamp::sim {
+
+class Program;
+
+struct Kernel {
+  Program* program = nullptr;
+  const Function* function = nullptr;
+  std::string name;                ///< demangled
+  std::uint64_t shared_bytes = 0;  ///< static, with that of the functions it calls
+  std::uint64_t max_threads = 0;
+  std::optional<std::uint64_t> dynamic_shared_limit;  ///< if it has opted in to one
+
+  /// Without its parameters and template arguments.
+  std::string short_name() const;
+};
+
+struct SharedVariable {
+  std::string name;
+  std::uint64_t bytes = 0;
+};
+
+/// One module on one device. Functions are lowered, and variables allocated, on first use.
+class Program {
+ public:
+  /// `home` is the same module on the device that owns its managed variables; null on that device.
+  Program(const ptx::Module& module, int device, Program* home);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();
+
+  const ptx::Module& module() const { return module_; }
+
+  /// Null if there is none of that mangled name.
+  Kernel* kernel(std::string_view name);
+
+  /// The function must have a body.
+  const Function& function(std::size_t index);
+
+  /// Of a function, or of a variable that is global, constant or shared.
+  std::uint64_t address_of(const ptx::Variable& variable);
+  std::optional<std::uint64_t> address_of(std::string_view name);
+
+  const std::vector<SharedVariable>& shared_variables() const { return shared_variables_; }
+
+  /// Remembers the answers of find_operation(), which is slow.
+  const std::optional<Operation>& operation(std::string_view opcode, bool paired);
+
+  /// The name of file `index`, or null if it is not the user's.
+  const std::string* user_file(int index) const;
+
+ private:
+  std::uint64_t place_shared(const ptx::Variable& variable);
+  void allocate(const ptx::Variable& variable);
+  std::uint64_t static_shared_bytes(std::size_t kernel);
+
+  const ptx::Module& module_;
+  int device_;
+  Program* home_;
+  std::vector<std::unique_ptr<Function>> functions_;
+  std::map<std::size_t, Kernel> kernels_;
+  std::map<const ptx::Variable*, std::uint64_t> addresses_;
+  std::vector<SharedVariable> shared_variables_;  ///< by slot
+  std::map<int, const std::string*> user_files_;
+  std::map<std::pair<std::string_view, bool>, std::optional<Operation>> operations_;
+};
+
+}  // namespace warpcamp::sim

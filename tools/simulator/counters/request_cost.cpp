@@ -1,0 +1,146 @@
+#include "counters/request_cost.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+
+#include "support/format.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+constexpr int banks = 32;
+constexpr int bank_bytes = 4;
+constexpr std::size_t rows_drawn = 8;
+
+// The distinct values of address / unit, in order.
+class Units {
+ public:
+  Units(const Request& request, Mask lanes, int unit) {
+    const int shift = std::countr_zero(static_cast<unsigned>(unit));
+    for (const int lane : LanesOf{lanes}) values_[count_++] = request.addresses[lane] >> shift;
+    const auto end = values_.begin() + count_;
+    if (!std::is_sorted(values_.begin(), end)) std::sort(values_.begin(), end);
+    count_ = std::unique(values_.begin(), end) - values_.begin();
+  }
+
+  std::span<const std::uint64_t> all() const { return {values_.data(), count_}; }
+
+ private:
+  Lanes values_;
+  std::size_t count_ = 0;
+};
+
+bool shares_with_neighbour(const Request& request, int distance) {
+  for (const int lane : LanesOf{request.lanes}) {
+    const int neighbour = lane ^ distance;
+    if (has_lane(request.lanes, neighbour) &&
+        request.addresses[neighbour] != request.addresses[lane]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Wide accesses are served half or a quarter of a warp at a time. Twice as many lanes load together
+// if they come in pairs that want the same address.
+int lanes_per_phase(const Request& request) {
+  if (request.bytes <= bank_bytes) return warp_size;
+  const bool are_paired =
+      request.is_load && (shares_with_neighbour(request, 1) || shares_with_neighbour(request, 2));
+  return banks * bank_bytes / request.bytes * (are_paired ? 2 : 1);
+}
+
+template <class Visitor>
+void for_each_phase(const Request& request, Visitor visit) {
+  const int width = lanes_per_phase(request);
+  for (int first = 0; first < warp_size; first += width) {
+    if (const Mask lanes = request.lanes & all_lanes >> (warp_size - width) << first) visit(lanes);
+  }
+}
+
+// An aligned access takes a whole group of neighbouring banks, so its first bank stands for all.
+using BankLoads = std::array<std::uint32_t, banks>;
+
+BankLoads bank_loads(const Request& request, Mask lanes) {
+  BankLoads loads{};
+  const Units words(request, lanes, bank_bytes);
+  for (const std::uint64_t word : words.all()) ++loads[word % banks];
+  return loads;
+}
+
+std::string padded(std::string text, std::size_t width) {
+  text.resize(std::max(width, text.size()), ' ');
+  return text;
+}
+
+std::string name_lanes(Mask lanes) {
+  return format_text("{} {}", std::has_single_bit(lanes) ? "lane" : "lanes", list_of_lanes(lanes));
+}
+
+}  // namespace
+
+Cost global_cost(const Request& request) {
+  const std::size_t bytes =
+      Units(request, request.lanes, request.bytes).all().size() * request.bytes;
+  return {static_cast<std::uint32_t>(Units(request, request.lanes, sector_bytes).all().size()),
+          static_cast<std::uint32_t>(round_up(bytes, sector_bytes) / sector_bytes)};
+}
+
+Cost shared_cost(const Request& request) {
+  Cost cost;
+  for_each_phase(request, [&](Mask lanes) {
+    cost.actual += std::ranges::max(bank_loads(request, lanes));
+    ++cost.ideal;
+  });
+  return cost;
+}
+
+std::string draw_sectors(const Request& request) {
+  const Units units(request, request.lanes, sector_bytes);
+  const std::span<const std::uint64_t> sectors = units.all();
+  std::string picture;
+  for (const std::uint64_t sector : sectors.first(std::min(sectors.size(), rows_drawn))) {
+    std::string bytes(sector_bytes, '.');
+    Mask lanes = 0;
+    for (const int lane : LanesOf{request.lanes}) {
+      if (request.addresses[lane] / sector_bytes != sector) continue;
+      lanes |= lane_bit(lane);
+      std::fill_n(bytes.begin() + request.addresses[lane] % sector_bytes, request.bytes, '#');
+    }
+    picture +=
+        format_text("{} |{}| {}\n", padded(format_text("sector +{}", sector - sectors[0]), 14),
+                    bytes, name_lanes(lanes));
+  }
+  if (sectors.size() > rows_drawn)
+    picture += format_text("and {} more\n", sectors.size() - rows_drawn);
+  return picture + "Each row is 32 bytes that are moved; # marks those that the warp asked for.";
+}
+
+std::string draw_banks(const Request& request) {
+  Mask worst = 0;
+  BankLoads loads{};
+  for_each_phase(request, [&](Mask lanes) {
+    const BankLoads found = bank_loads(request, lanes);
+    if (std::ranges::max(found) <= std::ranges::max(loads)) return;
+    worst = lanes;
+    loads = found;
+  });
+  std::string picture;
+  std::size_t used = 0;
+  for (std::uint64_t bank = 0; bank < banks; ++bank) {
+    if (loads[bank] == 0 || ++used > rows_drawn) continue;
+    Mask lanes = 0;
+    for (const int lane : LanesOf{worst}) {
+      if (request.addresses[lane] / bank_bytes % banks == bank) lanes |= lane_bit(lane);
+    }
+    picture += format_text("{} |{}| {}\n", padded(format_text("bank {}", bank), 7),
+                           padded(std::string(loads[bank], '#'), std::ranges::max(loads)),
+                           name_lanes(lanes));
+  }
+  if (used > rows_drawn) picture += format_text("and {} more\n", used - rows_drawn);
+  return picture + "Each # is a different word, and a bank serves one word in a pass.";
+}
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,152 @@
+#include "machine/access.hpp"
+
+#include <cstring>
+
+#include "machine/faults.hpp"
+#include "memory/address_space.hpp"
+#include "memory/windows.hpp"
+#include "support/format.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+// With the checks off, undefined shared memory at least does not pass for zeros.
+constexpr std::uint8_t garbage = 0xcd;
+
+struct Reach {
+  Span span;
+  std::uint64_t size = 0;
+};
+
+Reach reach_of(Region* region) {
+  if (region == nullptr) return {};
+  return {{0, region, region->bytes, region->states.get(), region->base}, region->size};
+}
+
+Reach reach_of(Frame& frame, Extent extent, std::uint64_t frame_address) {
+  return {{0, nullptr, frame.bytes.data() + extent.offset,
+           frame.states.empty() ? nullptr : frame.states.data() + extent.offset,
+           frame_address + extent.offset, frame.function->frame_bytes},
+          extent.bytes};
+}
+
+Reach local_reach(const Context& context, std::uint64_t address) {
+  const std::uint64_t depth = within_window(address) >> local_slot_bits;
+  Frame* frame = context.frame;
+  while (frame != nullptr && frame->depth != depth) frame = frame->caller;
+  if (frame == nullptr) return {};
+  return reach_of(*frame, frame->function->locals, local_window + local_slot_address(depth));
+}
+
+Reach global_reach(const Context& context, std::uint64_t address, bool writes) {
+  Allocation*& allocation = context.grid.latest_allocation;
+  if (allocation == nullptr || !allocation->holds(address, 1)) {
+    allocation = address_space().find(address);
+  }
+  if (allocation == nullptr) return {};
+  const bool is_reachable =
+      (context.grid.launch.reachable_devices >> allocation->device & 1) != 0 ||
+      allocation->host_can_access();
+  if (!is_reachable || (writes && allocation->kind == Allocation::Kind::constant)) return {};
+  return reach_of(allocation);
+}
+
+Reach find_reach(const Context& context, std::uint64_t address, bool writes) {
+  const Space space = context.instruction->space;
+  if (space == Space::frame) {
+    return reach_of(*context.frame, {0, context.frame->function->frame_bytes}, 0);
+  }
+  const std::uint64_t window = window_of(address);
+  if (window == 0) return global_reach(context, address, writes);
+  if (space == Space::global) return {};
+  if (window == shared_window) return reach_of(shared_region(context, address));
+  if (window == local_window) return local_reach(context, address);
+  if (window != parameter_window || writes) return {};
+  const std::vector<std::uint8_t>& arguments = context.grid.launch.arguments;
+  return {{0, nullptr, const_cast<std::uint8_t*>(arguments.data()), nullptr, parameter_window},
+          arguments.size()};
+}
+
+}  // namespace
+
+Lanes generic_addresses(const Lanes& base, std::int64_t offset, Space space) {
+  const std::uint64_t window = space == Space::shared      ? shared_window
+                               : space == Space::local     ? local_window
+                               : space == Space::parameter ? parameter_window
+                                                           : 0;
+  const std::uint64_t kept = window == 0 ? UINT64_MAX : within_window(UINT64_MAX);
+  Lanes addresses;
+  for (int lane = 0; lane < warp_size; ++lane)
+    addresses[lane] = ((base[lane] + offset) & kept) | window;
+  return addresses;
+}
+
+Lanes generic_addresses(const Context& context) {
+  return generic_addresses(context.input(0), context.instruction->offset,
+                           context.instruction->space);
+}
+
+Span next_span(const Context& context, const Lanes& addresses, Mask& remaining, int bytes,
+               bool writes) {
+  const int first = first_lane(remaining);
+  auto [span, size] = find_reach(context, addresses[first], writes);
+  const std::uint64_t last_start = size - bytes;
+  if (size < static_cast<std::uint64_t>(bytes) || addresses[first] - span.base > last_start) {
+    fault_address(context, first, addresses[first], bytes, writes);
+  }
+  // Usually all lanes are inside, which the sign bits show without a branch.
+  std::uint64_t signs = 0;
+  for (const std::uint64_t address : addresses) {
+    signs |= (address - span.base) | (last_start - (address - span.base));
+  }
+  span.lanes = remaining;
+  if (signs >> 63 != 0) {
+    for (const int lane : LanesOf{remaining}) {
+      if (addresses[lane] - span.base > last_start) span.lanes &= ~lane_bit(lane);
+    }
+  }
+  remaining &= ~span.lanes;
+  return span;
+}
+
+void require_alignment(const Context& context, const Lanes& addresses, int bytes) {
+  std::uint64_t any = 0;
+  for (const std::uint64_t address : addresses) any |= address;
+  if ((any & (bytes - 1)) == 0) return;
+  for (const int lane : LanesOf{context.mask}) {
+    if ((addresses[lane] & (bytes - 1)) == 0) continue;
+    fault(context, lane, "misaligned",
+          format_text("accesses {} bytes at once at {}, whose address is not a multiple of {}.",
+                      bytes, describe_address(context, addresses[lane]), bytes),
+          "A pointer may be cast to a wider type only where it is aligned for it. Handle the "
+          "elements before and after the aligned part one at a time.");
+  }
+}
+
+Region* shared_region(const Context& context, std::uint64_t address) {
+  const std::uint64_t slot = within_window(address) >> shared_slot_bits;
+  std::vector<std::unique_ptr<Region>>& regions = context.block.shared;
+  if (slot < regions.size() && regions[slot]) return regions[slot].get();
+
+  const Launch& launch = context.grid.launch;
+  const std::vector<SharedVariable>& variables = launch.kernel->program->shared_variables();
+  if (slot == 0 || slot >= variables.size()) return nullptr;
+  auto region = std::make_unique<Region>();
+  region->name = variables[slot].name;
+  region->base = shared_window + shared_slot_address(slot);
+  region->size = slot == dynamic_shared_slot ? launch.dynamic_shared_bytes : variables[slot].bytes;
+  if (region->size > limits::shared_bytes_opt_in) return nullptr;
+  region->storage = make_lazy_array<std::uint8_t>(region->size);
+  region->bytes = region->storage.get();
+  if (context.grid.checks) region->states = make_lazy_array<std::uint8_t>(region->size);
+  reset_shared_region(*region);
+  if (regions.size() <= slot) regions.resize(slot + 1);
+  return (regions[slot] = std::move(region)).get();
+}
+
+void reset_shared_region(Region& region) {
+  std::memset(region.bytes, garbage, region.size);
+  if (region.states) std::memset(region.states.get(), never_written, region.size);
+}
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,50 @@
+// From addresses to bytes.
+#pragma once
+
+#include <span>
+
+#include "machine/state.hpp"
+
+namespace warpcamp::sim {
+
+/// The lanes of an access that fall into the same piece of memory.
+struct Span {
+  Mask lanes = 0;
+  Region* region = nullptr;  ///< null for a thread's own memory
+  std::uint8_t* bytes = nullptr;
+  std::uint8_t* states = nullptr;  ///< null if all are defined
+  std::uint64_t base = 0;
+  std::uint64_t lane_stride = 0;
+
+  std::uint64_t offset(const Lanes& addresses, int lane) const {
+    return addresses[lane] - base + lane * lane_stride;
+  }
+};
+
+/// The generic addresses of `base` + `offset` in a state space.
+Lanes generic_addresses(const Lanes& base, std::int64_t offset, Space space);
+
+/// Those of the instruction's first input.
+Lanes generic_addresses(const Context& context);
+
+/// The span of the first lane in `remaining`, whose lanes it removes. Faults if that lane is out of
+/// bounds, so that a loop until no lane remains checks them all.
+Span next_span(const Context& context, const Lanes& addresses, Mask& remaining, int bytes,
+               bool writes);
+
+/// Faults unless every address is a multiple of `bytes`.
+void require_alignment(const Context& context, const Lanes& addresses, int bytes);
+
+/// The block's __shared__ variable in whose slot `address` lies, or null.
+Region* shared_region(const Context& context, std::uint64_t address);
+
+/// Makes it as a new block finds it.
+void reset_shared_region(Region& region);
+
+// Consecutive values of `bytes` bytes each, with every check. `taints` is null or has one a value.
+void load_values(const Context& context, const Lanes& addresses, int bytes,
+                 std::span<Lanes* const> values, Taint* taints);
+void store_values(const Context& context, const Lanes& addresses, int bytes,
+                  std::span<const Lanes* const> values, const Taint* taints);
+
+}  // namespace warpcamp::sim

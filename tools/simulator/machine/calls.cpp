@@ -1,0 +1,140 @@
+#include <algorithm>
+#include <cstring>
+
+#include "checks/undefined.hpp"
+#include "machine/faults.hpp"
+#include "machine/instructions.hpp"
+#include "memory/windows.hpp"
+#include "support/format.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+void copy_parameters(Mask lanes, const Frame& from, const std::vector<Extent>& sources, Frame& to,
+                     const std::vector<Extent>& targets) {
+  for (std::size_t i = 0; i < std::min(sources.size(), targets.size()); ++i) {
+    const std::size_t bytes = std::min(sources[i].bytes, targets[i].bytes);
+    for (const int lane : LanesOf{lanes}) {
+      const std::size_t source = lane * from.function->frame_bytes + sources[i].offset;
+      const std::size_t target = lane * to.function->frame_bytes + targets[i].offset;
+      std::memcpy(&to.bytes[target], &from.bytes[source], bytes);
+      if (!to.states.empty()) std::memcpy(&to.states[target], &from.states[source], bytes);
+    }
+  }
+}
+
+// Lanes that make the same call at different times share its frame, so that they can meet in it.
+Frame* find_frame(const Context& context, std::uint32_t pc, const Function& callee) {
+  for (const Group& group : context.warp.groups) {
+    for (Frame* frame = group.frame; frame != nullptr; frame = frame->caller) {
+      if (frame->caller == context.frame && frame->call_pc == pc && frame->function == &callee) {
+        return frame;
+      }
+    }
+  }
+  return nullptr;
+}
+
+void leave_frame(const Context& context, Frame& frame) {
+  frame.lanes &= ~context.mask;
+  if (frame.lanes == 0) context.grid.spare_frames.push_back(&frame);
+}
+
+}  // namespace
+
+Frame* open_frame(Grid& grid, const Function& function) {
+  if (grid.spare_frames.empty()) {
+    grid.spare_frames.push_back(grid.frames.emplace_back(std::make_unique<Frame>()).get());
+  }
+  Frame* frame = grid.spare_frames.back();
+  grid.spare_frames.pop_back();
+  frame->function = &function;
+  frame->caller = nullptr;
+  frame->depth = frame->path = frame->call_pc = 0;
+  frame->site = unknown_site;
+
+  const auto at_least = [](auto& vector, std::size_t size) {
+    if (vector.size() < size) vector.resize(size);
+  };
+  at_least(frame->registers, function.registers);
+  at_least(frame->bytes, std::size_t{function.frame_bytes} * warp_size + 1);
+  if (grid.checks) {
+    at_least(frame->states, frame->bytes.size());
+    frame->taints.assign(function.registers, {});
+  }
+  return frame;
+}
+
+void enter_frame(const Context& context, Frame& frame) {
+  frame.lanes |= context.mask;
+  if (!context.grid.checks) return;
+  const Function& function = *frame.function;
+  if (function.frame_bytes != 0) {
+    for (const int lane : LanesOf{context.mask}) {
+      std::memset(&frame.states[lane * function.frame_bytes], never_written, function.frame_bytes);
+    }
+  }
+  for (const UnsetRegister& unset : function.unset_registers) {
+    overwrite(frame.taints[unset.slot], context.mask,
+              {all_lanes, 0, origin_of_unset_variable(unset.first_use)});
+    context.warp.is_tainted = true;
+  }
+}
+
+Frame* run_call(const Context& context, std::uint32_t pc) {
+  const Instruction& instruction = *context.instruction;
+  const Call& call = context.frame->function->calls[instruction.detail];
+  Program& program = *context.grid.launch.kernel->program;
+  const std::vector<ptx::Function>& functions = program.module().functions;
+  const int lane = first_lane(context.mask);
+  const std::size_t index =
+      instruction.inputs() == 0 ? call.callee : context.input(0)[lane] - function_window;
+  if (index >= functions.size() || functions[index].is_kernel) {
+    fault(context, lane, "crash", "calls through a pointer that is not a device function's.",
+          "Take the function's address in device code. An object with virtual functions must be "
+          "constructed on the device.");
+  }
+  if (!functions[index].has_body) {
+    run_external(context, functions[index].name, call);
+    return nullptr;
+  }
+  if (context.frame->depth == deepest_call) {
+    fault(context, lane, "crash", format_text("overflows its stack, {} calls deep.", deepest_call),
+          "Does the recursion end? A GPU's stack is far smaller than a CPU's.");
+  }
+
+  const Function& callee = program.function(index);
+  Frame* frame = find_frame(context, pc, callee);
+  if (frame == nullptr) {
+    frame = open_frame(context.grid, callee);
+    frame->caller = context.frame;
+    frame->call_pc = pc;
+    frame->depth = context.frame->depth + 1;
+    frame->path = context.frame->path * 31 + instruction.position;
+    frame->site = context.site();
+  }
+  enter_frame(context, *frame);
+  copy_parameters(context.mask, *context.frame, call.arguments, *frame, callee.parameters);
+  return frame;
+}
+
+void run_return(const Context& context) {
+  Frame& frame = *context.frame;
+  const Function& caller = *frame.caller->function;
+  const Call& call = caller.calls[caller.code[frame.call_pc].detail];
+  copy_parameters(context.mask, frame, frame.function->results, *frame.caller, call.results);
+  leave_frame(context, frame);
+}
+
+void run_exit(const Context& context) {
+  for (Frame* frame = context.frame; frame != nullptr; frame = frame->caller) {
+    leave_frame(context, *frame);
+  }
+  context.warp.alive &= ~context.mask;
+  if (context.warp.alive == 0) context.block.live_warps &= ~lane_bit(context.warp.index);
+  ++context.grid.progress;
+  complete_collectives(context);
+  complete_barriers(context);
+}
+
+}  // namespace warpcamp::sim

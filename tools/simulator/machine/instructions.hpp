@@ -1,0 +1,53 @@
+// The instructions that the interpreter does not run itself.
+#pragma once
+
+#include "machine/state.hpp"
+
+namespace warpcamp::sim {
+
+void run_special(const Context& context);
+
+void run_load(const Context& context);
+void run_store(const Context& context);
+void run_atomic(const Context& context);
+
+/// Faults unless all 32 lanes run the instruction together.
+void require_whole_warp(const Context& context);
+void run_load_matrix(const Context& context);
+void run_fragment_access(const Context& context);
+
+void run_copy_async(const Context& context);
+void run_commit_copies(const Context& context);
+void run_wait_for_copies(const Context& context);
+void run_mbarrier(const Context& context);
+
+// These two return true if the lanes may go on. If not, they have joined the warp's groups, at
+// `pc`.
+bool arrive_at_collective(const Context& context, std::uint32_t pc);
+bool arrive_at_barrier(const Context& context, std::uint32_t pc);
+
+// Threads that end no longer hold up the others.
+void complete_collectives(const Context& context);
+void complete_barriers(const Context& context);
+
+/// For a block in which every thread waits.
+[[noreturn]] void report_deadlock(Grid& grid, Block& block);
+
+/// Runs printf, assert, malloc or free: the functions that PTX only declares.
+void run_external(const Context& context, std::string_view name, const Call& call);
+
+/// A frame for `function`, with no lanes in it yet.
+Frame* open_frame(Grid& grid, const Function& function);
+
+/// Prepares the registers and locals of the context's lanes, which are entering `frame`.
+void enter_frame(const Context& context, Frame& frame);
+
+/// Returns the frame that the lanes have entered, or null if the call is over already.
+Frame* run_call(const Context& context, std::uint32_t pc);
+void run_return(const Context& context);
+void run_exit(const Context& context);
+
+/// Runs a warp until it ends, waits, polls or has had its turn. False if it could not run at all.
+bool run_warp(Grid& grid, Block& block, Warp& warp);
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,307 @@
+// Runs a warp. Of its groups of lanes, the one furthest behind goes first, and groups merge when
+// they are at the same place.
+#include <algorithm>
+#include <utility>
+
+#include "checks/ordering.hpp"
+#include "checks/undefined.hpp"
+#include "counters/counters.hpp"
+#include "machine/faults.hpp"
+#include "machine/instructions.hpp"
+#include "memory/address_space.hpp"
+#include "memory/windows.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+using Status = Group::Status;
+
+constexpr int turn_length = 256;  // In loop iterations and calls.
+constexpr int polls_before_yielding = 8;
+
+bool is_behind(Group a, Group b) {
+  const std::uint32_t a_depth = a.frame->depth;
+  const std::uint32_t b_depth = b.frame->depth;
+  while (a.frame != b.frame) {
+    Group& deeper = a.frame->depth >= b.frame->depth ? a : b;
+    deeper = {deeper.frame->caller, deeper.frame->call_pc};
+  }
+  return a.pc != b.pc ? a.pc < b.pc : a_depth < b_depth;
+}
+
+std::optional<Group> take_next_group(std::vector<Group>& groups) {
+  std::optional<Group> next;
+  for (const Group& group : groups) {
+    if (group.status == Status::ready && (!next || is_behind(group, *next))) next = group;
+  }
+  if (!next) return next;
+  std::erase_if(groups, [&](const Group& group) {
+    const bool joins =
+        group.status <= Status::polling && group.frame == next->frame && group.pc == next->pc;
+    if (joins) next->mask |= group.mask;
+    return joins;
+  });
+  return next;
+}
+
+void run_computation(const Context& context) {
+  const Instruction& instruction = *context.instruction;
+  if (instruction.variant != 0) {
+    require_whole_warp(context);
+    if (context.grid.counts) ++totals().matrix_instructions;
+  }
+  std::array<Lanes*, most_operands> operands;
+  Lanes** next = operands.data();
+  for (const Slot slot : instruction.operands) *next++ = const_cast<Lanes*>(&context.read(slot));
+  *next = &context.frame->registers[carry_slot];
+  instruction.function(operands.data(), context.mask, instruction.modifiers);
+}
+
+void run_pack(const Context& context) {
+  const int bytes = context.instruction->bytes;
+  Lanes whole{};
+  for (int part = 0; part < context.instruction->inputs(); ++part) {
+    const Lanes& value = context.input(part);
+    for (int lane = 0; lane < warp_size; ++lane) {
+      whole[lane] |= low_bytes(value[lane], bytes) << (8 * bytes * part);
+    }
+  }
+  fill_lanes(context.output(0), context.mask, [&](int lane) { return whole[lane]; });
+}
+
+void run_unpack(const Context& context) {
+  const int bytes = context.instruction->bytes;
+  const Lanes whole = context.input(0);
+  for (int part = 0; part < context.instruction->outputs; ++part) {
+    fill_lanes(context.output(part), context.mask,
+               [&](int lane) { return low_bytes(whole[lane] >> (8 * bytes * part), bytes); });
+  }
+}
+
+bool is_in_space(std::uint64_t address, Space space) {
+  const std::uint64_t window = window_of(address);
+  if (space == Space::shared) return window == shared_window;
+  if (space == Space::local) return window == local_window;
+  if (space == Space::parameter) return window == parameter_window;
+  if (window != 0) return false;
+  const Allocation* allocation = address_space().find(address);
+  const bool is_constant = allocation != nullptr && allocation->kind == Allocation::Kind::constant;
+  return is_constant == (space == Space::constant);
+}
+
+// Everything after which the same lanes simply go on.
+void run_plain(const Context& context) {
+  const Instruction& instruction = *context.instruction;
+  const auto map = [&](auto change) {
+    const Lanes source = context.input(0);
+    fill_lanes(context.output(0), context.mask, [&](int lane) { return change(source[lane]); });
+  };
+  switch (instruction.op) {
+    case Op::compute:
+      return run_computation(context);
+    case Op::move:
+      return map([](std::uint64_t value) { return value; });
+    case Op::pack:
+      return run_pack(context);
+    case Op::unpack:
+      return run_unpack(context);
+    case Op::enter_window:
+      return map([window = instruction.offset](std::uint64_t value) {
+        return within_window(value) | window;
+      });
+    case Op::is_space:
+      return map([&](std::uint64_t value) { return is_in_space(value, instruction.space); });
+    case Op::read_special:
+      return run_special(context);
+    case Op::load:
+      return run_load(context);
+    case Op::store:
+      return run_store(context);
+    case Op::atomic:
+      return run_atomic(context);
+    case Op::load_matrix:
+      return run_load_matrix(context);
+    case Op::load_fragment:
+    case Op::store_fragment:
+      return run_fragment_access(context);
+    case Op::copy_async:
+      return run_copy_async(context);
+    case Op::commit_copies:
+      return run_commit_copies(context);
+    case Op::wait_for_copies:
+      return run_wait_for_copies(context);
+    case Op::mbarrier:
+      return run_mbarrier(context);
+    case Op::fence:
+      return fence(context, instruction.block_scope);
+    default:
+      return;
+  }
+}
+
+class WarpRunner {
+ public:
+  WarpRunner(Grid& grid, Block& block, Warp& warp) : context_{grid, block, warp} {}
+
+  bool run() {
+    std::vector<Group>& groups = context_.warp.groups;
+    for (Group& group : groups) {
+      if (group.status == Status::polling) group.status = Status::ready;
+    }
+    bool has_run = false;
+    while (turn_ > 0) {
+      const std::optional<Group> next = take_next_group(groups);
+      if (!next) break;
+      has_run = true;
+      group_ = *next;
+      try {
+        run_group();
+      } catch (const Freeze&) {
+        group_.status = Status::frozen;
+        groups.push_back(group_);
+      }
+    }
+    totals().warp_instructions += warp_instructions_;
+    totals().lane_instructions += lane_instructions_;
+    return has_run;
+  }
+
+ private:
+  // Until the group has ended, or has been put back among the others.
+  void run_group() {
+    do {
+      context_.frame = group_.frame;
+      const Instruction* code = group_.frame->function->code.data();
+      std::uint64_t weight = 0;
+      for (;; ++group_.pc) {
+        const Instruction& instruction = code[group_.pc];
+        context_.instruction = &instruction;
+        context_.mask = group_.mask;
+        weight += instruction.weight;
+        if (instruction.guard != no_slot) {
+          const Mask passed = true_lanes(context_.read(instruction.guard));
+          context_.mask &= instruction.guard_negated ? ~passed : passed;
+        }
+        if (context_.warp.is_tainted) propagate_taint(context_, group_.mask);
+        if (instruction.op > Op::fence) break;
+        if (context_.mask != 0) run_plain(context_);
+      }
+      warp_instructions_ += weight;
+      lane_instructions_ += weight * std::popcount(group_.mask);
+    } while (run_control());
+  }
+
+  void set_aside(Frame* frame, std::uint32_t pc, Mask mask) {
+    if (mask != 0) context_.warp.groups.push_back({frame, pc, mask});
+  }
+
+  // Goes on at once if no other group could be behind.
+  bool go_to(Frame* frame, std::uint32_t pc) {
+    group_ = {frame, pc, context_.mask};
+    if (context_.warp.groups.empty() && turn_ > 0) return true;
+    set_aside(frame, pc, context_.mask);
+    return false;
+  }
+
+  bool repeat_loop(std::uint32_t top) {
+    Warp& warp = context_.warp;
+    Grid& grid = context_.grid;
+    const bool yields =
+        std::exchange(warp.has_polled, false) && ++warp.fruitless_polls > polls_before_yielding;
+    if (--turn_ > 0 && !yields) return go_to(group_.frame, top);
+    grid.loop_site = context_.site();
+    grid.loop_block = context_.block.index;
+    grid.loop_thread = context_.thread_in_block(first_lane(context_.mask));
+    grid.has_polled |= yields;
+    if (yields) warp.fruitless_polls = 0;
+    warp.groups.push_back(
+        {group_.frame, top, context_.mask, yields ? Status::polling : Status::ready});
+    return false;
+  }
+
+  bool branch() {
+    const std::vector<std::uint32_t>& targets = context_.instruction->targets;
+    if (targets.size() == 1 && targets[0] <= group_.pc) return repeat_loop(targets[0]);
+    if (context_.mask == 0) {
+      context_.mask = group_.mask;
+      return go_to(group_.frame, targets[1]);
+    }
+    set_aside(group_.frame, targets.back(), group_.mask & ~context_.mask);
+    return go_to(group_.frame, targets[0]);
+  }
+
+  // Keeps the lanes whose first input is the same as the first lane's; the others try again.
+  std::uint64_t split_by_input() {
+    const Lanes& values = context_.input(0);
+    const std::uint64_t chosen = values[first_lane(context_.mask)];
+    Mask others = 0;
+    for (const int lane : LanesOf{context_.mask})
+      others |= values[lane] != chosen ? lane_bit(lane) : 0;
+    set_aside(group_.frame, group_.pc, others);
+    context_.mask &= ~others;
+    return chosen;
+  }
+
+  bool branch_indexed() {
+    const auto index = static_cast<std::uint32_t>(split_by_input());
+    if (index >= context_.instruction->targets.size()) {
+      fault(context_, first_lane(context_.mask), "crash", "jumps outside a switch's table.",
+            "Is the value one that the code declares unreachable?");
+    }
+    return go_to(group_.frame, context_.instruction->targets[index]);
+  }
+
+  bool call() {
+    if (context_.instruction->inputs() != 0) split_by_input();
+    Frame* callee = run_call(context_, group_.pc);
+    --turn_;
+    return callee != nullptr ? go_to(callee, 0) : go_to(group_.frame, group_.pc + 1);
+  }
+
+  // Returns true if the group goes on running.
+  bool run_control() {
+    const Instruction& instruction = *context_.instruction;
+    Frame* frame = group_.frame;
+    const std::uint32_t next = group_.pc + 1;
+    if (instruction.op == Op::branch) return branch();
+    set_aside(frame, next, group_.mask & ~context_.mask);
+    if (context_.mask == 0) return false;
+    switch (instruction.op) {
+      case Op::branch_indexed:
+        return branch_indexed();
+      case Op::barrier:
+        return arrive_at_barrier(context_, group_.pc) && go_to(frame, next);
+      case Op::collective:
+        return arrive_at_collective(context_, group_.pc) && go_to(frame, next);
+      case Op::call:
+        return call();
+      case Op::ret:
+        if (frame->caller != nullptr) {
+          run_return(context_);
+          return go_to(frame->caller, frame->call_pc + 1);
+        }
+        [[fallthrough]];
+      case Op::exit:
+        run_exit(context_);
+        return false;
+      case Op::trap:
+        fault(context_, first_lane(context_.mask), "crash", "runs into a trap.",
+              "Libraries trap when they are misused: grid.sync(), for one, needs a launch by "
+              "cudaLaunchCooperativeKernel.");
+      default:
+        fault_unsupported(context_, frame->function->complaints[instruction.detail]);
+    }
+  }
+
+  Context context_;
+  Group group_;
+  int turn_ = turn_length;
+  std::uint64_t warp_instructions_ = 0;
+  std::uint64_t lane_instructions_ = 0;
+};
+
+}  // namespace
+
+bool run_warp(Grid& grid, Block& block, Warp& warp) { return WarpRunner(grid, block, warp).run(); }
+
+}  // namespace warpcamp::sim

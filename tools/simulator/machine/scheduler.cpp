@@ -1,0 +1,225 @@
+// Runs a grid. Blocks start in ascending order, two at a time; more are let in, up to what the
+// device holds, only when those that run are waiting for something.
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <random>
+#include <string_view>
+#include <utility>
+
+#include "checks/history.hpp"
+#include "counters/counters.hpp"
+#include "machine/access.hpp"
+#include "machine/faults.hpp"
+#include "machine/instructions.hpp"
+#include "memory/address_space.hpp"
+#include "support/format.hpp"
+#include "support/report.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+using Blocks = std::vector<std::unique_ptr<Block>>;
+
+// Notices when the whole machine is back in a state that it has been in, by Brent's method.
+class RepetitionWatch {
+ public:
+  bool has_repeated(const Blocks& blocks) {
+    constexpr std::uint64_t rounds_between_looks = 64;
+    if (++rounds_ % rounds_between_looks != 0) return false;
+    const std::uint64_t state = fingerprint(blocks);
+    if (state == saved_) return true;
+    if (std::has_single_bit(rounds_)) saved_ = state;
+    return false;
+  }
+
+ private:
+  static std::uint64_t fingerprint(const Blocks& blocks) {
+    std::uint64_t hash = 0;
+    const auto mix = [&](const void* data, std::size_t bytes) {
+      hash = hash * 31 + std::hash<std::string_view>{}({static_cast<const char*>(data), bytes});
+    };
+    for (const auto& block : blocks) {
+      for (const auto& region : block->shared) {
+        if (region) mix(region->bytes, region->size);
+      }
+      for (const Warp& warp : block->warps) {
+        for (const Group& group : warp.groups) {
+          const std::array place{group.pc, group.mask, group.frame->path};
+          mix(&place, sizeof place);
+          for (const Frame* frame = group.frame; frame != nullptr; frame = frame->caller) {
+            mix(frame->registers.data(), frame->function->registers * sizeof(Lanes));
+            mix(frame->bytes.data(), std::size_t{frame->function->frame_bytes} * warp_size);
+          }
+        }
+      }
+    }
+    return hash;
+  }
+
+  std::uint64_t rounds_ = 0;
+  std::uint64_t saved_ = 0;
+};
+
+class Scheduler {
+ public:
+  explicit Scheduler(Grid& grid)
+      : grid_(grid),
+        launch_(grid.launch),
+        capacity_(std::size_t{limits::sm_count} * blocks_per_sm(*launch_.kernel,
+                                                                volume(launch_.block),
+                                                                launch_.dynamic_shared_bytes)),
+        warp_order_(grid.block_threads / warp_size) {
+    std::iota(warp_order_.begin(), warp_order_.end(), 0);
+    std::minstd_rand random(reporting().options.seed + 1);
+    for (std::size_t i = 1; i < warp_order_.size() && reporting().options.seed != 0; ++i) {
+      std::swap(warp_order_[i], warp_order_[random() % (i + 1)]);
+    }
+  }
+
+  void run() {
+    admit();
+    admit();
+    RepetitionWatch watch;
+    while (!blocks_.empty()) {
+      const std::uint64_t progress = grid_.progress;
+      run_round();
+      require_budget();
+      const bool has_polled = std::exchange(grid_.has_polled, false);
+      if (grid_.progress != progress || (has_polled && admit())) {
+        watch = {};
+      } else if (watch.has_repeated(blocks_)) {
+        if (!admit()) report_endless_loop(has_polled);
+        watch = {};
+      }
+    }
+  }
+
+ private:
+  bool admit() {
+    if (next_block_ == volume(launch_.grid) || blocks_.size() >= capacity_) return false;
+    start(*blocks_.emplace_back(std::make_unique<Block>()));
+    return true;
+  }
+
+  void start(Block& block) {
+    const std::uint64_t threads = volume(launch_.block);
+    block.index = next_block_++;
+    block.position = coordinates(block.index, launch_.grid);
+    block.first_thread = grid_.first_thread + block.index * grid_.block_threads;
+    block.live_warps = all_lanes >> (warp_size - warp_order_.size());
+    block.clock = 1;
+    block.synced = 0;
+    block.barriers = {};
+    block.published.clear();
+    for (const auto& region : block.shared) {
+      if (region) reset_shared_region(*region);
+    }
+    block.warps.resize(warp_order_.size());
+    for (std::uint32_t index = 0; Warp& warp : block.warps) {
+      const std::uint64_t lanes = std::min<std::uint64_t>(threads - index * warp_size, warp_size);
+      warp = {.index = index++,
+              .alive = all_lanes >> (warp_size - lanes),
+              .groups = std::move(warp.groups)};
+      Frame* frame = open_frame(grid_, *launch_.kernel->function);
+      enter_frame({grid_, block, warp, frame, nullptr, warp.alive}, *frame);
+      warp.groups.assign({Group{frame, 0, warp.alive}});
+    }
+  }
+
+  void run_round() {
+    for (auto& block : blocks_) {
+      bool has_run = false;
+      for (const int index : warp_order_) {
+        if (has_lane(block->live_warps, index))
+          has_run |= run_warp(grid_, *block, block->warps[index]);
+      }
+      if (has_run && block->live_warps != 0) continue;
+      // A block that is stuck behind frozen threads makes room: a later one may show a race.
+      if (block->live_warps != 0 && !grid_.undefined_use) report_deadlock(grid_, *block);
+      if (next_block_ < volume(launch_.grid)) {
+        start(*block);
+      } else {
+        block.reset();
+      }
+    }
+    std::erase(blocks_, nullptr);
+  }
+
+  [[noreturn]] void report_timeout(const std::string& predicate, const std::string& advice) const {
+    if (grid_.undefined_use) throw UndefinedUse{*grid_.undefined_use};
+    report(finding_at(
+        grid_, grid_.loop_site, "timeout",
+        format_text("{} of {} {}", describe_index("thread", grid_.loop_thread, launch_.block),
+                    describe_index("block", grid_.loop_block, launch_.grid), predicate),
+        advice));
+  }
+
+  void require_budget() const {
+    const std::uint64_t budget = reporting().options.instruction_budget;
+    if (budget == 0 || totals().warp_instructions <= budget) return;
+    report_timeout(format_text("is still running after {} warp instructions in all.", budget),
+                   "Does every loop end? Check that its counter moves towards its bound, and that "
+                   "each thread does only its own share of the work.");
+  }
+
+  [[noreturn]] void report_endless_loop(bool has_polled) const {
+    if (!has_polled) {
+      report_timeout(
+          "is in a loop that never ends: nothing changes from one iteration to the next.",
+          "Check that the loop's counter moves towards its bound.");
+    }
+    const std::uint64_t unstarted = volume(launch_.grid) - next_block_;
+    report_timeout("waits in this loop for a change that no running thread will make.",
+                   unstarted == 0
+                       ? "Check that the flag is set, or the lock released, on every path."
+                       : format_text("{} cannot start until others end. A block may wait only for "
+                                     "blocks that have started, unless the launch is cooperative.",
+                                     count_of(unstarted, "block")));
+  }
+
+  Grid& grid_;
+  const Launch& launch_;
+  std::size_t capacity_;
+  std::vector<int> warp_order_;
+  Blocks blocks_;
+  std::uint64_t next_block_ = 0;
+};
+
+// What cooperative groups expect of the driver: the workspace's size, and a barrier's counter.
+Allocation* make_workspace(int device) {
+  constexpr std::uint32_t bytes = 8;
+  Allocation* workspace = address_space().allocate(Allocation::Kind::managed, bytes, device);
+  if (workspace == nullptr) report(unsupported("a cooperative launch with no memory left", {}));
+  workspace->name = "the grid's barrier";
+  workspace->is_callers = true;
+  std::memcpy(workspace->bytes, &bytes, sizeof bytes);
+  return workspace;
+}
+
+}  // namespace
+
+int blocks_per_sm(const Kernel& kernel, std::uint64_t threads, std::uint64_t dynamic_shared_bytes) {
+  if (threads > kernel.max_threads || dynamic_shared_bytes > limits::shared_bytes_opt_in) return 0;
+  const std::uint64_t shared =
+      round_up(kernel.shared_bytes + dynamic_shared_bytes + limits::reserved_shared_bytes, 128);
+  return static_cast<int>(
+      std::min<std::uint64_t>({limits::blocks_per_sm, limits::shared_bytes_per_sm / shared,
+                               limits::threads_per_sm / round_up(threads, warp_size)}));
+}
+
+void run_kernel(const Launch& launch, const std::shared_ptr<const Work>& work) {
+  Grid grid{launch, *work, reporting().options.checks, reporting().options.counters,
+            static_cast<std::uint32_t>(round_up(volume(launch.block), warp_size))};
+  if (grid.checks) {
+    grid.follows_all_work = history().is_all_before(*work);
+    grid.first_thread = history().add_launch(launch, work);
+  }
+  Allocation* workspace = launch.is_cooperative ? make_workspace(launch.device) : nullptr;
+  if (workspace != nullptr) grid.workspace = workspace->base;
+  Scheduler(grid).run();
+  if (workspace != nullptr) address_space().release(*workspace);
+  if (grid.undefined_use) throw UndefinedUse{*grid.undefined_use};
+}
+
+}  // namespace warpcamp::sim

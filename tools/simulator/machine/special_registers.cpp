@@ -1,0 +1,76 @@
+#include "counters/counters.hpp"
+#include "machine/instructions.hpp"
+#include "memory/windows.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+std::uint64_t uniform_value(const Context& context, Special special) {
+  const Launch& launch = context.grid.launch;
+  const std::int64_t offset = context.instruction->offset;
+  switch (special) {
+    case Special::block_size:
+      return launch.block[offset];
+    case Special::block_index:
+      return context.block.position[offset];
+    case Special::grid_size:
+      return launch.grid[offset];
+    case Special::warp:
+      return context.warp.index;
+    case Special::sm:
+      return context.block.index % limits::sm_count;
+    case Special::active_lanes:
+      return context.mask;
+    case Special::clock: {
+      // It only has to advance, quickly enough for a loop that waits on it to end soon.
+      static std::uint64_t clock = 0;
+      return clock += 1000;
+    }
+    case Special::dynamic_shared_bytes:
+      return launch.dynamic_shared_bytes;
+    case Special::grid_workspace_high:
+      return context.grid.workspace >> 32;
+    case Special::grid_workspace_low:
+      return within_window(context.grid.workspace);
+    default:
+      return local_window + local_slot_address(context.frame->depth) + offset;
+  }
+}
+
+Lanes thread_indices(const Context& context) {
+  const Shape& shape = context.grid.launch.block;
+  Shape at = coordinates(context.thread_in_block(0), shape);
+  Lanes indices;
+  for (std::uint64_t& index : indices) {
+    index = at[context.instruction->offset];
+    for (int axis = 0; axis < 3 && ++at[axis] == shape[axis]; ++axis) at[axis] = 0;
+  }
+  return indices;
+}
+
+}  // namespace
+
+void run_special(const Context& context) {
+  const auto fill = [&](auto value) { fill_lanes(context.output(0), context.mask, value); };
+  const auto below = [](int lane) -> Mask { return lane_bit(lane) - 1; };
+  switch (const auto special = static_cast<Special>(context.instruction->variant)) {
+    case Special::thread_index:
+      return fill([indices = thread_indices(context)](int lane) { return indices[lane]; });
+    case Special::lane:
+      return fill([](int lane) { return lane; });
+    case Special::lanes_equal:
+      return fill(lane_bit);
+    case Special::lanes_below:
+      return fill(below);
+    case Special::lanes_not_above:
+      return fill([&](int lane) { return below(lane) | lane_bit(lane); });
+    case Special::lanes_above:
+      return fill([&](int lane) { return ~below(lane) ^ lane_bit(lane); });
+    case Special::lanes_not_below:
+      return fill([&](int lane) { return ~below(lane); });
+    default:
+      return fill([value = uniform_value(context, special)](int) { return value; });
+  }
+}
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+
+#include <warpcamp/simulator.hpp>
+
+#include "memory/region.hpp"
+
+namespace warpcamp::sim {
+
+/// Every allocation of every device. Device pointers are real addresses that the host may not
+/// touch; their bytes are kept elsewhere. Wide gaps lie between allocations, and an address is not
+/// given out again until all the others have been, so a stray pointer hits nothing.
+class AddressSpace {
+ public:
+  using Allocations = std::map<std::uint64_t, std::unique_ptr<Allocation>>;
+
+  /// Null if the device, or the host, has no room.
+  Allocation* allocate(Allocation::Kind kind, std::uint64_t bytes, int device);
+
+  /// Makes the host's own memory known. Null if part of it is already.
+  Allocation* adopt(void* pointer, std::uint64_t bytes, int device);
+
+  void release(Allocation& allocation);
+
+  /// The live allocation that holds `address`, or null.
+  Allocation* find(std::uint64_t address) const;
+  Allocation* find(const void* pointer) const {
+    return find(reinterpret_cast<std::uintptr_t>(pointer));
+  }
+
+  /// For messages: the live allocation that a stray address most likely belongs to, or null.
+  const Allocation* nearest(std::uint64_t address) const;
+
+  /// For messages: the recently freed allocation that held `address`, or null.
+  const Allocation* find_freed(std::uint64_t address) const;
+
+  bool is_reserved(std::uint64_t address) const { return address - start_ < reserved_bytes_; }
+  std::uint64_t used_bytes(int device) const { return used_[device]; }
+  const Allocations& allocations() const { return live_; }
+
+ private:
+  std::uint64_t find_room(std::uint64_t bytes);
+  Allocation* insert(std::unique_ptr<Allocation> allocation);
+
+  std::uint64_t start_ = 0;
+  std::uint64_t reserved_bytes_ = 0;
+  std::uint64_t next_ = 0;
+  Allocations live_;
+  std::deque<std::unique_ptr<Allocation>> freed_;
+  std::array<std::uint64_t, max_devices> used_{};
+};
+
+AddressSpace& address_space();
+
+/// Whether the host has memory of its own at `address`.
+bool is_host_address(std::uint64_t address);
+
+}  // namespace warpcamp::sim

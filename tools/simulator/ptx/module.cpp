@@ -1,0 +1,93 @@
+#include <utility>
+
+#include "ptx/grammar.hpp"
+
+namespace warpcamp::sim::ptx {
+namespace {
+
+std::vector<Variable> parse_parameters(Lexer& lexer) {
+  std::vector<Variable> parameters;
+  if (!lexer.accept("(") || lexer.accept(")")) return parameters;
+  do {
+    parameters.push_back(parse_variable(lexer));
+  } while (lexer.accept(","));
+  lexer.expect(")");
+  return parameters;
+}
+
+void parse_tuning_directives(Lexer& lexer, Function& function) {
+  while (lexer.kind() == Lexer::Kind::directive) {
+    const std::string_view directive = lexer.take();
+    if (directive == ".pragma") skip_statement(lexer);
+    if (lexer.kind() != Lexer::Kind::number) continue;
+    std::uint64_t product = lexer.take_integer();
+    while (lexer.accept(",")) product *= lexer.take_integer();
+    if (directive == ".maxntid" || directive == ".reqntid") function.max_threads = product;
+  }
+}
+
+void parse_function(Lexer& lexer, Module& module) {
+  Function function{.is_kernel = lexer.take() == ".entry"};
+  function.results = parse_parameters(lexer);
+  function.name = lexer.take(Lexer::Kind::word, "a function's name");
+  function.parameters = parse_parameters(lexer);
+  parse_tuning_directives(lexer, function);
+  function.has_body = !lexer.accept(";");
+  if (function.has_body) parse_body(lexer, function);
+
+  const auto [entry, is_new] =
+      module.function_index.try_emplace(function.name, module.functions.size());
+  if (is_new) {
+    module.functions.push_back(std::move(function));
+  } else if (function.has_body) {
+    module.functions[entry->second] = std::move(function);
+  }
+}
+
+void parse_header(Lexer& lexer, Module& module) {
+  lexer.expect(".version");
+  lexer.take(Lexer::Kind::number, "a version");
+  lexer.expect(".target");
+  do {
+    module.is_debug |= lexer.take(Lexer::Kind::word, "a target") == "debug";
+  } while (lexer.accept(","));
+  lexer.expect(".address_size");
+  lexer.expect("64");
+}
+
+}  // namespace
+
+Module parse(std::string_view text) {
+  Lexer lexer(text);
+  Module module;
+  parse_header(lexer, module);
+  while (lexer.kind() != Lexer::Kind::end) {
+    if (lexer.accept(".file")) {
+      const int index = static_cast<int>(lexer.take_integer());
+      module.files[index] = lexer.take_string();
+      while (lexer.accept(",")) lexer.take_integer();
+    } else if (lexer.accept(".section")) {
+      lexer.take();
+      lexer.skip_flat_block();
+    } else if (lexer.accept(".pragma") || lexer.accept(".alias")) {
+      skip_statement(lexer);
+    } else {
+      const bool is_extern = lexer.accept(".extern");
+      while (lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(".common")) {
+      }
+      if (lexer.peek() == ".entry" || lexer.peek() == ".func") {
+        parse_function(lexer, module);
+      } else if (starts_variable(lexer.peek())) {
+        Variable variable = parse_variable(lexer);
+        lexer.expect(";");
+        variable.is_extern = is_extern;
+        module.variables[variable.name] = std::move(variable);
+      } else {
+        lexer.fail("a function or a variable");
+      }
+    }
+  }
+  return module;
+}
+
+}  // namespace warpcamp::sim::ptx

@@ -1,0 +1,119 @@
+// PTX as it is written. Every string_view points into the text that was parsed.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace warpcamp::sim::ptx {
+
+class SyntaxError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Operand {
+  enum class Kind : std::uint8_t {
+    name,     ///< a register, variable, function or label, plus `value`
+    integer,  ///< `value`
+    float32,  ///< `value` holds the bits
+    float64,  ///< `value` holds the bits
+    address,  ///< [name + value]; the name may be empty
+    list,     ///< {a, b} or (a, b)
+    pair,     ///< a|b
+  };
+
+  Kind kind = Kind::name;
+  bool negated = false;
+  std::string_view name;
+  std::uint64_t value = 0;
+  std::vector<Operand> items;
+};
+
+struct Location {
+  int file = 0;
+  int line = 0;
+  int column = 0;
+  int inlined_at = -1;  ///< an earlier entry of Function::locations
+};
+
+struct Statement {
+  std::string_view opcode;
+  std::string_view guard;
+  bool guard_negated = false;
+  int scope = 0;
+  int location = -1;
+  std::vector<Operand> operands;
+};
+
+/// Part of a variable's initial value that is the address of something else.
+struct Relocation {
+  std::uint64_t offset = 0;
+  std::string_view symbol;
+  std::uint64_t addend = 0;
+  int first_byte = 0;  ///< of the address; packed structures take it a byte at a time
+  int bytes = 0;
+};
+
+struct Variable {
+  enum class Space : std::uint8_t { global, constant, shared, local, param };
+
+  std::string_view name;
+  Space space = Space::global;
+  bool is_extern = false;
+  bool is_managed = false;
+  std::uint64_t alignment = 1;
+  std::uint64_t element_bytes = 1;
+  std::uint64_t bytes = 0;
+  std::vector<std::uint8_t> initial;  ///< the rest is zero
+  std::vector<Relocation> relocations;
+};
+
+struct Registers {
+  std::string_view name;
+  std::uint64_t count = 0;  ///< `%r<3>` declares %r0 to %r2; 0 for a single register
+  bool is_predicate = false;
+};
+
+struct Scope {
+  int parent = -1;
+  std::vector<Registers> registers;
+  std::vector<Variable> variables;
+  std::unordered_map<std::string_view, std::size_t> labels;  ///< to the statement that follows
+  std::map<std::string_view, std::vector<std::string_view>> branch_tables;
+};
+
+struct Function {
+  std::string_view name;
+  bool is_kernel = false;
+  bool has_body = false;
+  std::uint64_t max_threads = 0;  ///< from __launch_bounds__; 0 if there are none
+  std::vector<Variable> results;
+  std::vector<Variable> parameters;
+  std::vector<Scope> scopes;  ///< a scope comes after its parent
+  std::vector<Statement> statements;
+  std::vector<Location> locations;
+};
+
+struct Module {
+  bool is_debug = false;  ///< compiled with -G
+  std::map<int, std::string> files;
+  std::unordered_map<std::string_view, Variable> variables;
+  std::vector<Function> functions;
+  std::unordered_map<std::string_view, std::size_t> function_index;
+};
+
+/// Throws SyntaxError, whatever is wrong with `text`, which must outlive the result.
+Module parse(std::string_view text);
+
+/// The size of a type such as "b32" or "f16x2", or 0 if `type` is not one.
+int size_of_type(std::string_view type);
+
+/// The bits of a literal as a value of `type`: a floating-point literal is rounded to fit.
+std::uint64_t literal_bits(const Operand& literal, std::string_view type);
+
+}  // namespace warpcamp::sim::ptx

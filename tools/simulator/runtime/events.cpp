@@ -1,0 +1,136 @@
+#include <algorithm>
+
+#include "runtime/queue.hpp"
+#include "runtime/stream_metrics.hpp"
+
+using namespace warpcamp::sim;
+
+namespace {
+
+// The simulator never reports a time. This is positive, so that a rate can be divided by it.
+constexpr float nominal_milliseconds = 1;
+
+struct Event {
+  unsigned flags = 0;
+  int device = 0;
+  bool is_recorded = false;
+  Tick tick;
+  Clock clock;
+  std::shared_ptr<Capture> capture;  // If it was last recorded in one.
+  std::vector<std::size_t> frontier;
+};
+
+Handles<Event, cudaEvent_t>& events() {
+  static auto* instance = new Handles<Event, cudaEvent_t>("event");
+  return *instance;
+}
+
+const Event& uncaptured(cudaEvent_t handle) {
+  const Event& event = events()[handle];
+  if (event.capture) {
+    fail_capture(*event.capture, cudaErrorCapturedEvent, "the event was recorded during a capture");
+  }
+  return event;
+}
+
+void record(cudaEvent_t handle, cudaStream_t stream_handle) {
+  Event& event = events()[handle];
+  Stream& stream = queue().stream(stream_handle);
+  if (event.device != stream.device) {
+    fail(cudaErrorInvalidResourceHandle,
+         format_text("the event belongs to device {} and the stream to device {}", event.device,
+                     stream.device),
+         "Create an event while its stream's device is the current one.");
+  }
+  event.is_recorded = true;
+  event.capture = stream.capture;
+  event.frontier = stream.frontier;
+  if (stream.capture) return;
+  event.tick = queue().mark(stream);
+  event.clock = stream.clock;
+}
+
+void wait_in_capture(Stream& stream, const Event& event) {
+  if (!event.capture || event.capture->has_ended) {
+    if (!stream.capture)
+      fail(cudaErrorInvalidValue, "the event belongs to a capture that has ended");
+    fail_capture(*stream.capture, cudaErrorStreamCaptureIsolation,
+                 "a captured stream waits for an event from outside its capture");
+  }
+  if (stream.is_legacy) {
+    fail_capture(*event.capture, cudaErrorStreamCaptureImplicit,
+                 "the default stream cannot be captured");
+  }
+  if (stream.capture && stream.capture != event.capture) {
+    fail_capture(*stream.capture, cudaErrorStreamCaptureMerge, "it would join two captures");
+  }
+  stream.capture = event.capture;
+  for (const std::size_t node : event.frontier) {
+    if (std::ranges::count(stream.frontier, node) == 0) stream.frontier.push_back(node);
+  }
+}
+
+}  // namespace
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return api([&] { out(event) = events().add({flags, host_thread().device}); });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return api([&] { events().remove(event); });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return api([&] { record(event, stream); });
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  if (flags != cudaEventRecordDefault) report_unsupported_call("cudaEventRecordExternal");
+  return api([&] { record(event, stream); });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  if (flags != cudaEventWaitDefault) report_unsupported_call("cudaEventWaitExternal");
+  return api([&] {
+    Stream& waiting = queue().stream(stream);
+    const Event& awaited = events()[event];
+    if (!awaited.is_recorded) return;
+    if (waiting.capture || awaited.capture) return wait_in_capture(waiting, awaited);
+    waiting.clock.join(awaited.clock);
+    queue().end_work(waiting);
+  });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return api([&] { queue().wait(uncaptured(event).clock); });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return api([&] { queue().query(uncaptured(event).clock); });
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  return api([&] {
+    const Event& first = uncaptured(start);
+    const Event& last = uncaptured(stop);
+    if (!first.is_recorded || !last.is_recorded) {
+      fail(cudaErrorInvalidResourceHandle, "an event has not been recorded");
+    }
+    if (((first.flags | last.flags) & cudaEventDisableTiming) != 0) {
+      fail(cudaErrorInvalidResourceHandle, "an event was created with cudaEventDisableTiming");
+    }
+    if (first.device != last.device) {
+      fail(cudaErrorInvalidResourceHandle, "the events belong to different devices");
+    }
+    if (!queue().is_complete(first.clock) || !queue().is_complete(last.clock)) {
+      fail(cudaErrorNotReady, "the work before an event has not finished",
+           "Call cudaEventSynchronize on the second event first.");
+    }
+    out(milliseconds) = nominal_milliseconds;
+    stream_metrics().add_timing(first.tick, last.clock);
+  });
+}

@@ -1,0 +1,70 @@
+#include <ucontext.h>
+
+#include <csignal>
+#include <utility>
+
+#include "memory/address_space.hpp"
+#include "runtime/api.hpp"
+#include "support/report.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+struct sigaction earlier_handler;
+
+const void* faulting_instruction(const ucontext_t& context) {
+#if defined(__x86_64__)
+  return reinterpret_cast<const void*>(context.uc_mcontext.gregs[REG_RIP]);
+#else
+  return reinterpret_cast<const void*>(context.uc_mcontext.pc);
+#endif
+}
+
+Finding explain(std::uint64_t address) {
+  const AddressSpace& memory = address_space();
+  if (const Allocation* freed = memory.find_freed(address); freed && freed->host_can_access()) {
+    return {"out-of-bounds",
+            format_text("Host code touches {} after it was freed.", describe(*freed, address)),
+            "Free memory only after its last use."};
+  }
+  const Allocation* near = memory.nearest(address);
+  if (near != nullptr && near->host_can_access()) {
+    return {"out-of-bounds",
+            format_text("Host code touches {}, which is outside it.", describe(*near, address)),
+            "Check the index, and that the size was given in bytes."};
+  }
+  return {"wrong-memory-space",
+          format_text(
+              "Host code touches {}, which is in device memory.",
+              near != nullptr ? describe(*near, address) : format_text("address {}", Hex{address})),
+          "Only kernels may use a device pointer. Copy the data with cudaMemcpy, or do the work in "
+          "a kernel."};
+}
+
+// The fault comes from the program's own load or store, and not from inside malloc or stdio's
+// bookkeeping, so the handler can afford to use both.
+void on_fault(int signal, siginfo_t* info, void* context) {
+  const auto address = reinterpret_cast<std::uintptr_t>(info->si_addr);
+  if (info->si_code <= 0 || !address_space().is_reserved(address)) {
+    sigaction(signal, &earlier_handler, nullptr);
+    if (info->si_code <= 0) raise(signal);  // It was sent; a real fault simply happens again.
+    return;
+  }
+  Finding finding = explain(address);
+  finding.where =
+      HostTrace::capture_from(faulting_instruction(*static_cast<ucontext_t*>(context))).user_line();
+  report(finding);
+}
+
+}  // namespace
+
+void watch_host_faults() {
+  static bool is_watching = false;
+  if (std::exchange(is_watching, true)) return;
+  struct sigaction action{};
+  action.sa_sigaction = on_fault;
+  action.sa_flags = SA_SIGINFO;
+  sigaction(SIGSEGV, &action, &earlier_handler);
+}
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,212 @@
+#include "runtime/queue.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "checks/history.hpp"
+#include "machine/launch.hpp"
+#include "runtime/stream_metrics.hpp"
+#include "support/report.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+constexpr std::size_t longest_queue = 1024;
+
+bool is_blocking(const Stream& stream) { return (stream.flags & cudaStreamNonBlocking) == 0; }
+
+}  // namespace
+
+void fail_capture(Capture& capture, cudaError_t code, const char* reason) {
+  capture.is_invalid = true;
+  fail(code, reason,
+       "While a stream is captured nothing runs. Allocate before, synchronise after, and give "
+       "every launch and copy in between that stream.");
+}
+
+Stream& Queue::legacy_stream(int device) {
+  std::unique_ptr<Stream>& legacy = devices_[device].legacy;
+  if (!legacy) {
+    legacy = std::make_unique<Stream>(
+        Stream{.device = device, .is_legacy = true, .timeline = open_timeline()});
+  }
+  return *legacy;
+}
+
+Stream& Queue::stream(cudaStream_t handle) {
+  const int device = host_thread().device;
+  if (handle == nullptr || handle == cudaStreamLegacy) return legacy_stream(device);
+  if (handle != cudaStreamPerThread) return streams[handle];
+  const auto [entry, is_new] = per_thread_streams_.try_emplace({&host_thread(), device});
+  if (is_new) entry->second = {.device = device, .timeline = open_timeline()};
+  return entry->second;
+}
+
+// A timeline is used again only when that orders nothing which was not ordered already.
+std::size_t Queue::open_timeline() {
+  const auto is_over = [&](std::size_t old) {
+    return host_.includes(Tick{old, timeline_counts_[old]});
+  };
+  if (const auto found = std::ranges::find_if(closed_timelines_, is_over);
+      found != closed_timelines_.end()) {
+    const std::size_t timeline = *found;
+    closed_timelines_.erase(found);
+    return timeline;
+  }
+  timeline_counts_.push_back(0);
+  return timeline_counts_.size() - 1;
+}
+
+void Queue::close_timeline(std::size_t timeline) { closed_timelines_.push_back(timeline); }
+
+void Queue::begin_work(Stream& stream) {
+  const Device& device = devices_[stream.device];
+  stream.clock.join(host_);
+  stream.clock.join(device.gate);
+  if (!stream.is_legacy) {
+    if (is_blocking(stream)) stream.clock.join(legacy_stream(stream.device).clock);
+    return;
+  }
+  for (auto& [handle, other] : streams) {
+    if (other.capture && is_blocking(other) && other.device == stream.device) {
+      fail_capture(*other.capture, cudaErrorStreamCaptureImplicit,
+                   "it uses the default stream while another stream is being captured");
+    }
+  }
+  stream.clock.join(device.blocking);
+}
+
+void Queue::end_work(const Stream& stream) {
+  devices_[stream.device].submitted.join(stream.clock);
+  if (is_blocking(stream)) devices_[stream.device].blocking.join(stream.clock);
+}
+
+void Queue::follow_device(Stream& stream, int device) {
+  stream.clock.join(devices_[device].submitted);
+}
+
+void Queue::precede_device(const Stream& stream, int device) {
+  devices_[device].gate.join(stream.clock);
+  devices_[device].submitted.join(stream.clock);
+}
+
+Tick Queue::mark(Stream& stream) {
+  begin_work(stream);
+  const Tick tick{stream.timeline, ++timeline_counts_[stream.timeline]};
+  stream.clock.join(tick);
+  end_work(stream);
+  return tick;
+}
+
+void Queue::enqueue(std::size_t timeline, Clock& clock, Task task, bool is_in_graph) {
+  const Tick tick{timeline, ++timeline_counts_[timeline]};
+  clock.join(tick);
+  auto work = std::make_shared<const Work>(Work{task.name, task.origin, tick, clock});
+  stream_metrics().add(task, work, is_in_graph);
+  pending_.push_back({std::move(work), std::move(task.run)});
+  if (pending_.size() > longest_queue) run(Clock(pending_[longest_queue / 2].work->clock));
+  if (pending_.size() > longest_queue) flush();
+}
+
+void Queue::submit(Stream& stream, Task task) {
+  if (!stream.capture) {
+    begin_work(stream);
+    enqueue(stream.timeline, stream.clock, std::move(task), false);
+    end_work(stream);
+    return;
+  }
+  if (stream.capture->is_invalid) fail(cudaErrorStreamCaptureInvalidated, "");
+  Graph& graph = stream.capture->graph;
+  graph.push_back({std::move(task), std::exchange(stream.frontier, {graph.size()})});
+}
+
+// The order of submission is always one that the dependencies allow.
+void Queue::run(const Clock& clock) {
+  std::vector<Pending> due;
+  for (Pending& pending : std::exchange(pending_, {})) {
+    (clock.includes(pending.work->tick) ? due : pending_).push_back(std::move(pending));
+  }
+  for (const Pending& next : due) {
+    try {
+      if (!reporting().ended) next.run(next.work);
+    } catch (const UndefinedUse& use) {
+      // If work that was left waiting writes the data, it will report the real mistake: a race.
+      for (const Pending& other : std::exchange(pending_, {})) {
+        try {
+          if (!other.work->clock.includes(next.work->tick)) other.run(other.work);
+        } catch (const UndefinedUse&) {
+          break;
+        }
+      }
+      report(use.finding);
+    }
+  }
+  if (!due.empty()) std::fflush(stdout);
+}
+
+void Queue::flush() {
+  Clock all;
+  for (const Pending& pending : pending_) all.join(pending.work->tick);
+  run(all);
+}
+
+bool Queue::is_complete(const Clock& clock) const {
+  return std::ranges::none_of(pending_,
+                              [&](const Pending& next) { return clock.includes(next.work->tick); });
+}
+
+void Queue::wait(const Clock& clock) {
+  run(clock);
+  host_.join(clock);
+  if (pending_.empty()) history().settle(host_);
+}
+
+void Queue::query(const Clock& clock) {
+  bool is_first_query = false;
+  for (Pending& pending : pending_) {
+    if (clock.includes(pending.work->tick))
+      is_first_query |= !std::exchange(pending.was_queried, true);
+  }
+  if (is_first_query) fail(cudaErrorNotReady, "");
+  wait(clock);
+}
+
+void Queue::wait_for_stream(Stream& stream) {
+  if (stream.capture) {
+    fail_capture(*stream.capture, cudaErrorStreamCaptureUnsupported,
+                 "it waits for a stream that is being captured");
+  }
+  if (stream.is_legacy) begin_work(stream);
+  wait(stream.clock);
+}
+
+void Queue::wait_for_device(int device) { wait(devices_[device].submitted); }
+
+void Queue::wait_for_all() {
+  for (int device = 0; device < device_count(); ++device) wait_for_device(device);
+}
+
+void Queue::forbid_during_capture(bool even_if_relaxed) {
+  const HostThread& thread = host_thread();
+  for (auto& [handle, stream] : streams) {
+    if (!stream.capture || !stream.began_capture) continue;
+    const Capture& capture = *stream.capture;
+    const bool is_strict = capture.thread == &thread
+                               ? capture.mode != cudaStreamCaptureModeRelaxed &&
+                                     thread.capture_mode != cudaStreamCaptureModeRelaxed
+                               : capture.mode == cudaStreamCaptureModeGlobal &&
+                                     thread.capture_mode == cudaStreamCaptureModeGlobal;
+    if (is_strict || (even_if_relaxed && stream.device == thread.device)) {
+      fail_capture(*stream.capture, cudaErrorStreamCaptureUnsupported,
+                   "it is not allowed while a stream is being captured");
+    }
+  }
+}
+
+Queue& queue() {
+  static auto* instance = new Queue;  // Static destructors call the API too.
+  return *instance;
+}
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,132 @@
+// Streams. Work waits in a queue until the host waits for it, so a missing wait shows.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checks/work.hpp"
+#include "runtime/api.hpp"
+
+namespace warpcamp::sim {
+
+using WorkPointer = std::shared_ptr<const Work>;
+
+struct Task {
+  enum class Kind { other, kernel, copy };
+  enum class Link { none, pageable, pinned, pinned_async, peer };  ///< what a copy crosses
+
+  std::function<void(const WorkPointer&)> run;
+  std::string name = host_thread().call;
+  HostTrace origin = call_site();
+  Kind kind = Kind::other;
+  Link link = Link::none;
+  std::uint64_t bytes = 0;
+  std::uint64_t blocks = 0;
+  std::uint64_t threads = 0;
+  std::string kernel;  ///< its full name
+};
+
+struct GraphNode {
+  Task task;
+  std::vector<std::size_t> dependencies;  ///< earlier nodes
+};
+
+using Graph = std::vector<GraphNode>;
+
+struct Capture {
+  Graph graph;
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  const HostThread* thread = nullptr;
+  bool is_invalid = false;
+  bool has_ended = false;
+};
+
+struct Stream {
+  int device = 0;
+  unsigned flags = cudaStreamDefault;
+  int priority = 0;
+  bool is_legacy = false;
+  std::size_t timeline = 0;
+  Clock clock;
+  std::shared_ptr<Capture> capture;
+  bool began_capture = false;
+  std::vector<std::size_t> frontier;  ///< the captured nodes that the next one depends on
+};
+
+class Queue {
+ public:
+  Handles<Stream, cudaStream_t> streams{"stream"};
+
+  /// Also knows the handles of the default streams.
+  Stream& stream(cudaStream_t handle);
+  Stream& legacy_stream(int device);
+
+  std::size_t open_timeline();
+  void close_timeline(std::size_t timeline);
+
+  /// Queues the task, or adds it to the graph that the stream is capturing.
+  void submit(Stream& stream, Task task);
+
+  /// Queues a task that follows `clock`, which then includes it.
+  void enqueue(std::size_t timeline, Clock& clock, Task task, bool is_in_graph);
+
+  /// Brackets work in a stream: adds what it implicitly waits for, and then makes others wait for
+  /// it.
+  void begin_work(Stream& stream);
+  void end_work(const Stream& stream);
+
+  /// A place in the stream, with no work of its own.
+  Tick mark(Stream& stream);
+
+  /// Orders the next work in `stream` after all work on `device`, or all later work there after it.
+  void follow_device(Stream& stream, int device);
+  void precede_device(const Stream& stream, int device);
+
+  bool is_complete(const Clock& clock) const;
+
+  /// Runs what `clock` includes, and orders it before all that the host submits from now on.
+  void wait(const Clock& clock);
+  void wait_for_stream(Stream& stream);
+  void wait_for_device(int device);
+  void wait_for_all();
+
+  /// Says "not ready" the first time, as a GPU would, and waits the second, so that polling ends.
+  void query(const Clock& clock);
+
+  /// Runs everything, but orders nothing.
+  void flush();
+
+  /// Fails a call that is not allowed while a capture is under way, and spoils that capture.
+  void forbid_during_capture(bool even_if_relaxed = false);
+
+ private:
+  struct Pending {
+    WorkPointer work;
+    std::function<void(const WorkPointer&)> run;
+    bool was_queried = false;
+  };
+
+  struct Device {
+    std::unique_ptr<Stream> legacy;
+    Clock blocking;   ///< all work in streams that synchronise with the legacy one
+    Clock submitted;  ///< all work
+    Clock gate;       ///< what all later work waits for
+  };
+
+  void run(const Clock& clock);
+
+  std::vector<Pending> pending_;
+  std::vector<std::uint64_t> timeline_counts_;
+  std::vector<std::size_t> closed_timelines_;
+  std::array<Device, max_devices> devices_;
+  std::map<std::pair<const HostThread*, int>, Stream> per_thread_streams_;
+  Clock host_;
+};
+
+Queue& queue();
+
+[[noreturn]] void fail_capture(Capture& capture, cudaError_t code, const char* reason);
+
+}  // namespace warpcamp::sim

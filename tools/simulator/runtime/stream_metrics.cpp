@@ -1,0 +1,73 @@
+#include "runtime/stream_metrics.hpp"
+
+#include <algorithm>
+
+#include "support/report.hpp"
+
+namespace warpcamp::sim {
+
+void StreamMetrics::add(const Task& task, const WorkPointer& work, bool is_in_graph) {
+  const bool keeps_work = reporting().configured;  // Or a long run would grow for nobody's sake.
+  if (task.kind == Task::Kind::copy && keeps_work) copies_.push_back({work, task.link, task.bytes});
+  if (task.kind != Task::Kind::kernel) return;
+  if (keeps_work) kernels_[work->tick.timeline].push_back(work);
+  if (std::ranges::count(kernel_names_, task.kernel) == 0) kernel_names_.push_back(task.kernel);
+  ++kernel_launches_;
+  kernels_outside_graphs_ += is_in_graph ? 0 : 1;
+  blocks_ += task.blocks;
+  threads_ += task.threads;
+}
+
+void StreamMetrics::add_timing(Tick start, const Clock& stop) {
+  for (Copy& copy : copies_) {
+    copy.is_timed |= copy.work->clock.includes(start) && stop.includes(copy.work->tick);
+  }
+}
+
+// On each timeline, only the first kernel that is not before the copy can fail to be after it.
+bool StreamMetrics::overlaps_a_kernel(const Work& copy) const {
+  const auto is_before = [&](const WorkPointer& kernel) {
+    return copy.clock.includes(kernel->tick);
+  };
+  return std::ranges::any_of(kernels_, [&](const auto& timeline) {
+    const auto first = std::ranges::partition_point(timeline.second, is_before);
+    return first != timeline.second.end() && !(*first)->clock.includes(copy.tick);
+  });
+}
+
+void StreamMetrics::take(Activity& activity) {
+  using Link = Task::Link;
+  double pageable = 0;
+  double host = 0;
+  double overlapped = 0;
+  double timed = 0;
+  double peer = 0;
+  for (const Copy& copy : copies_) {
+    if (copy.link == Link::pageable) pageable += copy.bytes;
+    if (copy.link != Link::none && copy.link != Link::peer) host += copy.bytes;
+    if (copy.link == Link::pinned_async && overlaps_a_kernel(*copy.work)) overlapped += copy.bytes;
+    if (copy.link == Link::peer) peer += copy.bytes;
+    if (copy.is_timed) timed += copy.bytes;
+  }
+  auto& metrics = activity.metrics;
+  metrics["kernel_launches"] = kernel_launches_;
+  metrics["kernels_outside_graphs"] = kernels_outside_graphs_;
+  metrics["graph_launches"] = graph_launches_;
+  metrics["blocks_launched"] = blocks_;
+  metrics["threads_launched"] = threads_;
+  metrics["copies"] = copies_.size();
+  metrics["host_copy_bytes"] = host;
+  metrics["pageable_copy_bytes"] = pageable;
+  metrics["overlapped_copy_share"] = host == 0 ? 0 : overlapped / host;
+  metrics["timed_copy_bytes"] = timed;
+  metrics["peer_copy_bytes"] = peer;
+  activity.kernels = std::move(kernel_names_);
+  *this = {};
+}
+
+StreamMetrics& stream_metrics() {
+  static auto* instance = new StreamMetrics;  // Static destructors call the API too.
+  return *instance;
+}
+
+}  // namespace warpcamp::sim

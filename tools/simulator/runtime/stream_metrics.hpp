@@ -1,0 +1,41 @@
+// The metrics that follow from stream order alone.
+#pragma once
+
+#include "runtime/queue.hpp"
+
+namespace warpcamp::sim {
+
+class StreamMetrics {
+ public:
+  void add(const Task& task, const WorkPointer& work, bool is_in_graph);
+  void add_graph_launch() { ++graph_launches_; }
+
+  /// The host has asked for the time from one event to another.
+  void add_timing(Tick start, const Clock& stop);
+
+  /// Moves them into the activity, with the names of the kernels.
+  void take(Activity& activity);
+
+ private:
+  struct Copy {
+    WorkPointer work;
+    Task::Link link;
+    std::uint64_t bytes;
+    bool is_timed = false;
+  };
+
+  bool overlaps_a_kernel(const Work& copy) const;
+
+  std::vector<Copy> copies_;
+  std::map<std::size_t, std::vector<WorkPointer>> kernels_;  ///< by timeline, in order
+  std::vector<std::string> kernel_names_;
+  std::uint64_t kernel_launches_ = 0;
+  std::uint64_t kernels_outside_graphs_ = 0;
+  std::uint64_t graph_launches_ = 0;
+  std::uint64_t blocks_ = 0;
+  std::uint64_t threads_ = 0;
+};
+
+StreamMetrics& stream_metrics();
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,36 @@
+// Sets of a warp's lanes, one bit each.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+namespace warpcamp::sim {
+
+using Mask = std::uint32_t;
+inline constexpr int warp_size = 32;
+inline constexpr Mask all_lanes = ~Mask{0};
+
+constexpr Mask lane_bit(int lane) { return Mask{1} << lane; }
+constexpr bool has_lane(Mask mask, int lane) { return (mask >> lane & 1) != 0; }
+constexpr int first_lane(Mask mask) { return std::countr_zero(mask); }
+
+/// As in `for (const int lane : LanesOf{mask})`.
+struct LanesOf {
+  Mask rest;
+
+  LanesOf begin() const { return *this; }
+  static LanesOf end() { return {0}; }
+  int operator*() const { return first_lane(rest); }
+  void operator++() { rest &= rest - 1; }
+  bool operator==(const LanesOf&) const = default;
+};
+
+constexpr std::uint64_t low_bytes(std::uint64_t value, int bytes) {
+  return bytes >= 8 ? value : value & ((std::uint64_t{1} << (8 * bytes)) - 1);
+}
+
+constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace warpcamp::sim
