@@ -19,5 +19,6 @@ dependencies:
   - cli11
   - fmt
   - nlohmann_json
+  - libarchive
   - libpng
   - zlib

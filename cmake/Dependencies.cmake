@@ -39,6 +39,18 @@ if(missing_libraries)
   message(FATAL_ERROR "Missing libraries: ${missing_libraries}")
 endif()
 
+# What needs one of these says so when it is missing. The launcher looks for these words too.
+set(missing_libraries "")
+foreach(name IN ITEMS ZLIB PNG LibArchive)
+  find_package(${name} QUIET)
+  if(NOT ${name}_FOUND)
+    list(APPEND missing_libraries ${name})
+  endif()
+endforeach()
+if(missing_libraries)
+  message(STATUS "Missing optional libraries: ${missing_libraries}")
+endif()
+
 if(catch2_SOURCE_DIR)
   list(APPEND CMAKE_MODULE_PATH "${catch2_SOURCE_DIR}/extras")
 endif()

@@ -93,7 +93,12 @@ configure() {
     PATH=$deps/toolchain/bin:$PATH
     CXX=$deps/toolchain/bin/g++ run_cmake -DWARPCAMP_LIBRARY_PREFIX="$deps/toolchain" ||
       step_failed "CMake failed."
-  elif ! run_cmake -DWARPCAMP_FETCH=OFF; then
+  elif run_cmake -DWARPCAMP_FETCH=OFF; then
+    if grep -q "Missing optional libraries" "$build/setup.log" && [[ -n $(conda_client) ]] &&
+      (install_packages libraries '# libraries'); then
+      run_cmake -DWARPCAMP_LIBRARY_PREFIX="$deps/libraries" --fresh || step_failed "CMake failed."
+    fi
+  else
     grep -q "Missing libraries" "$build/setup.log" || step_failed "CMake failed."
     if [[ -n $(conda_client) ]]; then
       install_packages libraries '# libraries'

@@ -6,7 +6,6 @@
 #include <functional>
 #include <map>
 
-#include "cli/build_config.hpp"
 #include "cli/compiler_messages.hpp"
 #include "cli/installation.hpp"
 #include "cli/libraries.hpp"
@@ -38,7 +37,7 @@ class Build {
         text_(read_source(recipe_.source)),
         architecture_(std::to_string(recipe_.target.capability)),
         links_{{"beside", fs::absolute(recipe_.source).parent_path()},
-               {"include", course_folder() / "include"}} {
+               {"include", include_folder()}} {
     if (recipe_.lab != nullptr) links_["lab"] = recipe_.lab->folder;
     const auto& [simulated, capability, optimised] = recipe_.target;
     entry_ = cache / fmt::format("{}-{}{}{}-{}", fs::path(recipe_.name).stem().string(), simulated ? "sim" : "sm",
@@ -76,7 +75,7 @@ class Build {
 
   // The first line sums up all that went into the binary; the rest name the headers among that.
   std::string stamp(const std::vector<std::string>& headers) const {
-    std::string inputs = fmt::format("{} {} {} {} {}", text_, build_config::cuda_version, join(nvcc_arguments(), " "),
+    std::string inputs = fmt::format("{} {} {} {} {}", text_, toolchain().cuda_version, join(nvcc_arguments(), " "),
                                      program_path("").string(), join(recipe_.forbidden, " "));
     if (recipe_.lab != nullptr) inputs += read_file(entry_object());
     for (const std::string& header : headers) inputs += fs::exists(header) ? read_file(header) : "gone";
@@ -96,7 +95,7 @@ class Build {
     const auto code = fmt::format("-gencode=arch=compute_{0},code={1}_{0}", architecture_,
                                   target.simulated ? "compute" : "sm");
     std::vector<std::string> arguments = {
-        build_config::nvcc, "-ccbin", build_config::host_compiler, "-std=c++20", code,
+        toolchain().nvcc, "-ccbin", toolchain().host_compiler, "-std=c++20", code,
         target.optimised ? "-lineinfo" : "-G", target.simulated ? "-g" : "-O3", "--extended-lambda",
         "-Xcompiler=-fPIC,-fvisibility=hidden", "--keep", "-MMD", "-MF", "headers", "-c",
         recipe_.name, "-o", "object.o"};
@@ -106,12 +105,12 @@ class Build {
   }
 
   std::vector<std::string> link_arguments(const std::vector<Library>& libraries) const {
-    std::vector<std::string> arguments = {build_config::host_compiler, "object.o", "-o", "binary"};
+    std::vector<std::string> arguments = {toolchain().host_compiler, "object.o", "-o", "binary"};
     if (recipe_.lab != nullptr) {
       arguments.insert(arguments.end(), {"-shared", "-Wl,-z,defs", "-Wl,--whole-archive",
                                          entry_object(), "-Wl,--no-whole-archive"});
     }
-    const std::string folder = recipe_.target.simulated ? program_path("").string() : build_config::cuda_libraries;
+    const std::string folder = recipe_.target.simulated ? program_path("").string() : toolchain().cuda_libraries.string();
     arguments.insert(arguments.end(), {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder,
                                        recipe_.target.simulated ? "-lwarpcamp-simulator" : "-lcudart",
                                        "-ldl", "-pthread"});
@@ -170,7 +169,7 @@ class Build {
     const Exit compiled = run_there(nvcc_arguments());
     if (!compiled.succeeded()) return failure(compiled);
     const std::string ptx = read_file((folder / recipe_.name).replace_extension("ptx"));
-    const auto libraries = libraries_used(ptx, run_there({build_config::nm, "-u", "object.o"}).output);
+    const auto libraries = libraries_used(ptx, run_there({toolchain().nm, "-u", "object.o"}).output);
     if (Outcome outcome = screen(libraries); !outcome.passed()) return outcome;
     if (const Exit linked = run_there(link_arguments(libraries)); !linked.succeeded()) return failure(linked);
 

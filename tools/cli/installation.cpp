@@ -2,24 +2,92 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+#include <sstream>
+
 #include "cli/build_config.hpp"
 #include "cli/status.hpp"
 #include "cli/terminal.hpp"
+#include "cli/toolkit_search.hpp"
 #include "common/machine.hpp"
 #include "common/process.hpp"
 #include "common/text.hpp"
 
 namespace warpcamp::cli {
+namespace {
 
-fs::path course_folder() { return build_config::source_folder; }
-
-fs::path program_path(const std::string& name) {
-  return fs::path(build_config::build_folder) / "libexec" / name;
+// The folder above bin/, if this program has been installed.
+const std::optional<fs::path>& installed_prefix() {
+  static const auto prefix = []() -> std::optional<fs::path> {
+    std::error_code unknown;
+    const fs::path above = fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
+    if (unknown || !fs::is_directory(above / "libexec/warpcamp", unknown)) return {};
+    return above;
+  }();
+  return prefix;
 }
+
+}  // namespace
+
+bool is_installed() { return installed_prefix().has_value(); }
+
+void require_checkout(const std::string& command) {
+  if (!is_installed()) return;
+  throw Refusal(Status::unchecked,
+                fmt::format("`warpcamp {0}` needs a checkout, and this is an installed copy. Clone "
+                            "the repository, and run `./warpcamp {0}` there.",
+                            command));
+}
+
+fs::path course_folder() {
+  return is_installed() ? *installed_prefix() / "share/warpcamp" : build_config::source_folder;
+}
+
+fs::path include_folder() { return course_folder() / "include"; }
+
+fs::path program_folder() {
+  return is_installed() ? *installed_prefix() / "libexec/warpcamp"
+                        : fs::path(build_config::build_folder) / "libexec";
+}
+
+std::vector<fs::path> library_folders() {
+  if (is_installed()) return {program_folder() / "lib"};
+  std::vector<fs::path> folders{build_config::cuda_libraries};
+  std::istringstream prefixes(build_config::library_prefixes);
+  for (std::string prefix; std::getline(prefixes, prefix, ';');) {
+    folders.push_back(fs::path(prefix) / "lib");
+  }
+  return folders;
+}
+
+fs::path command_line_program() {
+  return installed_prefix().value_or(build_config::build_folder) / "bin/warpcamp";
+}
+
+fs::path default_workspace() {
+  if (!is_installed()) return course_folder() / "work";
+  const char* home = std::getenv("HOME");
+  if (home == nullptr || *home == '\0') {
+    throw Refusal(Status::bad_usage, "HOME is not set. Say where your files go: --workspace DIR.");
+  }
+  return fs::path(home) / "warpcamp";
+}
+
+const Toolchain& toolchain() {
+  static const Toolchain built_with{build_config::nvcc, build_config::host_compiler,
+                                    build_config::nm, build_config::cuda_libraries,
+                                    build_config::cuda_version};
+  if (!is_installed()) return built_with;
+  static const Toolchain found = find_toolchain(built_with, *installed_prefix());
+  return found;
+}
+
+fs::path program_path(const std::string& name) { return program_folder() / name; }
 
 bool has_simulator() { return build_config::has_simulator; }
 
 void ensure_built(const std::vector<std::string>& targets) {
+  if (is_installed()) return;
   const fs::path folder = build_config::build_folder;
   const Descriptor lock = lock_file(folder / "build.lock");
   const auto build = [&] {
@@ -49,7 +117,8 @@ Probe probe_gpu() {
   constexpr double patience_seconds = 120;
   ensure_built({"warpcamp_probe"});
   const MemoryFile reply;
-  const Command command{.arguments = {program_path("warpcamp-probe")}, .descriptors = {reply.descriptor()}};
+  const Command command{.arguments = {program_path("warpcamp-probe")},
+                        .descriptors = {reply.descriptor()}};
   if (const Exit exit = run(command, patience_seconds); !exit.succeeded()) {
     return {.problem = fmt::format("The driver does not answer. {}", trimmed(exit.output))};
   }
@@ -62,10 +131,7 @@ Probe probe_gpu() {
 }
 
 std::optional<fs::path> find_toolkit_program(const std::string& name) {
-  const fs::path beside_nvcc = fs::path(build_config::nvcc).replace_filename(name);
-  if (fs::exists(beside_nvcc)) return beside_nvcc;
-  if (run({.arguments = {name, "--version"}}).succeeded()) return name;
-  return {};
+  return find_program(name, {toolchain().nvcc.parent_path()});
 }
 
 }  // namespace warpcamp::cli

@@ -9,7 +9,7 @@
 namespace warpcamp::cli {
 
 Workspace::Workspace(const std::string& folder)
-    : folder_(folder.empty() ? course_folder() / "work" : fs::absolute(folder)) {}
+    : folder_(folder.empty() ? default_workspace() : fs::absolute(folder)) {}
 
 bool Workspace::open(const Lab& lab) const {
   const Descriptor lock = lock_file(cache() / "workspace.lock");

@@ -61,6 +61,7 @@ int next_number(const fs::path& track) {
 }  // namespace
 
 Status new_command(const Options& options) {
+  require_checkout("new");
   const auto slash = options.lab.find('/');
   const std::string track = options.lab.substr(0, slash);
   const Lab lab{.id = slash == std::string::npos ? "" : options.lab.substr(slash + 1)};

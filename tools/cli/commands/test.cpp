@@ -7,6 +7,10 @@
 namespace warpcamp::cli {
 
 Status test_command(const Options& options) {
+  require_checkout("test");
+  if (!fs::exists(course_folder() / "tests")) {
+    throw Refusal(Status::unchecked, "This copy of the course has no tests. Try `warpcamp doctor`.");
+  }
   ensure_built({options.all ? "all" : "warpcamp_quick_tests"});
   Command command{.arguments = {build_config::ctest, "--test-dir", build_config::build_folder, "--output-on-failure",
                                 "--no-tests=error", "--parallel", std::to_string(parallel_jobs())},
