@@ -73,17 +73,22 @@ class Timer {
     work(stream_.get());
     check_launch();
 
-    if (context_events_.available()) {
+    const bool sees_all_streams = context_events_.available();
+    if (sees_all_streams) {
       context_events_.record(stop_);
-      return stop_.seconds_since(start_);
+    } else {
+      stop_.record(stream_);
     }
-    // Older drivers: a stream's event misses work on other streams, but the host's clock does not.
-    stop_.record(stream_);
-    const double on_stream = stop_.seconds_since(start_);
-    const auto stream_done = Clock::now();
+    stop_.synchronize();
+    const auto stopped = Clock::now();
     check(cudaDeviceSynchronize());
     const auto all_done = Clock::now();
-    if (all_done - stream_done < idle_wait_limit) return on_stream;
+
+    // The host's clock is coarse, but it stands in where the events cannot be believed: when an
+    // older driver's stream event has missed work on other streams, and when the stop still holds
+    // the time of the sample before, which happens on a GPU shared with other processes.
+    const double seconds = stop_.seconds_since(start_);
+    if (seconds > 0 && (sees_all_streams || all_done - stopped < idle_wait_limit)) return seconds;
     return std::chrono::duration<double>(all_done - spin_started).count() - spin_seconds;
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
-#include <mutex>
+#include <memory>
 #include <numeric>
 
 #include "checker/faults.hpp"
@@ -23,9 +23,8 @@ double element_count(const Case& test_case) {
 Cases select_cases(const Request& request, const Problem& problem) {
   Cases cases = problem.cases;
   std::erase_if(cases, [&](const Case& each) { return each.scale > request.largest_scale; });
-  std::ranges::stable_sort(cases, {}, [](const Case& each) {
-    return std::pair(each.scale, element_count(each));
-  });
+  std::ranges::stable_sort(
+      cases, {}, [](const Case& each) { return std::pair(each.scale, element_count(each)); });
   if (request.input.empty()) return cases;
   if (!problem.read) throw BadInput(request.lab + " makes its own inputs and takes no --input.");
   Case& own = cases.emplace_back(problem.read(request.input));
@@ -36,18 +35,18 @@ Cases select_cases(const Request& request, const Problem& problem) {
 
 class ModuleCheck {
  public:
-  ModuleCheck(const Request& request, Trials& trials, const Module& module)
-      : request_(request), trials_(trials), worker_(request, {module}, trials) {}
+  ModuleCheck(const Request& request, Trials& trials, const Module& module,
+              std::shared_ptr<MemoryFile> results)
+      : request_(request),
+        trials_(trials),
+        module_(module),
+        worker_(request, {module}, trials, std::move(results)) {}
 
   Outcome run(const Cases& cases) {
     std::vector<CaseResult> results;
     bool any_failed = false;
-    // Huge cases take turns, or they would not fit. A turn lasts until the worker has ended.
-    static std::mutex one_at_a_time;
-    std::unique_lock turn(one_at_a_time, std::defer_lock);
     for (const Case& test_case : cases) {
       if (!usable_ || (any_failed && test_case.scale >= Scale::large)) break;
-      if (test_case.scale == Scale::huge && !turn.owns_lock()) turn.lock();
 
       const std::string label = label_of(trials_.problem(), test_case);
       if (!trials_.fits(test_case, worker_.probe().free_bytes)) {
@@ -73,7 +72,7 @@ class ModuleCheck {
       }
       return findings;
     }
-    if (request_.kernel_required && test_case.scale > Scale::tiny && !reply_.launched_kernel) {
+    if (module_.kernel_required && test_case.scale > Scale::tiny && !reply_.launched_kernel) {
       return {{.kind = "no-kernel",
                .message = "The answer is right, but no kernel was launched.",
                .advice = "The work has to be done on the GPU, in a __global__ function."}};
@@ -141,6 +140,7 @@ class ModuleCheck {
 
   const Request& request_;
   Trials& trials_;
+  const Module& module_;
   WorkerProcess worker_;
   bool usable_ = true;
   Reply reply_;
@@ -154,9 +154,8 @@ double time_limit(const Request& request, const Case& test_case) {
   constexpr double simulated_seconds = 30;
   constexpr std::array seconds_by_scale = {5.0, 5.0, 30.0, 180.0};
   constexpr double sanitizer_slowdown = 20;
-  const double seconds =
-      std::max({seconds_by_scale.at(static_cast<std::size_t>(test_case.scale)), test_case.seconds,
-                request.simulated ? simulated_seconds : 0});
+  const double seconds = std::max({seconds_by_scale.at(static_cast<std::size_t>(test_case.scale)),
+                                   test_case.seconds, request.simulated ? simulated_seconds : 0});
   return seconds * request.slowdown * (request.sanitizer.empty() ? 1 : sanitizer_slowdown);
 }
 
@@ -164,9 +163,14 @@ std::vector<Outcome> check_modules(const Request& request, Trials& trials) {
   const Cases cases = select_cases(request, trials.problem());
   const auto& modules = request.settings.modules;
   std::vector<Outcome> outcomes(modules.size());
-  run_jobs(modules.size(), request.jobs, [&](std::size_t i) {
+  // Huge cases fit only one at a time. Their modules hand over one file for the results, because
+  // getting gigabytes of fresh pages takes longer than all the rest.
+  const bool take_turns = request.largest_scale == Scale::huge;
+  const auto handed_over = std::make_shared<MemoryFile>();
+  run_jobs(modules.size(), take_turns ? 1 : request.jobs, [&](std::size_t i) {
+    const auto results = take_turns ? handed_over : std::make_shared<MemoryFile>();
     try {
-      outcomes[i] = ModuleCheck(request, trials, modules[i]).run(cases);
+      outcomes[i] = ModuleCheck(request, trials, modules[i], results).run(cases);
     } catch (const Unavailable& error) {
       outcomes[i].unchecked = error.what();
     }

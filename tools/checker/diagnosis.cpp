@@ -39,7 +39,8 @@ std::string describe_unwritten(const Output& output, const Mismatch& mismatch) {
   if (count == 1) return fmt::format("{} was never {}.", element_name(output, first), verb);
   const auto share = fmt::format("{} of {}", with_commas(count), with_commas(mismatch.compared));
   if (count == last - first + 1 && output.argument.shape.size() == 1) {
-    return fmt::format("{}[{}..{}] were never {}: {}.", output.argument.name, first, last, verb, share);
+    return fmt::format("{}[{}..{}] were never {}: {}.", output.argument.name, first, last, verb,
+                       share);
   }
   return fmt::format("{} elements of {} were never {}; the first is {}.", share,
                      output.argument.name, verb, element_name(output, first));
@@ -47,8 +48,8 @@ std::string describe_unwritten(const Output& output, const Mismatch& mismatch) {
 
 std::string describe_wrong(const Output& output, const Mismatch& mismatch) {
   const std::size_t first = mismatch.wrong.first;
-  std::string text =
-      fmt::format("{} is {}", element_name(output, first), value_text(output, output.actual, first));
+  std::string text = fmt::format("{} is {}", element_name(output, first),
+                                 value_text(output, output.actual, first));
   if (output.expected != nullptr && output.sample.includes(first)) {
     text += ", but should be " + value_text(output, output.expected, first);
   }
@@ -80,22 +81,28 @@ std::string explain_layout(const Output& output, const Mismatch& mismatch) {
   if (output.argument.shape.size() < 2 || mismatch.wrong.count == mismatch.compared) return {};
   for (std::size_t i = usual_tile_sizes.size(); i-- > 0;) {
     const std::size_t tile = usual_tile_sizes[i];
-    const bool left_over = mismatch.depth + 1 >= std::max(output.rows() % tile, output.cols() % tile);
-    if (shorter >= tile && !mismatch.in_whole_tile[i] && left_over) {
+    const bool left_over =
+        mismatch.depth + 1 >= std::max(output.rows() % tile, output.cols() % tile);
+    if (shorter >= tile && !mismatch.in_whole_tile[i] &&
+        (left_over || mismatch.unwritten.count > 0)) {
       return "The errors all lie in the partial tiles along the last rows and columns. Does the "
              "grid cover them, and is each bound tested against the right one of rows and cols?";
     }
   }
   if (shorter > 4 * (mismatch.depth + 1)) {
-    return fmt::format("The errors all lie within {} of the border. What is read for a neighbour "
-                       "that falls outside the array?",
-                       counted(mismatch.depth + 1, "element"));
+    return fmt::format("The errors all lie within {} of the border. {}",
+                       counted(mismatch.depth + 1, "element"),
+                       mismatch.unwritten.count > 0
+                           ? "Do the grid and the bounds test reach it?"
+                           : "What is read for a neighbour that falls outside the array?");
   }
   for (std::size_t i = usual_tile_sizes.size(); i-- > 0;) {
-    if (shorter > usual_tile_sizes[i] && !mismatch.inside_tile[i] && mismatch.wrong.count > shorter) {
-      return fmt::format("The errors all lie along the seams of tiles of {}. Is each tile's halo "
-                         "filled, corners included, before it is read?",
-                         usual_tile_sizes[i]);
+    if (shorter > usual_tile_sizes[i] && !mismatch.inside_tile[i] &&
+        mismatch.wrong.count > shorter) {
+      return fmt::format(
+          "The errors all lie along the seams of tiles of {}. Is each tile's halo "
+          "filled, corners included, before it is read?",
+          usual_tile_sizes[i]);
     }
   }
   return {};
@@ -107,7 +114,8 @@ std::string explain(const Output& output, const Mismatch& mismatch, const Reply&
   if (mismatch.unwritten.count > 0 && !reply.launched_kernel) return "No kernel was launched.";
   if (mismatch.stale > 0) {
     if (size >= 16 && mismatch.wrong.first == size / element_bytes) {
-      return fmt::format("Only the first {} bytes were cleared. {}", with_commas(size), bytes_advice);
+      return fmt::format("Only the first {} bytes were cleared. {}", with_commas(size),
+                         bytes_advice);
     }
     return "It is off by what the memory held before. Outputs start dirty: clear an accumulator "
            "before adding to it.";
@@ -151,9 +159,10 @@ std::string explain_partial(std::size_t covered, std::size_t size, std::size_t e
   }
   for (std::size_t width = 16 / element_bytes; width >= 2 && size >= 16; width /= 2) {
     if (covered == size / width * width) {
-      return fmt::format("{} is not a multiple of {}. Do wide loads or an unrolled loop leave out "
-                         "the last {}?",
-                         with_commas(size), width, counted(size - covered, "element"));
+      return fmt::format(
+          "{} is not a multiple of {}. Do wide loads or an unrolled loop leave out "
+          "the last {}?",
+          with_commas(size), width, counted(size - covered, "element"));
     }
   }
   return {};
@@ -162,7 +171,8 @@ std::string explain_partial(std::size_t covered, std::size_t size, std::size_t e
 Finding diagnose(const Output& output, const Mismatch& mismatch, const Reply& reply) {
   const bool unwritten = mismatch.unwritten.count > 0;
   return {.kind = unwritten ? "unwritten-output" : "wrong-value",
-          .message = unwritten ? describe_unwritten(output, mismatch) : describe_wrong(output, mismatch),
+          .message =
+              unwritten ? describe_unwritten(output, mismatch) : describe_wrong(output, mismatch),
           .advice = explain(output, mismatch, reply),
           .picture = draw_map(output, mismatch)};
 }

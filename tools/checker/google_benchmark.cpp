@@ -90,6 +90,8 @@ class Session {
     for (const char* name : {"spread", "ceiling", "share_of_ceiling", "share_of_peer"}) {
       if (outcome.metrics.contains(name)) state.counters[name] = outcome.metrics.at(name);
     }
+    // The variation of a counter that is always 0 is NaN, which would be written into the JSON.
+    std::erase_if(state.counters, [](const auto& counter) { return counter.second.value == 0; });
   }
 
   std::vector<Outcome> outcomes() && { return std::move(outcomes_); }

@@ -12,7 +12,8 @@
 namespace warpcamp::harness {
 namespace {
 
-// Which of at most `cells` equal parts of [0, extent) holds `index`, and how many indices one holds.
+// Which of at most `cells` equal parts of [0, extent) holds `index`, and how many indices one
+// holds.
 std::size_t cell_of(std::size_t index, std::size_t extent, std::size_t cells) {
   return index * std::min(cells, extent) / extent;
 }
@@ -55,9 +56,9 @@ class Scanner {
     }
   }
 
-  // Much faster than converting each element. Not for reals, where equal bits can be NaN.
+  // Most right answers are right to the bit, and this is much faster than converting them.
   bool is_identical(std::size_t first, std::size_t last) const {
-    return output_.argument.is_integer && output_.expected != nullptr &&
+    return output_.expected != nullptr && output_.sample.is_whole() &&
            std::memcmp(at(output_.actual, first), at(output_.expected, first),
                        (last - first) * bytes_) == 0;
   }
@@ -98,7 +99,8 @@ class Scanner {
   }
 
   void locate(std::size_t row, std::size_t col, Mismatch& mismatch) const {
-    mismatch.depth = std::max(mismatch.depth, std::min({row, col, rows_ - 1 - row, cols_ - 1 - col}));
+    mismatch.depth =
+        std::max(mismatch.depth, std::min({row, col, rows_ - 1 - row, cols_ - 1 - col}));
     for (std::size_t i = 0; i < usual_tile_sizes.size(); ++i) {
       const std::size_t tile = usual_tile_sizes[i];
       mismatch.in_whole_tile[i] |= row < rows_ / tile * tile && col < cols_ / tile * tile;

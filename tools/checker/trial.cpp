@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
+#include <cmath>
 #include <cstring>
 
 #include "common/machine.hpp"
@@ -25,6 +27,17 @@ Mapping start_of_result(const Argument& argument, const Mapping& initial, std::u
   };
   in_parallel(argument.bytes(), start, std::size_t{8} << 20);
   return result;
+}
+
+// An output that equals the reference to the bit is taken as right, and NaN must never be.
+bool holds_nan(const Argument& argument, const std::byte* data) {
+  std::atomic<bool> found = false;
+  in_parallel(argument.is_integer ? 0 : argument.size(), [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      if (std::isnan(argument.to_double(data + i * argument.element_bytes))) found = true;
+    }
+  });
+  return found;
 }
 
 }  // namespace
@@ -96,22 +109,22 @@ std::size_t Trials::reserve(std::size_t bytes) {
 }
 
 Trial Trials::make(const Case& test_case, int call) {
-  Trial trial{.test_case = test_case,
-              .label = label_of(problem_, test_case),
-              .poison = poison_for(call)};
+  Trial trial{
+      .test_case = test_case, .label = label_of(problem_, test_case), .poison = poison_for(call)};
   Random random = random_for(trial.label, call);
   trial.arguments = problem_.arguments(test_case, random);
   if (test_case.sampled) trial.sample = Sample(random);
 
   for (const Argument& argument : trial.arguments) {
-    Slot& slot = trial.slots.emplace_back(Slot{argument.name, argument.role, argument.memory,
-                                               argument.device, argument.bytes(),
-                                               argument.element_bytes});
+    Slot& slot =
+        trial.slots.emplace_back(Slot{argument.name, argument.role, argument.memory,
+                                      argument.device, argument.bytes(), argument.element_bytes});
     Mapping& initial = trial.initial.emplace_back();
     Mapping& expected = trial.expected.emplace_back();
     if (argument.role != Role::output) {
       slot.input_offset = reserve(slot.bytes);
-      initial = Mapping(inputs_.descriptor(), slot.input_offset, slot.bytes, Mapping::Access::write);
+      initial =
+          Mapping(inputs_.descriptor(), slot.input_offset, slot.bytes, Mapping::Access::write);
       in_parallel(argument.size(), [&](std::size_t first, std::size_t last) {
         argument.fill(initial.data(), first, last);
       });
@@ -125,6 +138,13 @@ Trial Trials::make(const Case& test_case, int call) {
   if (problem_.reference) {
     trial.apply([&](Values values) { problem_.reference(values, trial.sample); },
                 [&](std::size_t index) { return trial.expected[index].data(); });
+  }
+  for (std::size_t i = 0; i < trial.expected.size(); ++i) {
+    if (trial.expected[i].data() != nullptr &&
+        holds_nan(trial.arguments[i], trial.expected[i].data())) {
+      throw BadInput(fmt::format("With {}, the reference itself gives NaN in {}.", trial.label,
+                                 trial.arguments[i].name));
+    }
   }
   return trial;
 }

@@ -18,21 +18,25 @@ Finding explain_exit(const Exit& exit) {
     return {.kind = "crash",
             .message = fmt::format("The program exited, with status {}, in the middle of the call.",
                                    exit.status),
-            .advice = "The lab's function has to return. Is there an exit() in it, perhaps in an "
-                      "error-checking macro?"};
+            .advice =
+                "The lab's function has to return. Is there an exit() in it, perhaps in an "
+                "error-checking macro?"};
   }
   Finding finding{.kind = "crash",
                   .message = fmt::format("The host code crashed: {}.", strsignal(exit.signal))};
   if (exit.signal == SIGSEGV || exit.signal == SIGBUS) {
-    finding.advice = "Look for a null or device pointer followed on the host, an index past the end "
-                     "of a host array, or an array too large for the stack.";
+    finding.advice =
+        "Look for a null or device pointer followed on the host, an index past the end "
+        "of a host array, or an array too large for the stack.";
   } else if (exit.signal == SIGFPE) {
-    finding.advice = "Look for an integer division by zero, such as by a block count that came out "
-                     "as 0.";
+    finding.advice =
+        "Look for an integer division by zero, such as by a block count that came out "
+        "as 0.";
   } else if (exit.signal == SIGABRT) {
     finding.advice = "Something called abort(), as a failed assert does.";
   } else if (exit.signal == SIGKILL) {
-    finding.advice = "The system ends a program in this way when it takes all of the host's memory.";
+    finding.advice =
+        "The system ends a program in this way when it takes all of the host's memory.";
   }
   return finding;
 }
@@ -45,14 +49,21 @@ bool runs_peers(const Request& request, const WorkerSettings& settings) {
 }  // namespace
 
 WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules,
-                             const Trials& trials) {
+                             const Trials& trials, std::shared_ptr<MemoryFile> results)
+    : results_(std::move(results)) {
   WorkerSettings settings = request.settings;
   settings.modules = std::move(modules);
   Command command{.output_limit = std::size_t{64} << 10};
   if (!request.sanitizer.empty()) {
-    command.arguments = {request.sanitizer,     "--tool", request.sanitizer_tool,
-                         "--report-api-errors", "no",     "--print-limit",
-                         "3",                   "--show-backtrace", "device"};
+    command.arguments = {request.sanitizer,
+                         "--tool",
+                         request.sanitizer_tool,
+                         "--report-api-errors",
+                         "no",
+                         "--print-limit",
+                         "3",
+                         "--show-backtrace",
+                         "device"};
   }
   if (!runs_peers(request, settings)) {
     command.arguments.insert(command.arguments.begin(), request.wrapper.begin(),
@@ -61,7 +72,7 @@ WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules
   command.arguments.insert(command.arguments.end(), {request.worker, encode(settings)});
   {
     auto [ours, theirs] = Channel::pair();
-    command.descriptors = {theirs.descriptor(), trials.inputs_descriptor(), results_.descriptor()};
+    command.descriptors = {theirs.descriptor(), trials.inputs_descriptor(), results_->descriptor()};
     process_.emplace(command);
     channel_.emplace(std::move(ours));
   }
@@ -79,7 +90,7 @@ Reply WorkerProcess::ask(const Order& order, double seconds) {
 }
 
 Reply WorkerProcess::ask(Action action, const Trial& trial, double seconds) {
-  results_.grow_to(trial.result_bytes);
+  results_->grow_to(trial.result_bytes);
   return ask({.action = action, .slots = trial.slots, .poison = trial.poison}, seconds);
 }
 
@@ -91,8 +102,9 @@ Reply WorkerProcess::receive(double seconds) {
   Finding finding{
       .kind = "timeout",
       .message = fmt::format("The call had not finished after {:g} seconds.", seconds),
-      .advice = "Look for a loop whose condition never changes, a wait for a block that has not "
-                "started, or a barrier that only some threads reach."};
+      .advice =
+          "Look for a loop whose condition never changes, a wait for a block that has not "
+          "started, or a barrier that only some threads reach."};
   if (line) {
     try {
       return decode<Reply>(*line);
@@ -111,7 +123,8 @@ std::vector<Mapping> WorkerProcess::results(const Trial& trial) const {
   for (std::size_t i = 0; i < views.size(); ++i) {
     if (!trial.arguments[i].is_result()) continue;
     const Slot& slot = trial.slots[i];
-    views[i] = Mapping(results_.descriptor(), slot.result_offset, slot.bytes, Mapping::Access::read);
+    views[i] =
+        Mapping(results_->descriptor(), slot.result_offset, slot.bytes, Mapping::Access::read);
   }
   return views;
 }

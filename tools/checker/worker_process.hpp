@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -24,7 +25,8 @@ struct Unavailable : std::runtime_error {
 class WorkerProcess {
  public:
   /// Throws Unavailable if the device cannot be opened.
-  WorkerProcess(const Request& request, std::vector<Module> modules, const Trials& trials);
+  WorkerProcess(const Request& request, std::vector<Module> modules, const Trials& trials,
+                std::shared_ptr<MemoryFile> results = std::make_shared<MemoryFile>());
 
   const Probe& probe() const { return probe_; }
 
@@ -42,7 +44,7 @@ class WorkerProcess {
  private:
   Reply receive(double seconds);
 
-  MemoryFile results_;
+  std::shared_ptr<MemoryFile> results_;
   std::optional<Channel> channel_;
   std::optional<Process> process_;
   Probe probe_;

@@ -16,22 +16,20 @@ Request request_for(const Runner& runner, const Pass& pass) {
   const bool simulated = pass.target.simulated;
   // Code that shares a GPU slows its neighbours, and a hanging kernel could make them miss a limit.
   constexpr int most_on_one_gpu = 4;
-  Request request{
-      .task = pass.task,
-      .lab = runner.lab.id,
-      .worker = program_path(simulated ? "warpcamp-worker-sim" : "warpcamp-worker-gpu"),
-      .sanitizer_tool = pass.sanitizer_tool,
-      .wrapper = pass.wrapper,
-      .slowdown = pass.slowdown,
-      .simulated = simulated,
-      .settings = {.seed = runner.seed,
-                   .devices = runner.lab.devices,
-                   .counters = simulated && pass.target.optimised,
-                   .guarded = !simulated && pass.sanitizer_tool.empty()},
-      .largest_scale = pass.largest_scale,
-      .kernel_required = runner.lab.kernel_required,
-      .input = pass.input,
-      .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu)};
+  Request request{.task = pass.task,
+                  .lab = runner.lab.id,
+                  .worker = program_path(simulated ? "warpcamp-worker-sim" : "warpcamp-worker-gpu"),
+                  .sanitizer_tool = pass.sanitizer_tool,
+                  .wrapper = pass.wrapper,
+                  .slowdown = pass.slowdown,
+                  .simulated = simulated,
+                  .settings = {.seed = runner.seed,
+                               .devices = runner.lab.devices,
+                               .counters = simulated && pass.target.optimised,
+                               .guarded = !simulated && pass.sanitizer_tool.empty()},
+                  .largest_scale = pass.largest_scale,
+                  .input = pass.input,
+                  .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu)};
   if (!pass.sanitizer_tool.empty()) {
     request.sanitizer = find_toolkit_program("compute-sanitizer").value_or("compute-sanitizer");
   }
@@ -55,7 +53,8 @@ Response ask_checker(const Request& request, const std::vector<std::string>& fla
 void name_real_file(Outcome& outcome, const Lab& lab, const Implementation& implementation) {
   const auto rename = [&](auto& items) {
     for (auto& item : items) {
-      if (fs::path(item.file).filename() == compiled_name(lab)) item.file = display_path(implementation.source);
+      if (fs::path(item.file).filename() == compiled_name(lab))
+        item.file = display_path(implementation.source);
     }
   };
   rename(outcome.findings);
@@ -82,7 +81,11 @@ Response Runner::run(const Pass& pass, const std::vector<Implementation>& implem
   });
   Request request = request_for(*this, pass);
   for (std::size_t i = 0; i < compiled.size(); ++i) {
-    if (compiled[i].outcome.passed()) request.settings.modules.push_back({implementations[i].name, compiled[i].binary});
+    if (!compiled[i].outcome.passed()) continue;
+    // A binary library has a runtime of its own, whose launches the worker does not see.
+    const bool kernel_required = lab.kernel_required && !implementations[i].may_use_libraries;
+    request.settings.modules.push_back(
+        {implementations[i].name, compiled[i].binary, kernel_required});
   }
 
   Response response;
@@ -91,7 +94,8 @@ Response Runner::run(const Pass& pass, const std::vector<Implementation>& implem
     const Outcome& of_compiler = compiled[i].outcome;
     const auto place = response.outcomes.begin() + static_cast<std::ptrdiff_t>(i);
     if (of_compiler.passed()) {
-      place->warnings.insert(place->warnings.begin(), of_compiler.warnings.begin(), of_compiler.warnings.end());
+      place->warnings.insert(place->warnings.begin(), of_compiler.warnings.begin(),
+                             of_compiler.warnings.end());
     } else {
       response.outcomes.insert(place, of_compiler);
     }
@@ -134,7 +138,8 @@ Outcome merged(const std::vector<Outcome>& outcomes) {
     std::erase_if(all.findings, std::not_fn(is_fault));
     all.unchecked.clear();
   }
-  std::ranges::stable_partition(all.findings, [](const Finding& finding) { return finding.line > 0; });
+  std::ranges::stable_partition(all.findings,
+                                [](const Finding& finding) { return finding.line > 0; });
   return all;
 }
 

@@ -39,6 +39,7 @@ struct Probe {
 struct Module {
   std::string name;
   std::string path;
+  bool kernel_required = true;
 };
 
 struct WorkerSettings {
@@ -68,7 +69,6 @@ struct Request {
   bool simulated = false;
   WorkerSettings settings;
   harness::Scale largest_scale = harness::Scale::large;
-  bool kernel_required = true;
   std::string input;  ///< the user's own file, checked after the cases
   int jobs = 1;
 };

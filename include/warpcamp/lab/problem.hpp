@@ -31,7 +31,8 @@ class Sample {
   Sample() = default;
   explicit Sample(Random& random) : phase_(random.integer(0, period - 1)), period_(period) {}
 
-  bool includes(std::size_t index) const { return period_ == 1 || index % period_ == phase_; }
+  bool is_whole() const { return period_ == 1; }
+  bool includes(std::size_t index) const { return is_whole() || index % period_ == phase_; }
 
  private:
   static constexpr int period = 257;  // a prime, so that the sample drifts through every tile

@@ -31,7 +31,7 @@ std::vector<Row> rows_of(const std::string& benchmark_json) {
     const fs::path name = entry.at("run_name").get<std::string>();
     Row& row = rows.emplace_back(Row{entry.at("label"), *std::next(name.begin())});
     row.figures["seconds"] = entry.at("real_time").get<double>() * 1e-6;
-    const char* rate = entry.at("compute_bound") == 1 ? "flops_per_second" : "bytes_per_second";
+    const char* rate = entry.contains("compute_bound") ? "flops_per_second" : "bytes_per_second";
     for (const char* figure : {rate, "spread", "ceiling", "share_of_ceiling", "share_of_peer"}) {
       if (entry.contains(figure)) row.figures[figure] = entry[figure];
     }
@@ -48,11 +48,15 @@ std::string table_text(const Lab& lab, const std::vector<Row>& rows) {
       text += fmt::format("\n{}   {}\n", styled(lab.id, Style::bold), label);
       text += fmt::format(layout, "", "time", "spread", "rate", "vs peer", "of ceiling");
     }
-    const auto cell = [&figures = figures](const char* figure, double scale, int decimals, char unit) {
-      return figures.contains(figure) ? fmt::format("{:.{}f}{}", scale * figures.at(figure), decimals, unit) : "-";
+    const auto cell = [&figures = figures](const char* figure, double scale, int decimals,
+                                           char unit) {
+      return figures.contains(figure)
+                 ? fmt::format("{:.{}f}{}", scale * figures.at(figure), decimals, unit)
+                 : "-";
     };
-    text += fmt::format(layout, name == "vendor" ? "vendor: " + lab.peer : name, duration_text(figures.at("seconds")),
-                        cell("spread", 100, 1, '%'), rate_text(figures), cell("share_of_peer", 1, 3, 'x'),
+    text += fmt::format(layout, name == "vendor" ? "vendor: " + lab.peer : name,
+                        duration_text(figures.at("seconds")), cell("spread", 100, 1, '%'),
+                        rate_text(figures), cell("share_of_peer", 1, 3, 'x'),
                         cell("share_of_ceiling", 100, 0, '%'));
   }
   return text;
@@ -64,14 +68,16 @@ struct LabResult {
   std::vector<std::string> notes;
 };
 
-LabResult bench_lab(const Runner& runner, const Probe& gpu, const Options& options, const fs::path& out) {
+LabResult bench_lab(const Runner& runner, const Probe& gpu, const Options& options,
+                    const fs::path& out) {
   runner.prepare(false);
   const Progress progress("Timing the ladder of " + runner.lab.id);
   // Earlier results stay in place until there are new ones to replace them.
   const TemporaryFolder temporary;
   const fs::path draft = temporary.path() / "results.json";
   Pass pass{.target = gpu_target(gpu), .task = Task::bench, .benchmark_flags = options.passed_on};
-  pass.benchmark_flags.insert(pass.benchmark_flags.end(), {"--benchmark_out_format=json", "--benchmark_out=" + draft.string()});
+  pass.benchmark_flags.insert(pass.benchmark_flags.end(),
+                              {"--benchmark_out_format=json", "--benchmark_out=" + draft.string()});
   const auto ladder = runner.lab.ladder();
   const auto outcomes = runner.run(pass, ladder).outcomes;
 
@@ -80,8 +86,9 @@ LabResult bench_lab(const Runner& runner, const Probe& gpu, const Options& optio
     if (outcomes[i].passed()) continue;
     const bool is_wrong = outcomes[i].unchecked.empty();
     if (is_wrong) result.status = Status::failed;
-    result.notes.push_back(fmt::format("{}/{} {}. {}", runner.lab.id, ladder[i].name, is_wrong ? "FAILED" : "was skipped",
-                                       is_wrong ? outcomes[i].findings.front().message : outcomes[i].unchecked));
+    result.notes.push_back(fmt::format(
+        "{}/{} {}. {}", runner.lab.id, ladder[i].name, is_wrong ? "FAILED" : "was skipped",
+        is_wrong ? outcomes[i].findings.front().message : outcomes[i].unchecked));
   }
   if (fs::exists(draft) && fs::file_size(draft) > 0) result.rows = rows_of(read_file(draft));
   if (result.rows.empty()) {
@@ -98,7 +105,8 @@ Status bench_command(const Options& options) {
   std::vector<Lab> labs = options.labs.empty() ? course_labs() : std::vector<Lab>{};
   std::ranges::transform(options.labs, std::back_inserter(labs), find_lab);
   const Devices devices = choose_devices(DeviceChoice::gpu);
-  if (!devices.gpu) throw Refusal(Status::unchecked, "Only a GPU can be timed. " + devices.why_none());
+  if (!devices.gpu)
+    throw Refusal(Status::unchecked, "Only a GPU can be timed. " + devices.why_none());
   const Workspace workspace(options.workspace);
   const fs::path out = options.out.empty() ? workspace.folder() / "bench" : fs::path(options.out);
   fs::create_directories(out);
@@ -116,7 +124,8 @@ Status bench_command(const Options& options) {
       rows.emplace_back(figures).update({{"name", name}, {"workload", workload}});
     }
     listed.push_back({{"id", lab.id}, {"peer", lab.peer}, {"rows", rows}, {"notes", result.notes}});
-    if (!options.json) fmt::print("{}{}", table_text(lab, result.rows), wrapped(join(result.notes, "\n"), 2));
+    if (!options.json)
+      fmt::print("{}{}", table_text(lab, result.rows), wrapped(join(result.notes, "\n"), 2));
     std::fflush(stdout);
   }
   if (options.json) {
