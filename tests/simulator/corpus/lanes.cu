@@ -144,7 +144,7 @@ __global__ void memory_barriers(Rows rows) {
 
   first[threadIdx.x] = out.input<Word>(0);
   asm volatile("mbarrier.arrive.shared.b64 %0, [%1];" : "=l"(state) : "r"(barrier) : "memory");
-  AWAIT("test_wait", "l", state);
+  AWAIT("test_wait", "l", state);  // NOLINT(bugprone-infinite-loop): the asm sets `done`.
   out.put("mbarrier.test_wait", first[threadIdx.x ^ 77]);
 
   asm volatile(
@@ -152,7 +152,7 @@ __global__ void memory_barriers(Rows rows) {
           "r"(static_cast<unsigned>(__cvta_generic_to_shared(second + threadIdx.x))),
       "l"(__cvta_generic_to_global(rows.inputs + Recorder::sample())), "r"(barrier)
       : "memory");
-  AWAIT("test_wait.parity", "r", 1U);
+  AWAIT("test_wait.parity", "r", 1U);  // NOLINT(bugprone-infinite-loop): the asm sets `done`.
   out.put("cp.async.mbarrier.arrive", second[threadIdx.x ^ 99]);
   __syncthreads();
   if (threadIdx.x == 0) asm volatile("mbarrier.inval.shared.b64 [%0];" ::"r"(barrier) : "memory");

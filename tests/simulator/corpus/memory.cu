@@ -19,6 +19,8 @@ __device__ Cells own_cells(Rows rows) {
           static_cast<unsigned>(__cvta_generic_to_shared(shared))};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): operands of asm cannot be put in parentheses.
+
 // Expands a test for both named spaces, and for generic addresses that lie in them.
 #define IN_EACH_SPACE(TEST, ...)                                                              \
   TEST(".global", "", cells.global, "l"(__cvta_generic_to_global(cells.global)), __VA_ARGS__) \
@@ -118,6 +120,8 @@ __global__ void loads_and_stores(Rows rows) {
                  : "memory");                                                                   \
     out.put("atom" space form where, *cell ^ Word{old} * 0x10001 << 1);                         \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define UPDATE(...) IN_EACH_SPACE(ATOM, __VA_ARGS__) IN_EACH_SPACE(RED, __VA_ARGS__)
 #define UPDATE_32(form) UPDATE(form, unsigned, "r")

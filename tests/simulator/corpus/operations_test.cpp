@@ -32,20 +32,17 @@ std::vector<Lanes> run(const Operation& operation, std::vector<Lanes> registers,
   return registers;
 }
 
-// The opcodes for which `holds(operation, registers)` is false.
 template <class Property>
-std::string failures_of(Property holds) {
+void check_every_form(Property holds) {
   std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
-  std::string failures;
   for (const std::string& opcode : implemented_opcodes()) {
     for (const bool paired : {false, true}) {
       const auto operation = find_operation(opcode, paired);
-      if (operation && !holds(*operation, random_registers(*operation, random))) {
-        failures += opcode + ' ';
-      }
+      if (!operation) continue;
+      CAPTURE(opcode, paired);
+      CHECK(holds(*operation, random_registers(*operation, random)));
     }
   }
-  return failures;
 }
 
 }  // namespace
@@ -54,7 +51,7 @@ TEST_CASE("a form that is not implemented is refused") {
   for (const char* opcode :
        {"", ".", "add", "add.", "add.f32.f32", "add.rn.rz.f32", "add.ftz.f64", "add.sat.u32",
         "fma.f32", "add.bf16", "cvt.f32.s32", "cvt.rn.f64.f32", "cvt.rn.satfinite.e4m3x2.f32",
-        "setp.ltu.s32", "setp.lt.b32", "set.lt.f32.f32", "min.xorsign.abs.f32", "mov.b32",
+        "setp.ltu.s32", "setp.lt.b32", "set.lt.bf16.bf16", "min.xorsign.abs.f32", "mov.b32",
         "mma.sync.aligned.m16n8k16.col.row.f32.f16.f16.f32"}) {
     CAPTURE(opcode);
     CHECK_FALSE(find_operation(opcode));
@@ -78,40 +75,55 @@ TEST_CASE("suffixes come in any order, but types do not") {
   CHECK_FALSE(find_operation("cvt.rzi.ftz.f32.s32"));
 }
 
+TEST_CASE("plain set.f32.f32 is the recorded form that is combined with true") {
+  std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  for (const auto comparison : split("eq ne lt le gt ge equ neu ltu leu gtu geu num nan", ' ')) {
+    const std::string stem = "set." + std::string(comparison);
+    CAPTURE(stem);
+    const Operation combined = find_operation(stem + ".and.f32.f32").value();
+    std::vector<Lanes> registers = random_registers(combined, random);
+    registers[1][0] = registers[2][0] = 0;
+    registers[1][1] = 0x7fffffff;
+    registers[3].fill(1);
+    CHECK(run(find_operation(stem + ".f32.f32").value(), registers, all_lanes)[0] ==
+          run(combined, registers, all_lanes)[0]);
+  }
+}
+
 TEST_CASE("only active lanes are written") {
-  CHECK(failures_of([](const Operation& operation, const std::vector<Lanes>& before) {
-          constexpr std::uint32_t mask = 0x8f0055a2;
-          std::vector<Lanes> expected = run(operation, before, all_lanes);
-          for (std::size_t i = 0; i < before.size(); ++i) {
-            for (int lane = 0; lane < 32; ++lane) {
-              if ((mask >> lane & 1) == 0) expected[i][lane] = before[i][lane];
-            }
-          }
-          return run(operation, before, mask) == expected;
-        }) == std::string());
+  check_every_form([](const Operation& operation, const std::vector<Lanes>& before) {
+    constexpr std::uint32_t mask = 0x8f0055a2;
+    std::vector<Lanes> expected = run(operation, before, all_lanes);
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      for (int lane = 0; lane < 32; ++lane) {
+        if ((mask >> lane & 1) == 0) expected[i][lane] = before[i][lane];
+      }
+    }
+    return run(operation, before, mask) == expected;
+  });
 }
 
 TEST_CASE("a destination may be a source") {
-  CHECK(failures_of([](const Operation& operation, const std::vector<Lanes>& before) {
-          return run(operation, before, all_lanes, true)[operation.destinations] ==
-                 run(operation, before, all_lanes)[0];
-        }) == std::string());
+  check_every_form([](const Operation& operation, const std::vector<Lanes>& before) {
+    return run(operation, before, all_lanes, true)[operation.destinations] ==
+           run(operation, before, all_lanes)[0];
+  });
 }
 
 TEST_CASE("bits above a source's type are ignored") {
-  CHECK(failures_of([](const Operation& operation, const std::vector<Lanes>& dirty) {
-          std::vector<Lanes> clean = dirty;
-          for (std::size_t i = 0; i < operation.operand_types.size(); ++i) {
-            const int unused = 64 - bits_of(operation.operand_types[i]);
-            for (std::uint64_t& lane : clean[i]) lane = lane << unused >> unused;
-          }
-          return run(operation, dirty, all_lanes)[0] == run(operation, clean, all_lanes)[0];
-        }) == std::string());
+  check_every_form([](const Operation& operation, const std::vector<Lanes>& dirty) {
+    std::vector<Lanes> clean = dirty;
+    for (std::size_t i = 0; i < operation.operand_types.size(); ++i) {
+      const int unused = 64 - bits_of(operation.operand_types[i]);
+      for (std::uint64_t& lane : clean[i]) lane = lane << unused >> unused;
+    }
+    return run(operation, dirty, all_lanes)[0] == run(operation, clean, all_lanes)[0];
+  });
 }
 
 TEST_CASE("the host's rounding is left as it was") {
-  CHECK(failures_of([](const Operation& operation, const std::vector<Lanes>& before) {
-          run(operation, before, all_lanes);
-          return std::fegetround() == FE_TONEAREST;
-        }) == std::string());
+  check_every_form([](const Operation& operation, const std::vector<Lanes>& before) {
+    run(operation, before, all_lanes);
+    return std::fegetround() == FE_TONEAREST;
+  });
 }

@@ -41,7 +41,7 @@ class Recorder {
   __device__ void put(const char* name, T value) {
     static_assert(sizeof value <= sizeof(Word));
     Word word = 0;
-    memcpy(&word, &value, sizeof value);
+    memcpy(&word, static_cast<const void*>(&value), sizeof value);
     label(name);
     put(word);
   }

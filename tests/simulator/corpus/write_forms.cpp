@@ -20,6 +20,14 @@ struct Form {
   Operation operation;
 };
 
+// Among other comparisons of the same operands, ptxas 13.0 makes set.lt.f32.f32 and its relatives
+// give 1; alone they give the manual's 1.0. operations_test.cpp ties them to recorded forms
+// instead.
+bool is_unreliable(const std::string& opcode) {
+  return opcode.starts_with("set.") && opcode.ends_with(".f32.f32") &&
+         split(opcode, '.').size() == 4;
+}
+
 // The variables that hold operands are named after their constraint letter and a number.
 char constraint(OperandType type) {
   if (type == OperandType::pred || bits_of(type) == 32) return 'r';
@@ -153,6 +161,7 @@ int main(int argc, char** argv) {
   }
   std::map<std::string, std::vector<Form>> by_inputs;
   for (const std::string& opcode : implemented_opcodes()) {
+    if (is_unreliable(opcode)) continue;
     for (const bool paired : {false, true}) {
       if (const auto operation = find_operation(opcode, paired)) {
         by_inputs[inputs_of(*operation)].push_back({opcode, *operation});

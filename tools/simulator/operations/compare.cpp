@@ -122,13 +122,7 @@ void add_set_forms(FormTable& table, std::string_view comparisons, std::string_v
     table.add(join("setp.", combined), sources, "pred*2 = 0 0 pred", set_predicates<2>);
   }
   const std::string types = join(results, ".", sources);
-  if (sources == "f32") {
-    // Plain set.f32.f32, which nvcc never emits, has no trustworthy recording: see the docs.
-    table.add(join("set.", plain), "u32|s32.f32", "0 1 1", each_lane<set>);
-    table.add(join("set.", comparisons, ".ftz.f32.f32"), "0 1 1", each_lane<set>);
-  } else {
-    table.add(join("set.", plain), types, "0 1 1", each_lane<set>);
-  }
+  table.add(join("set.", plain), types, "0 1 1", each_lane<set>);
   if (!sources.starts_with("f16")) {
     table.add(join("set.", combined), types, "0 1 1 pred", each_lane<set_combined>);
   }

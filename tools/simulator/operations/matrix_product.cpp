@@ -87,7 +87,9 @@ double round_sum(double sum, bool to_f16) {
 // the accumulator are aligned to the greatest exponent among them, cut to 25 bits after the point,
 // and added. One call adds one step of terms, from `start`.
 void add_aligned(const Product& product, int start, const Matrix& a, const Matrix& b, Matrix& c) {
-  const auto [rows, columns, depth] = product.shape;
+  const int rows = product.shape.m;
+  const int columns = product.shape.n;
+  const int depth = product.shape.k;
   const bool in_f16 = sums_in_f16(product);
   const double least = product.a.type == "f16" ? 0x1p-14 : 0x1p-126;
   const double least_c = in_f16 ? 0x1p-14 : 0x1p-126;
