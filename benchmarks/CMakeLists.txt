@@ -1,0 +1,11 @@
+add_executable(warpcamp_ceilings EXCLUDE_FROM_ALL ceilings.cu)
+target_link_libraries(warpcamp_ceilings PRIVATE warpcamp_headers CUDA::cudart ${CMAKE_DL_LIBS})
+
+file(GLOB others CONFIGURE_DEPENDS */CMakeLists.txt)
+if(NOT WARPCAMP_SIMULATOR)
+  list(FILTER others EXCLUDE REGEX "/simulator/CMakeLists.txt$")
+endif()
+foreach(other IN LISTS others)
+  cmake_path(GET other PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

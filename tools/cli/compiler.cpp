@@ -26,7 +26,9 @@ struct Recipe {
   std::vector<std::string> forbidden;
 };
 
-std::string digest(const std::string& text) { return fmt::format("{:016x}", std::hash<std::string>{}(text)); }
+std::string digest(const std::string& text) {
+  return fmt::format("{:016x}", std::hash<std::string>{}(text));
+}
 
 // nvcc pastes paths into shell commands, where a quote or a dollar sign in a user's path would be
 // obeyed. So it works on a copy in a temporary folder, and reaches everything else through links.
@@ -40,8 +42,9 @@ class Build {
                {"include", include_folder()}} {
     if (recipe_.lab != nullptr) links_["lab"] = recipe_.lab->folder;
     const auto& [simulated, capability, optimised] = recipe_.target;
-    entry_ = cache / fmt::format("{}-{}{}{}-{}", fs::path(recipe_.name).stem().string(), simulated ? "sim" : "sm",
-                                 capability, optimised ? "" : "-debug", digest(fs::absolute(recipe_.source)));
+    entry_ = cache / fmt::format("{}-{}{}{}-{}", fs::path(recipe_.name).stem().string(),
+                                 simulated ? "sim" : "sm", capability, optimised ? "" : "-debug",
+                                 digest(fs::absolute(recipe_.source)));
     binary_ = entry_ / (recipe_.lab != nullptr ? "module.so" : "program");
   }
 
@@ -75,10 +78,12 @@ class Build {
 
   // The first line sums up all that went into the binary; the rest name the headers among that.
   std::string stamp(const std::vector<std::string>& headers) const {
-    std::string inputs = fmt::format("{} {} {} {} {}", text_, toolchain().cuda_version, join(nvcc_arguments(), " "),
-                                     program_path("").string(), join(recipe_.forbidden, " "));
+    std::string inputs =
+        fmt::format("{} {} {} {} {}", text_, toolchain().cuda_version, join(nvcc_arguments(), " "),
+                    program_path("").string(), join(recipe_.forbidden, " "));
     if (recipe_.lab != nullptr) inputs += read_file(entry_object());
-    for (const std::string& header : headers) inputs += fs::exists(header) ? read_file(header) : "gone";
+    for (const std::string& header : headers)
+      inputs += fs::exists(header) ? read_file(header) : "gone";
     return digest(inputs) + '\n' + join(headers, "\n");
   }
 
@@ -94,13 +99,26 @@ class Build {
     // For a GPU, machine code only: PTX from a toolkit newer than the driver would not load.
     const auto code = fmt::format("-gencode=arch=compute_{0},code={1}_{0}", architecture_,
                                   target.simulated ? "compute" : "sm");
-    std::vector<std::string> arguments = {
-        toolchain().nvcc, "-ccbin", toolchain().host_compiler, "-std=c++20", code,
-        target.optimised ? "-lineinfo" : "-G", target.simulated ? "-g" : "-O3", "--extended-lambda",
-        "-Xcompiler=-fPIC,-fvisibility=hidden", "--keep", "-MMD", "-MF", "headers", "-c",
-        recipe_.name, "-o", "object.o"};
+    std::vector<std::string> arguments = {toolchain().nvcc,
+                                          "-ccbin",
+                                          toolchain().host_compiler,
+                                          "-std=c++20",
+                                          code,
+                                          target.optimised ? "-lineinfo" : "-G",
+                                          target.simulated ? "-g" : "-O3",
+                                          "--extended-lambda",
+                                          "-Xcompiler=-fPIC,-fvisibility=hidden",
+                                          "--keep",
+                                          "-MMD",
+                                          "-MF",
+                                          "headers",
+                                          "-c",
+                                          recipe_.name,
+                                          "-o",
+                                          "object.o"};
     // The lab's header comes first, so that a copy beside the file cannot stand in for it.
-    for (auto link = links_.rbegin(); link != links_.rend(); ++link) arguments.push_back("-I" + link->first);
+    for (auto link = links_.rbegin(); link != links_.rend(); ++link)
+      arguments.push_back("-I" + link->first);
     return arguments;
   }
 
@@ -110,10 +128,12 @@ class Build {
       arguments.insert(arguments.end(), {"-shared", "-Wl,-z,defs", "-Wl,--whole-archive",
                                          entry_object(), "-Wl,--no-whole-archive"});
     }
-    const std::string folder = recipe_.target.simulated ? program_path("").string() : toolchain().cuda_libraries.string();
-    arguments.insert(arguments.end(), {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder,
-                                       recipe_.target.simulated ? "-lwarpcamp-simulator" : "-lcudart",
-                                       "-ldl", "-pthread"});
+    const std::string folder =
+        recipe_.target.simulated ? program_path("").string() : toolchain().cuda_libraries.string();
+    arguments.insert(
+        arguments.end(),
+        {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder,
+         recipe_.target.simulated ? "-lwarpcamp-simulator" : "-lcudart", "-ldl", "-pthread"});
     for (const Library& library : libraries) {
       if (library.is_binary()) arguments.push_back(fmt::format("-l{}", library.id));
     }
@@ -123,25 +143,33 @@ class Build {
   Outcome screen(const std::vector<Library>& libraries) const {
     for (const Library& library : libraries) {
       if (std::ranges::count(recipe_.forbidden, library.id) == 0) continue;
-      return {.findings = {{.kind = "forbidden-library",
-                            .message = fmt::format("This file uses {}, which would do the exercise for you.", library.name),
-                            .advice = "In real work that is the right choice. Here, write the kernel yourself."}}};
+      return {.findings = {
+                  {.kind = "forbidden-library",
+                   .message = fmt::format("This file uses {}, which would do the exercise for you.",
+                                          library.name),
+                   .advice =
+                       "In real work that is the right choice. Here, write the kernel yourself."}}};
     }
     const auto binary = std::ranges::find_if(libraries, &Library::is_binary);
     if (!recipe_.target.simulated || binary == libraries.end()) return {};
-    return {.unchecked = fmt::format("{} is machine code, which the simulator cannot run.", binary->name)};
+    return {.unchecked =
+                fmt::format("{} is machine code, which the simulator cannot run.", binary->name)};
   }
 
   static Outcome failure(const Exit& exit) {
     if (exit.timed_out) {
-      return {.findings = {{.kind = "compile-error",
-                            .message = fmt::format("The compiler had not finished after {} seconds.", compile_seconds)}}};
+      return {
+          .findings = {{.kind = "compile-error",
+                        .message = fmt::format("The compiler had not finished after {} seconds.",
+                                               compile_seconds)}}};
     }
-    if (auto advice = missing_library_advice(exit.output); !advice.empty()) return {.unchecked = advice};
+    if (auto advice = missing_library_advice(exit.output); !advice.empty())
+      return {.unchecked = advice};
     const bool not_the_files_fault = exit.status == not_found_status || exit.signal != 0 ||
                                      contains(exit.output, "Unsupported gpu architecture") ||
                                      contains(exit.output, "No space left on device");
-    if (not_the_files_fault) return {.unchecked = fmt::format("The compiler cannot run. {}", trimmed(exit.output))};
+    if (not_the_files_fault)
+      return {.unchecked = fmt::format("The compiler cannot run. {}", trimmed(exit.output))};
     return {.findings = {first_compile_error(exit.output)}};
   }
 
@@ -151,7 +179,8 @@ class Build {
       std::string name(trimmed(line.substr(0, line.rfind(" \\"))));
       std::erase(name, '\\');
       const auto link = links_.find(name.substr(0, name.find('/')));
-      if (link != links_.end()) headers.push_back(link->second / name.substr(link->first.size() + 1));
+      if (link != links_.end())
+        headers.push_back(link->second / name.substr(link->first.size() + 1));
     }
     return headers;
   }
@@ -160,8 +189,9 @@ class Build {
     const TemporaryFolder temporary;
     const fs::path& folder = temporary.path();
     const auto run_there = [&](std::vector<std::string> arguments) {
-      return warpcamp::run({.arguments = std::move(arguments), .environment = {{"LC_ALL", "C"}}, .folder = folder},
-                           compile_seconds);
+      return warpcamp::run(
+          {.arguments = std::move(arguments), .environment = {{"LC_ALL", "C"}}, .folder = folder},
+          compile_seconds);
     };
     write_file(folder / recipe_.name, text_);
     for (const auto& [name, real] : links_) fs::create_directory_symlink(real, folder / name);
@@ -169,9 +199,11 @@ class Build {
     const Exit compiled = run_there(nvcc_arguments());
     if (!compiled.succeeded()) return failure(compiled);
     const std::string ptx = read_file((folder / recipe_.name).replace_extension("ptx"));
-    const auto libraries = libraries_used(ptx, run_there({toolchain().nm, "-u", "object.o"}).output);
+    const auto libraries =
+        libraries_used(ptx, run_there({toolchain().nm, "-u", "object.o"}).output);
     if (Outcome outcome = screen(libraries); !outcome.passed()) return outcome;
-    if (const Exit linked = run_there(link_arguments(libraries)); !linked.succeeded()) return failure(linked);
+    if (const Exit linked = run_there(link_arguments(libraries)); !linked.succeeded())
+      return failure(linked);
 
     write_file(binary_, read_file(folder / "binary"));
     fs::permissions(binary_, fs::perms::owner_exec, fs::perm_options::add);
@@ -201,7 +233,11 @@ Compiled compile_module(const Lab& lab, const Implementation& implementation, co
 }
 
 Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache) {
-  return Build({source, compiled_program_name, target}, cache).run();
+  // Messages should name the user's file, as far as its name is safe to give to nvcc.
+  std::string name = source.stem();
+  const auto is_unsafe = [](unsigned char c) { return std::isalnum(c) == 0; };
+  std::ranges::replace_if(name, is_unsafe, '_');
+  return Build({source, name + ".cu", target}, cache).run();
 }
 
 }  // namespace warpcamp::cli

@@ -14,7 +14,8 @@ namespace warpcamp::cli {
 struct Target {
   bool simulated = false;
   int capability = 80;
-  bool optimised = true;  ///< the optimiser removes some races and overruns, and with them the evidence
+  bool optimised =
+      true;  ///< the optimiser removes some races and overruns, and with them the evidence
 };
 
 inline constexpr Target simulator_target{.simulated = true};
@@ -27,7 +28,6 @@ struct Compiled {
 
 /// The name that a file has in the compiler's messages and in line information.
 std::string compiled_name(const Lab& lab);
-inline constexpr const char* compiled_program_name = "program.cu";
 
 /// The lab's own target, and the simulator if it is the target, must have been built.
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,

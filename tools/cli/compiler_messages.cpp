@@ -22,27 +22,41 @@ constexpr std::string_view removed_property =
     "CUDA 13 removed this member of cudaDeviceProp. Ask cudaDeviceGetAttribute instead.";
 
 constexpr auto hints = std::to_array<Hint>({
-    {"must be configured", "", "A kernel is launched, not called: kernel<<<blocks, threads, 0, gpu.stream>>>(arguments)."},
+    {"must be configured", "",
+     "A kernel is launched, not called: kernel<<<blocks, threads, 0, gpu.stream>>>(arguments)."},
     {"call cannot be configured", "", "Only a __global__ function can be launched with <<<>>>."},
-    {"calling a __host__ function", "", "A kernel can only call functions marked __device__ or __host__ __device__."},
-    {"calling a constexpr __host__ function", "", "Most of std:: is host code. Kernels have min, max, fminf and the like."},
-    {"calling a __device__ function", "from a __host__", "That function exists only on the GPU: call it from a kernel."},
-    {"is undefined in device code", "", "A kernel cannot see a host variable. Pass it as an argument."},
+    {"calling a __host__ function", "",
+     "A kernel can only call functions marked __device__ or __host__ __device__."},
+    {"calling a constexpr __host__ function", "",
+     "Most of std:: is host code. Kernels have min, max, fminf and the like."},
+    {"calling a __device__ function", "from a __host__",
+     "That function exists only on the GPU: call it from a kernel."},
+    {"is undefined in device code", "",
+     "A kernel cannot see a host variable. Pass it as an argument."},
     {"declaration is incompatible with", "lab::", keep_signature},
     {"namespace \"lab\" has no", "", keep_signature},
+    {"should have been declared inside", "lab", keep_signature},
     {"matches the specified type", "lab::", keep_signature},
-    {"undefined", "`lab::", "The file must define the function that the lab's header declares, as lab::NAME."},
-    {"undefined reference", "`main'", "A program needs a main(). To try a lab's file, use `warpcamp check`."},
+    {"undefined",
+     "`lab::", "The file must define the function that the lab's header declares, as lab::NAME."},
+    {"undefined reference", "`main'",
+     "A program needs a main(). To try a lab's file, use `warpcamp check`."},
     {"name followed by \"::\"", "", "Does the file still include the lab's header?"},
     {"\"cudaDeviceProp\" has no member", "lockRate", removed_property},
     {"\"cudaDeviceProp\" has no member", "computeMode", removed_property},
     {"\"cudaDeviceProp\" has no member", "deviceOverlap", removed_property},
     {"\"cudaThreadSynchronize\"", "", "CUDA 13 removed it. Use cudaDeviceSynchronize."},
-    {"identifier \"__shfl", "undefined", "The shuffles end in _sync, and take a mask of lanes first: __shfl_down_sync(0xffffffff, value, offset)."},
-    {"must have a constant value", "", "An array's size must be known when compiling: use constexpr, or extern __shared__ with a size in the launch."},
+    {"identifier \"__shfl", "undefined",
+     "The shuffles end in _sync, and take a mask of lanes first: __shfl_down_sync(0xffffffff, "
+     "value, offset)."},
+    {"must have a constant value", "",
+     "An array's size must be known when compiling: use constexpr, or extern __shared__ with a "
+     "size in the launch."},
     {"too much shared data", "", "A block gets 48 KB of static shared memory. Use a smaller tile."},
-    {"expression has no effect", "", "(16, 16) is the comma operator, and means 16. Write dim3 block(16, 16)."},
-    {"unrecognized token", "", "Look for a curly quote, a long dash or a no-break space pasted from a document."},
+    {"expression has no effect", "",
+     "(16, 16) is the comma operator, and means 16. Write dim3 block(16, 16)."},
+    {"unrecognized token", "",
+     "Look for a curly quote, a long dash or a no-break space pasted from a document."},
     {"expected a \";\"", "", "The semicolon may be missing from the line before."},
 });
 
@@ -85,7 +99,8 @@ Finding first_compile_error(const std::string& log) {
     auto finding = parse_line(*line, "error");
     if (!finding) continue;
     // An error inside a library's template is followed by the line of ours that asked for it.
-    for (auto later = line + 1; later != lines.end() && !later->empty() && !finding->file.ends_with(".cu"); ++later) {
+    for (auto later = line + 1;
+         later != lines.end() && !later->empty() && !finding->file.ends_with(".cu"); ++later) {
       const auto at = later->rfind("at line ");
       if (at == std::string::npos || !later->ends_with(".cu")) continue;
       finding->line = static_cast<int>(std::strtol(&(*later)[at + 8], nullptr, 10));
@@ -100,7 +115,9 @@ std::vector<Finding> compile_warnings(const std::string& log) {
   std::vector<Finding> warnings;
   for (const std::string& line : split_lines(log)) {
     const auto finding = parse_line(line, "warning");
-    if (!finding || finding->line == 0 || std::ranges::count(warnings, finding->line, &Finding::line) > 0) continue;
+    if (!finding || finding->line == 0 ||
+        std::ranges::count(warnings, finding->line, &Finding::line) > 0)
+      continue;
     warnings.push_back(completed(*finding, "compiler"));
   }
   return warnings;

@@ -1,4 +1,5 @@
-// expect: launch-error "65,535"
+// expect on gpu: launch-error "65,535, and this has 70,000"
+// expect on sim: launch-error "70000, which must be from 1 to 65535"
 #include "transpose.hpp"
 
 __global__ void transpose_kernel(const float* in, float* out, int rows, int cols) {

@@ -42,20 +42,26 @@ class Verification {
     for (const char* name : {"starter.cu", "solution.cu", "problem.hpp", "benchmark.cpp"}) {
       need(fs::exists(lab_.folder / name), name);
     }
-    need(!entries_of(lab_.tests_folder()).empty(), "known mistakes in " + display_path(lab_.tests_folder()));
+    need(!entries_of(lab_.tests_folder()).empty(),
+         "known mistakes in " + display_path(lab_.tests_folder()));
     if (lab_.folder.parent_path().filename() == "fixtures") return;  // They teach nobody.
 
-    need(lab_.rungs().empty() || fs::exists(lab_.ladder_folder() / "README.md"), "a README.md for its ladder");
+    need(lab_.rungs().empty() || fs::exists(lab_.ladder_folder() / "README.md"),
+         "a README.md for its ladder");
     need(lab_.peer.empty() == !lab_.vendor(), "one of vendor.cu and the peer's name in lab.json");
     const Lesson lesson = fs::exists(lab_.lesson()) ? read_lesson(lab_) : Lesson{};
-    need(lesson.text.starts_with("# ") && contains(lesson.text, "\n## "), "a lesson with a title and sections in README.md");
-    need(lesson.hints.size() == hints_per_lesson && std::ranges::count(lesson.hints, "") == 0, "three folded hints");
-    if (status_ == Status::passed) fmt::print("  {}    lesson and hints\n", styled("ok", Style::green));
+    need(lesson.text.starts_with("# ") && contains(lesson.text, "\n## "),
+         "a lesson with a title and sections in README.md");
+    need(lesson.hints.size() == hints_per_lesson && std::ranges::count(lesson.hints, "") == 0,
+         "three folded hints");
+    if (status_ == Status::passed)
+      fmt::print("  {}    lesson and hints\n", styled("ok", Style::green));
   }
 
   void on_simulator() {
     start("sim");
-    run(safety_pass(), "looking for faults", [](const Subject& each) { return each.part != Part::vendor; });
+    run(safety_pass(), "looking for faults",
+        [](const Subject& each) { return each.part != Part::vendor; });
     run(counting_pass(), "counting");
     for (Subject& subject : subjects_) {
       if (subject.part != Part::vendor) require_goals(lab_, subject.outcome);
@@ -84,11 +90,14 @@ class Verification {
       return each.outcome.passed() && (each.is_ladder() || each.should_fail());
     });
     if (sanitize) {
-      const auto is_ours = [](const Subject& each) { return each.is_ladder() && each.part != Part::vendor; };
+      const auto is_ours = [](const Subject& each) {
+        return each.is_ladder() && each.part != Part::vendor;
+      };
       run({.target = target, .sanitizer_tool = "memcheck"}, "memcheck", is_ours);
-      run({.target = target, .largest_scale = harness::Scale::small, .sanitizer_tool = "racecheck"}, "racecheck", is_ours);
+      run({.target = target, .largest_scale = harness::Scale::small, .sanitizer_tool = "racecheck"},
+          "racecheck", is_ours);
     }
-    conclude(sanitize ? "GPU, memcheck, racecheck" : "GPU");
+    conclude("GPU", sanitize ? ", clean under memcheck and racecheck" : "");
   }
 
  private:
@@ -109,7 +118,8 @@ class Verification {
            (subject.should_fail() && subject.expectation.complaint(lab_, subject.outcome).empty());
   }
 
-  void run(const Pass& pass, const char* activity, const std::function<bool(const Subject&)>& wanted = {}) {
+  void run(const Pass& pass, const char* activity,
+           const std::function<bool(const Subject&)>& wanted = {}) {
     std::vector<Subject*> chosen;
     std::vector<Implementation> implementations;
     for (Subject& subject : subjects_) {
@@ -117,40 +127,50 @@ class Verification {
       chosen.push_back(&subject);
       implementations.push_back(subject.implementation);
     }
-    const Progress progress(fmt::format("{}: {}, {}", lab_.id, activity, counted(static_cast<std::int64_t>(chosen.size()), "file")));
+    const Progress progress(fmt::format("{}: {}, {}", lab_.id, activity,
+                                        counted(static_cast<std::int64_t>(chosen.size()), "file")));
     const auto outcomes = runner_.run(pass, implementations).outcomes;
-    for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i]->outcome = merged({chosen[i]->outcome, outcomes[i]});
+    for (std::size_t i = 0; i < chosen.size(); ++i)
+      chosen[i]->outcome = merged({chosen[i]->outcome, outcomes[i]});
   }
 
   // Times vary between GPUs and are for `bench` to show, but counts hold everywhere.
   std::string goal_complaint(const Outcome& outcome, bool counted_here) const {
     for (const GoalResult& result : judge_goals(lab_, outcome.metrics)) {
       if (!counted_here || is_timed(result.goal) || result.met == true) continue;
-      if (result.met) return fmt::format("it misses the goal {}: {}", result.goal.name, measurement_text(result));
+      if (result.met)
+        return fmt::format("it misses the goal {}: {}", result.goal.name, measurement_text(result));
       return fmt::format("no counted case gives the metric of the goal {}", result.goal.name);
     }
     return {};
   }
 
-  void conclude(const std::string& device) {
+  void conclude(const std::string& device, const std::string& said_of_our_kernels = {}) {
     for (const auto& [implementation, part, expectation, outcome] : subjects_) {
       const std::string name = fmt::format("{} ({})", implementation.name, device);
-      const bool may_be_skipped = (part == Part::rung || part == Part::vendor) && outcome.findings.empty() &&
-                                  outcome.passed_cases.empty();
-      if (expectation.verdict == Verdict::nothing || (may_be_skipped && !outcome.unchecked.empty())) {
+      const bool may_be_skipped = (part == Part::rung || part == Part::vendor) &&
+                                  outcome.findings.empty() && outcome.passed_cases.empty();
+      if (expectation.verdict == Verdict::nothing ||
+          (may_be_skipped && !outcome.unchecked.empty())) {
         fmt::print("  {}  {}: {}\n", styled("skip", Style::yellow), name,
                    outcome.unchecked.empty() ? "cannot show on this device" : outcome.unchecked);
         continue;
       }
       std::string complaint = expectation.complaint(lab_, outcome);
-      if (complaint.empty() && part == Part::solution) complaint = goal_complaint(outcome, device == "simulator");
+      if (complaint.empty() && part == Part::solution)
+        complaint = goal_complaint(outcome, device == "simulator");
       if (!complaint.empty()) {
-        print_failure(name, complaint, outcome.unchecked.empty() ? Status::failed : Status::unchecked);
+        print_failure(name, complaint,
+                      outcome.unchecked.empty() ? Status::failed : Status::unchecked);
         continue;
       }
-      std::string detail = outcome.passed() ? "passes " + counted(static_cast<std::int64_t>(outcome.passed_cases.size()), "case")
-                                            : "fails as " + outcome.findings.front().kind;
-      if (expectation.verdict == Verdict::misses) detail += ", misses " + join(expectation.words, " or ");
+      std::string detail =
+          outcome.passed()
+              ? "passes " + counted(static_cast<std::int64_t>(outcome.passed_cases.size()), "case")
+              : "fails as " + outcome.findings.front().kind;
+      if (part == Part::solution || part == Part::rung) detail += said_of_our_kernels;
+      if (expectation.verdict == Verdict::misses)
+        detail += ", misses " + join(expectation.words, " or ");
       for (const Finding& warning : outcome.warnings) {
         if (warning.kind == "skipped") detail += ". " + warning.message;
       }
@@ -159,7 +179,8 @@ class Verification {
     std::fflush(stdout);
   }
 
-  void print_failure(const std::string& name, const std::string& complaint, Status status = Status::failed) {
+  void print_failure(const std::string& name, const std::string& complaint,
+                     Status status = Status::failed) {
     status_ = combined(status_, status);
     fmt::print("  {}  {}\n{}", styled("FAIL", Style::red), name, wrapped(printable(complaint), 8));
   }
@@ -191,7 +212,8 @@ Status verify_command(const Options& options) {
       if (devices.simulator && options.device != DeviceChoice::gpu) verification.on_simulator();
       if (devices.gpu) verification.on_gpu(*devices.gpu, options.sanitize);
     }
-    fmt::print("{} {}\n", lab.id, verification.status() == Status::passed ? "is whole." : "is NOT verified.");
+    fmt::print("{} {}\n", lab.id,
+               verification.status() == Status::passed ? "is whole." : "is NOT verified.");
     status = combined(status, verification.status());
   }
   return status;

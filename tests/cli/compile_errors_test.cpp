@@ -1,0 +1,62 @@
+// The hints are matched against the real compiler's words, which change between versions.
+#include "cli/compiler.hpp"
+#include "cli/installation.hpp"
+#include "saxpy_file.hpp"
+
+namespace warpcamp::test {
+namespace {
+
+Outcome compile_saxpy(const User& user, const std::string& source) {
+  cli::ensure_built({"lab_saxpy"});
+  return cli::compile_module(cli::find_lab("saxpy"), {"test", user.save("saxpy.cu", source)}, {},
+                             user.workspace())
+      .outcome;
+}
+
+TEST_CASE("the usual compile errors get their line and a hint") {
+  struct Mistake {
+    std::string source;
+    int line;
+    std::string hint;
+  };
+  const std::vector<Mistake> mistakes = {
+      {saxpy_file("", "kernel(a, x, y, n);"), 10, "A kernel is launched, not called"},
+      {saxpy_file("std::puts(\"hello\");"), 6, "can only call functions marked __device__"},
+      {"#include \"saxpy.hpp\"\nvoid lab::saxpy(float, float*, float*, int, Gpu&) {}\n", 2,
+       "must keep the name and the parameters"},
+  };
+  const User user;
+  for (const auto& [source, line, hint] : mistakes) {
+    const Finding finding = compile_saxpy(user, source).findings.at(0);
+    CAPTURE(finding.message, finding.advice);
+    CHECK(finding.line == line);
+    CHECK(finding.advice.find(hint) != std::string::npos);
+  }
+}
+
+TEST_CASE("what CUDA 13 removed gets a hint") {
+  if (CUDART_VERSION < 13000) SKIP("This toolkit still has it.");
+  const auto outcome = compile_saxpy(User(), saxpy_file("", "cudaDeviceProp p; p.clockRate = 1;"));
+  CHECK(outcome.findings.at(0).advice.starts_with("CUDA 13 removed"));
+}
+
+TEST_CASE("the comma operator in a dim3 is a warning, also from the cache") {
+  const User user;
+  for (int round = 0; round < 2; ++round) {
+    const auto outcome = compile_saxpy(user, saxpy_file("", "dim3 b = (16, 16); (void)b;"));
+    CHECK(outcome.passed());
+    CHECK(outcome.warnings.at(0).advice.ends_with("Write dim3 block(16, 16)."));
+  }
+}
+
+TEST_CASE("a change to the student's own header is compiled") {
+  const User user;
+  const std::string source = "#include \"my tools.h\"\n" + saxpy_file();
+  user.save("my tools.h", "");
+  CHECK(compile_saxpy(user, source).passed());
+  user.save("my tools.h", "#error changed\n");
+  CHECK_FALSE(compile_saxpy(user, source).passed());
+}
+
+}  // namespace
+}  // namespace warpcamp::test

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# In a copy of the checkout, `new` must give a lab that verifies, with no existing file changed;
+# and `verify` must notice each part of that lab being spoilt. Further arguments are CMake's.
+set -euo pipefail
+checkout=$1
+shift
+cd "$(mktemp -d)"
+trap 'rm -rf "$PWD"' EXIT
+cp -r "$checkout"/{CMakeLists.txt,warpcamp,environment.yml,cmake,include,tools,labs,solutions} .
+mkdir tests && cp -r "$checkout/tests/labs" tests && touch tests/CMakeLists.txt
+unset WARPCAMP_BUILD WARPCAMP_WORKSPACE
+export WARPCAMP_CMAKE_FLAGS="$*" CCACHE_BASEDIR=$PWD
+
+./warpcamp list >/dev/null
+find . -type f ! -path './build/*' ! -path './.deps/*' ! -name before -exec sha256sum {} + >before
+./warpcamp new physics/heat-flow
+sha256sum --check --quiet before
+./warpcamp list | grep heat-flow
+./warpcamp verify heat-flow || { [[ $? == 3 ]] && exit 77; }
+
+# expect_failure MESSAGE FILE COMMAND...: runs the command, which spoils the file, and mends it.
+expect_failure() {
+  local message=$1 file=$2 status=0
+  shift 2
+  cp "$file" saved
+  "$@" "$file"
+  ./warpcamp verify heat-flow >printed || status=$?
+  cp saved "$file"
+  if [[ $status != 1 ]] || ! grep -q "$message" printed; then
+    cat printed
+    echo "verify should have failed with: $message"
+    exit 1
+  fi
+}
+
+lab=labs/physics/01-heat-flow
+expect_failure "three folded hints" $lab/README.md sed -i '0,/<details>/{/<details>/d}'
+expect_failure "FAIL  starter" $lab/starter.cu cp $lab/solution.cu
+expect_failure "FAIL  1-vectors" solutions/heat-flow/1-vectors.cu sed -i 's/v.w - v.z/v.w/'
+expect_failure "expected race" tests/labs/heat-flow/reversed.edit sed -i 's/wrong-value/race/'

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Runs clang-format, clang-tidy and shellcheck on every file, or only on the files given.
+# It needs clang 22, the first that reads CUDA 13's headers, and the build that ./warpcamp makes.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+matching() { git ls-files -z --cached --others --exclude-standard "${files[@]}" | grep -zE "$1" || true; }
+files=("${@:-.}")
+cuda=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
+
+echo "clang-format"
+matching '\.(cpp|hpp|cu|cuh)$' | xargs -0 -r clang-format-22 --dry-run --Werror
+
+echo "shellcheck"
+matching '(\.sh|^warpcamp|^\.ci/run)$' | xargs -0 -r shellcheck --external-sources
+
+# Host files are read as the build compiles them. Given no list of files, that is in whole units,
+# so that the heavy headers are parsed once for each program and not once for each file.
+echo "clang-tidy, host code"
+./warpcamp --version >/dev/null
+unity=ON
+if (($# > 0)); then unity=OFF; fi
+prefix=$(sed -n 's/^WARPCAMP_LIBRARY_PREFIX:PATH=//p' "${WARPCAMP_BUILD:-build/launcher}/CMakeCache.txt")
+cmake -S . -B build/lint -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+  -DWARPCAMP_UNITY=$unity -DWARPCAMP_LIBRARY_PREFIX="$prefix" >/dev/null
+if (($# > 0)); then
+  matching '\.cpp$'
+else
+  sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\?$/\1/p' build/lint/compile_commands.json |
+    grep -vE '/(_deps|generated)/' | sort -u | tr '\n' '\0'
+fi | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build/lint \
+  --config-file .clang-tidy --checks=-bugprone-suspicious-include
+
+# clang cannot use nvcc's commands. Every lab's header has a name of its own, so one path serves all.
+echo "clang-tidy, CUDA"
+flags=(-x cuda -std=c++20 "--cuda-path=$cuda" --cuda-host-only --cuda-gpu-arch=sm_80 -nocudalib
+  -Wno-unknown-cuda-version -isystem "$cuda/include/cccl" -Iinclude -Itools -Itools/simulator/include)
+for manifest in labs/*/*/lab.json labs/template/lab.json tests/fixtures/*/lab.json; do
+  flags+=("-I${manifest%/*}")
+done
+matching '\.cu$' | xargs -0 -r -P "$(nproc)" -I '{}' clang-tidy-22 --quiet '{}' -- "${flags[@]}"
