@@ -28,6 +28,7 @@ Cases select_cases(const Request& request, const Problem& problem) {
   if (request.input.empty()) return cases;
   if (!problem.read) throw BadInput(request.lab + " makes its own inputs and takes no --input.");
   Case& own = cases.emplace_back(problem.read(request.input));
+  if (request.simulated && !own.needs_gpu.empty()) throw BadInput(request.input + ' ' + own.needs_gpu);
   own.data = std::filesystem::path(request.input).filename();
   own.scale = Scale::large;
   return cases;
@@ -103,7 +104,7 @@ class ModuleCheck {
         outcome_.warnings.push_back(warning);
       }
     }
-    return judge(trials_.problem(), trial, reply_, worker_, outcome_.results);
+    return judge(trials_.problem(), trial, reply_, worker_, outcome_.results, &gallery_);
   }
 
   // Hardware shows a race only as an answer that changes. The simulator finds the race itself.
@@ -130,6 +131,7 @@ class ModuleCheck {
   Outcome conclude(const std::vector<CaseResult>& results) {
     outcome_.printed = worker_.finish();
     outcome_.findings = summarize_cases(results);
+    gallery_.save(request_, outcome_);
     if (!request_.sanitizer.empty()) read_sanitizer_report(outcome_);
     const auto unsupported = std::ranges::find(outcome_.findings, "unsupported", &Finding::kind);
     if (unsupported != outcome_.findings.end() && outcome_.findings.size() == 1) {
@@ -144,6 +146,7 @@ class ModuleCheck {
   WorkerProcess worker_;
   bool usable_ = true;
   Reply reply_;
+  Gallery gallery_;
   Outcome outcome_;
 };
 

@@ -12,8 +12,13 @@ namespace {
 class CallReview final : public Review {
  public:
   CallReview(const Trial& trial, const Reply& reply, const std::vector<Mapping>& actual,
-             std::vector<Finding>& findings, Figures& results)
-      : trial_(trial), reply_(reply), actual_(actual), findings_(findings), results_(results) {}
+             std::vector<Finding>& findings, Figures& results, Gallery* gallery)
+      : trial_(trial),
+        reply_(reply),
+        actual_(actual),
+        findings_(findings),
+        results_(results),
+        gallery_(gallery) {}
 
   const Case& test_case() const override { return trial_.test_case; }
   bool failed() const override { return !findings_.empty(); }
@@ -30,11 +35,16 @@ class CallReview final : public Review {
   void advise_partial(std::size_t covered, std::size_t size, std::size_t element_bytes) override {
     const auto advice = explain_partial(covered, size, element_bytes, reply_.launches);
     if (advice.empty()) return;
-    advise("That is the answer for the first " + std::to_string(covered) + " elements alone. " + advice);
+    advise("That is the answer for the first " + std::to_string(covered) + " elements alone. " +
+           advice);
   }
 
   void report(const std::string& name, double value) override {
     if (std::isfinite(value)) results_[name] = value;  // JSON has no NaN.
+  }
+
+  void draw(const std::string& name, Picture picture) override {
+    if (gallery_ != nullptr) gallery_->add(trial_.test_case, name, std::move(picture));
   }
 
  private:
@@ -57,6 +67,7 @@ class CallReview final : public Review {
   const std::vector<Mapping>& actual_;
   std::vector<Finding>& findings_;
   Figures& results_;
+  Gallery* gallery_;
 };
 
 }  // namespace
@@ -67,7 +78,7 @@ Output output_of(const Trial& trial, std::size_t index, const std::byte* actual)
 }
 
 std::vector<Finding> judge(const Problem& problem, const Trial& trial, const Reply& reply,
-                           const WorkerProcess& worker, Figures& results) {
+                           const WorkerProcess& worker, Figures& results, Gallery* gallery) {
   if (auto faults = find_faults(reply); !faults.empty()) return faults;
 
   const std::vector<Mapping> actual = worker.results(trial);
@@ -79,7 +90,7 @@ std::vector<Finding> judge(const Problem& problem, const Trial& trial, const Rep
     if (mismatch.wrong.count > 0) findings.push_back(diagnose(output, mismatch, reply));
   }
   if (problem.review) {
-    CallReview review(trial, reply, actual, findings, results);
+    CallReview review(trial, reply, actual, findings, results, gallery);
     trial.apply([&](Values values) { problem.review(review, values); },
                 [&](std::size_t index) { return actual[index].data(); });
   }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "checker/gallery.hpp"
 #include "checker/mismatch.hpp"
 #include "checker/trial.hpp"
 #include "checker/worker_process.hpp"
@@ -13,8 +14,9 @@ namespace warpcamp::harness {
 Output output_of(const Trial& trial, std::size_t index, const std::byte* actual);
 
 /// Decides one call from the worker's reply and the raw outputs that it handed back.
-/// Figures that the lab reports go into `results`.
+/// Figures that the lab reports go into `results`, and its pictures into `gallery`.
 std::vector<Finding> judge(const Problem& problem, const Trial& trial, const Reply& reply,
-                           const WorkerProcess& worker, Figures& results);
+                           const WorkerProcess& worker, Figures& results,
+                           Gallery* gallery = nullptr);
 
 }  // namespace warpcamp::harness

@@ -33,6 +33,7 @@ std::optional<Outcome> ask_sanitizer(const Runner& runner, Pass pass, const Impl
   if ((!in_memory && !may_race) || !find_toolkit_program("compute-sanitizer")) return {};
 
   const Progress progress("Asking compute-sanitizer");
+  pass.pictures.clear();
   pass.sanitizer_tool = in_memory ? "memcheck" : "racecheck";
   pass.largest_scale = in_memory ? harness::Scale::large : harness::Scale::small;
   const Outcome outcome = runner.run(pass, {own}).outcomes.front();
@@ -52,15 +53,20 @@ Outcome check_correctness(const Runner& runner, const Implementation& own, const
   std::future<Outcome> safety;
   std::future<Outcome> counting;
   if (may_simulate && settings.device != DeviceChoice::gpu && settings.input.empty()) {
+    Pass pass = counting_pass();
+    pass.pictures = settings.pictures;
     safety = start(safety_pass());
-    counting = start(counting_pass());
+    counting = start(pass);
   }
   devices = choose_devices(settings.device);
   if (devices.gpu) runner.prepare(false);
   const Progress progress("Checking " + display_path(own.source));
   if (devices.simulator && !safety.valid()) {
     Pass pass = counting_pass();
-    if (!devices.gpu) pass.input = settings.input;
+    if (!devices.gpu) {
+      pass.input = settings.input;
+      pass.pictures = settings.pictures;
+    }
     safety = start(safety_pass());
     counting = start(pass);
   }
@@ -75,7 +81,8 @@ Outcome check_correctness(const Runner& runner, const Implementation& own, const
 
   const Pass pass{.target = gpu_target(*devices.gpu),
                   .largest_scale = settings.thorough ? harness::Scale::huge : harness::Scale::large,
-                  .input = settings.input};
+                  .input = settings.input,
+                  .pictures = settings.pictures};
   Outcome outcome = runner.run(pass, {own}).outcomes.front();
   if (devices.simulator) {
     outcome = merged({as_second_opinion(merged({safety.get(), counting.get()}), outcome), outcome});

@@ -35,6 +35,7 @@ struct CheckSettings {
   bool thorough = false;
   std::string input;
   fs::path cache;
+  fs::path pictures;  ///< where to save what the lab draws; empty for nowhere
 };
 
 struct Timed {

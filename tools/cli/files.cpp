@@ -30,24 +30,6 @@ std::string read_file(const fs::path& path) {
   return content;
 }
 
-void write_file(const fs::path& path, std::string_view content) {
-  fs::create_directories(fs::absolute(path).parent_path());
-  const std::string draft = fmt::format("{}.{}.tmp", path.string(), gettid());
-  const std::string action = "Cannot write " + display_path(path);
-  try {
-    const Descriptor file(check_system(
-        open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), action.c_str()));
-    while (!content.empty()) {
-      content.remove_prefix(check_system(write(file.get(), content.data(), content.size()), action.c_str()));
-    }
-    check_system(fsync(file.get()), action.c_str());
-    fs::rename(draft, path);
-  } catch (...) {
-    unlink(draft.c_str());
-    throw;
-  }
-}
-
 std::vector<fs::path> entries_of(const fs::path& folder) {
   std::error_code absent;
   std::vector<fs::path> paths(fs::directory_iterator(folder, absent), {});

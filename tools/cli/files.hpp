@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/memory_file.hpp"
+#include "common/write_file.hpp"
 
 namespace warpcamp::cli {
 
@@ -14,8 +15,7 @@ namespace fs = std::filesystem;
 /// Throws a Refusal that names the file if it cannot be read, or is larger than any of ours may be.
 std::string read_file(const fs::path& path);
 
-/// After a crash or on a full disk the file is as it was, or complete: never half written.
-void write_file(const fs::path& path, std::string_view content);
+using warpcamp::write_file;
 
 /// Sorted by name; none if there is no such folder.
 std::vector<fs::path> entries_of(const fs::path& folder);

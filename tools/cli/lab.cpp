@@ -51,7 +51,7 @@ std::string without_number(const std::string& name) {
 
 Lab load_lab(const fs::path& folder, const std::string& track) try {
   const json object = json::parse(read_file(folder / "lab.json"));
-  allow_only(object, {"format", "title", "peer", "forbidden", "goals", "devices", "kernel_required", "libraries"});
+  allow_only(object, {"format", "title", "peer", "forbidden", "goals", "devices", "kernel_required"});
   if (object.at("format") != 1) throw std::invalid_argument("its format is not 1");
   Lab lab{.id = without_number(folder.filename()),
           .track = track,

@@ -29,6 +29,7 @@ Request request_for(const Runner& runner, const Pass& pass) {
                                .guarded = !simulated && pass.sanitizer_tool.empty()},
                   .largest_scale = pass.largest_scale,
                   .input = pass.input,
+                  .pictures = pass.pictures,
                   .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu)};
   if (!pass.sanitizer_tool.empty()) {
     request.sanitizer = find_toolkit_program("compute-sanitizer").value_or("compute-sanitizer");
@@ -131,6 +132,7 @@ Outcome merged(const std::vector<Outcome>& outcomes) {
     if (!outcome.lines.empty()) all.lines = outcome.lines;
     for (const auto& [name, value] : outcome.metrics) all.metrics[name] = value;
     for (const auto& [name, value] : outcome.results) all.results[name] = value;
+    for (const auto& [name, path] : outcome.pictures) all.pictures[name] = path;
   }
   // A real fault is a verdict, whatever else could not be run.
   const auto is_fault = [](const Finding& finding) { return finding.kind != "unsupported"; };

@@ -17,6 +17,7 @@ struct Pass {
   Task task = Task::check;
   std::string sanitizer_tool;  ///< memcheck or racecheck, to run under compute-sanitizer
   std::string input;
+  fs::path pictures;  ///< the folder for what the lab draws, if that is wanted
   std::vector<std::string> benchmark_flags;
   std::vector<std::string> wrapper;  ///< a command to run the worker under, such as a profiler
   double slowdown = 1;               ///< what that multiplies time limits by

@@ -54,6 +54,7 @@ json report_json(const Report& report) {
           {"metrics", outcome.metrics},
           {"times", times},
           {"results", outcome.results},
+          {"pictures", outcome.pictures},
           {"output", outcome.printed}};
 }
 

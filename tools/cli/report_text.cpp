@@ -131,6 +131,9 @@ std::string verdict_text(const Report& report) {
     text += heading(i == 0 ? "FAIL" : "also", Style::red, case_text(outcome.findings[i], report.seed));
     text += finding_text(outcome.findings[i]);
   }
+  for (const auto& [name, path] : outcome.pictures) {
+    text += fmt::format("  Picture: {}\n", styled(printable(display_path(path)), Style::cyan));
+  }
   return text + warnings_text(outcome.warnings) + printed_text(outcome.printed);
 }
 

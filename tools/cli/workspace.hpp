@@ -18,6 +18,9 @@ class Workspace {
   /// Compiled modules; safe to delete.
   fs::path cache() const { return folder_ / ".cache"; }
 
+  /// What labs draw: a folder for each, whose files every check replaces.
+  fs::path pictures() const { return folder_ / "pictures"; }
+
   fs::path file_for(const Lab& lab) const { return folder_ / (lab.id + ".cu"); }
 
   /// Copies the lab's starter in, unless the student has the file already. True if it did.

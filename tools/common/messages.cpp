@@ -9,7 +9,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, advice, file, line, o
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCost, file, line, space, access, requests, cost, ideal_cost,
                                    picture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passed_cases, metrics,
-                                   lines, results, printed, seconds)
+                                   lines, results, pictures, printed, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_capability, sm_count, threads_per_sm,
                                    memory_bytes, l2_bytes, shared_bytes_per_block, clock_hz,
                                    peak_bytes_per_second, peak_fp32_flops)
@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, seed, devices, counters, guarded)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
-                                   settings, largest_scale, input, jobs, wrapper, slowdown)
+                                   settings, largest_scale, input, pictures, jobs, wrapper, slowdown)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
                                    input_offset, result_offset)

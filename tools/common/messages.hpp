@@ -70,6 +70,7 @@ struct Request {
   WorkerSettings settings;
   harness::Scale largest_scale = harness::Scale::large;
   std::string input;  ///< the user's own file, checked after the cases
+  std::string pictures;  ///< the folder for what the lab draws; empty if nobody will look
   int jobs = 1;
 };
 

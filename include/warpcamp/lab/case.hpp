@@ -24,6 +24,7 @@ struct Case {
   bool sampled = false;  ///< the reference is too slow for every output; see Sample
   double seconds = 0;    ///< a time limit for a call on a GPU, where the scale's is too short
   std::any content;      ///< what read() found in the user's file
+  std::string needs_gpu;  ///< why that is too much for the simulator, if it is
 
   std::size_t operator[](std::size_t index) const { return sizes.at(index); }
 };

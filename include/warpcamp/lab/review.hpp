@@ -4,6 +4,7 @@
 #include <string>
 
 #include <warpcamp/lab/case.hpp>
+#include <warpcamp/lab/picture.hpp>
 
 namespace warpcamp::harness {
 
@@ -29,6 +30,10 @@ class Review {
 
   /// Adds a figure to the report's `results`. The last case that reports it wins.
   virtual void report(const std::string& name, double value) = 0;
+
+  /// Has `check` save a PNG file in the workspace, and say where, whether or not the case is right.
+  /// The last case that draws under this name wins.
+  virtual void draw(const std::string& name, Picture picture) = 0;
 
   /// What the reference gave for an output.
   template <class T>

@@ -56,7 +56,7 @@ Status check_command(const Options& options) {
   }
   const fs::path file = choose_file(options, lab, workspace);
   const CheckSettings settings{options.device, options.seed.value_or(fresh_seed()), options.thorough,
-                               options.input, workspace.cache()};
+                               options.input, workspace.cache(), workspace.pictures()};
   if (!options.json) return check_and_print(lab, file, settings).status();
   const Report report = check_file(lab, file, settings);
   print_json(report_json(report));

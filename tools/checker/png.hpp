@@ -1,0 +1,13 @@
+// PNG files, through libpng. Without it, read_png and encode_png throw Unavailable.
+#pragma once
+
+#include <string>
+
+#include <warpcamp/lab/picture.hpp>
+
+namespace warpcamp::harness {
+
+/// The bytes of a PNG file.
+std::string encode_png(const Picture& picture);
+
+}  // namespace warpcamp::harness
