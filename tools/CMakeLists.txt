@@ -42,6 +42,7 @@ add_library(warpcamp_worker OBJECT
 target_link_libraries(warpcamp_worker PUBLIC warpcamp_common ${CMAKE_DL_LIBS})
 # Modules must find the worker's versions of the launch functions, and nothing else of its.
 target_link_options(warpcamp_worker INTERFACE "LINKER:--export-dynamic-symbol=*cuda*Launch*"
+                    "LINKER:--export-dynamic-symbol=cuda*LastError"
                     "LINKER:--export-dynamic-symbol=__cudaPushCallConfiguration")
 warpcamp_tool(warpcamp_worker)
 

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <utility>
 
@@ -14,6 +15,7 @@ namespace {
 std::mutex log_mutex;
 std::vector<Launch> logged_launches;
 bool logged_any = false;
+std::atomic<int> launches_since_check = 0;
 
 void note(dim3 grid, dim3 block, std::size_t shared_bytes) {
   constexpr std::size_t kept = 32;
@@ -39,13 +41,27 @@ void take_launches(Reply& reply) {
   reply.launched_kernel = std::exchange(logged_any, false);
 }
 
+int unchecked_launches() { return launches_since_check; }
+
 #pragma GCC visibility push(default)
 extern "C" {
 
 // What <<<...>>> compiles to.
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
   note(grid, block, shared);
+  ++launches_since_check;
   return next<__cudaPushCallConfiguration>(__func__)(grid, block, shared, stream);
+}
+
+// These two are the only way to learn that <<<...>>> was refused.
+cudaError_t cudaGetLastError() {
+  launches_since_check = 0;
+  return next<cudaGetLastError>(__func__)();
+}
+
+cudaError_t cudaPeekAtLastError() {
+  launches_since_check = 0;
+  return next<cudaPeekAtLastError>(__func__)();
 }
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,

@@ -8,4 +8,7 @@ namespace warpcamp::worker {
 /// Moves the launches made since the last call into `reply`.
 void take_launches(Reply& reply);
 
+/// The launches with <<<...>>> since CUDA was last asked for its last error.
+int unchecked_launches();
+
 }  // namespace warpcamp::worker

@@ -83,10 +83,20 @@ class Worker {
     Reply preparations;
     backend::collect(preparations);
 
-    invoke(order.module, stream_);
+    // Code that checks its calls deserves the same diagnosis as code that does not.
+    cudaError_t thrown = cudaSuccess;
+    try {
+      invoke(order.module, stream_);
+    } catch (const CudaError& error) {
+      thrown = error.code();
+    }
+    const int unchecked = unchecked_launches();
     const cudaError_t refused = cudaGetLastError();
     const cudaError_t faulted = synchronize_devices();
     backend::collect(reply);
+    reply.metrics["unchecked_launches"] = unchecked;
+    reply.metrics["scratch_bytes"] = static_cast<double>(stage_.scratch_bytes());
+    check(thrown);
     check(faulted);
     check(refused);
 

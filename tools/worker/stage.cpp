@@ -79,6 +79,14 @@ void* Stage::allocate_scratch(std::size_t count, std::size_t element_bytes) {
   return array.data();
 }
 
+std::size_t Stage::scratch_bytes() const {
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < scratch_.size(); ++i) {
+    if (scratch_in_use_[i]) bytes += scratch_[i].slot().bytes;
+  }
+  return bytes;
+}
+
 void Stage::inspect(Reply& reply) {
   for (auto& [slot, source, array, pointer] : operands_) {
     if (!array) continue;

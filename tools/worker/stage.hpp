@@ -28,6 +28,9 @@ class Stage {
   harness::Values values() const { return values_.data(); }
   void* allocate_scratch(std::size_t count, std::size_t element_bytes);
 
+  /// How much scratch has been asked for since poison().
+  std::size_t scratch_bytes() const;
+
   /// Adds overruns and modified inputs to `reply`.
   void inspect(Reply& reply);
 

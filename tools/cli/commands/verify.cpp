@@ -73,7 +73,10 @@ class Verification {
     start("gpu");
     const Target target = gpu_target(gpu);
     run({target}, "checking");
-    // Code that only misses a required goal is right as far as a GPU can tell.
+    for (Subject& subject : subjects_) {
+      if (subject.part != Part::vendor) require_goals(lab_, subject.outcome);
+    }
+    // Code that only misses a goal that the simulator counts is right as far as a GPU can tell.
     const bool requires_goal = std::ranges::any_of(lab_.goals, &Goal::required);
     for (Subject& subject : subjects_) {
       if (requires_goal && subject.part == Part::starter && subject.outcome.passed()) {
