@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "checks/work.hpp"
+#include "operations/operations.hpp"
+#include "support/lanes.hpp"
 
 namespace warpcamp::sim {
 
@@ -55,6 +57,14 @@ struct BulkAccess {
   bool writes = false;
 };
 
+/// A warp's read that has not been entered in the cells.
+struct PostponedRead {
+  Access access;  ///< that of lane 0
+  Mask lanes = 0;
+  int bytes = 0;
+  Lanes addresses;
+};
+
 class AccessHistory {
  public:
   static constexpr int page_bits = 10;
@@ -80,6 +90,11 @@ class AccessHistory {
   void forget_kernels();
 
   std::vector<BulkAccess> bulk;
+
+  // Shared memory is mostly read between two barriers with no write among the reads. Those need
+  // recording only if a write does come.
+  Access latest_write;
+  std::vector<PostponedRead> postponed;
 
  private:
   static constexpr std::uint64_t no_page = UINT64_MAX;

@@ -43,21 +43,17 @@ RaceCheck::RaceCheck(const Context& context, Region& region, const Lanes& addres
       addresses_(addresses),
       lanes_(lanes),
       bytes_(bytes),
-      // The host's own memory may be registered from any address.
-      size_bits_(std::countr_zero(region.base | bytes)),
-      block_first_(context.block.first_thread),
-      block_threads_(context.grid.block_threads),
-      block_synced_(context.block.synced),
       is_shared_(window_of(region.base) == shared_window) {
+  const Grid& grid = context.grid;
+  const Block& block = context.block;
   const Instruction& instruction = *context.instruction;
-  access_ = {block_first_ + context.thread_in_block(0), context.block.clock, context.site(),
+  access_ = {block.first_thread + context.thread_in_block(0), block.clock, context.site(),
              (writes ? Access::writes : 0) | (instruction.is_strong ? Access::atomic : 0) |
                  (instruction.block_scope ? Access::block_scope : 0)};
   // Shared memory keeps the records of the blocks that had it before.
-  oldest_rival_ = is_shared_                      ? block_first_
-                  : context.grid.follows_all_work ? context.grid.first_thread
-                                                  : 1;
-  if (!context.grid.follows_all_work) check_bulk_accesses();
+  const std::uint32_t oldest_global_rival = grid.follows_all_work ? grid.first_thread : 1;
+  horizon_ = {is_shared_ ? block.first_thread : oldest_global_rival, grid.first_thread,
+              block.first_thread, grid.block_threads, block.synced};
 }
 
 void RaceCheck::as_plain_access_at(Site site) {
@@ -65,80 +61,123 @@ void RaceCheck::as_plain_access_at(Site site) {
   access_.kind &= Access::writes;
 }
 
-inline bool RaceCheck::is_plainly_before(const Access& earlier, const Access& now) const {
-  return earlier.thread < oldest_rival_ || earlier.thread == now.thread ||
-         (earlier.thread - block_first_ < block_threads_ && earlier.clock < block_synced_);
-}
-
-inline bool RaceCheck::is_before(const Access& earlier, const Access& now, int lane) const {
-  return is_plainly_before(earlier, now) || happens_before(context_, earlier, lane);
+inline bool RaceCheck::Horizon::is_behind(const Access& earlier) const {
+  return earlier.thread < oldest_rival ||
+         (earlier.thread - block_first < block_threads && earlier.clock < block_synced);
 }
 
 // 0 within the warp, 1 within the block, 2 within the launch, 3 beyond it.
-inline int RaceCheck::distance(const Access& earlier) const {
-  if (earlier.thread - access_.thread < warp_size) return 0;
-  if (earlier.thread - block_first_ < block_threads_) return 1;
-  return earlier.thread >= context_.grid.first_thread ? 2 : 3;
+inline int RaceCheck::Horizon::distance(const Access& earlier, std::uint32_t thread) const {
+  if (earlier.thread / warp_size == thread / warp_size) return 0;
+  if (earlier.thread - block_first < block_threads) return 1;
+  return earlier.thread >= launch_first ? 2 : 3;
 }
 
-inline bool RaceCheck::conflicts(const Access& earlier) const {
-  const std::uint32_t either = earlier.kind | access_.kind;
-  if ((either & Access::writes) == 0) return false;
-  if ((earlier.kind & access_.kind & Access::atomic) == 0) return true;
-  return (either & Access::block_scope) != 0 && distance(earlier) > 1;
-}
-
-void RaceCheck::check_others(Cell& cell, const Access& now, int lane) const {
+[[gnu::always_inline]] inline void RaceCheck::Horizon::record(Cell& cell, const Access& now) const {
   auto& [latest, older] = cell.others;
-  if (conflicts(latest) && !is_before(latest, now, lane)) report_race(latest, lane);
-  if (!conflicts(older) || is_before(older, now, lane)) return;
-  // Whoever follows the latest atomic has seen the end of those before it: the last block to
-  // count itself may reset the counter.
-  const bool is_observed = has(older, Access::atomic) && has(latest, Access::atomic) &&
-                           !has(now, Access::atomic) && is_before(latest, now, lane);
-  if (!is_observed) report_race(older, lane);
-  older = {};
-}
-
-inline void RaceCheck::check_cell(Cell& cell, const Access& now, int lane,
-                                  bool is_same_value) const {
-  auto& [latest, older] = cell.others;
-  if (!is_same_value && !is_before(cell.write, now, lane)) report_race(cell.write, lane);
-  if (((latest.kind | older.kind | now.kind) & Access::writes) != 0) check_others(cell, now, lane);
   if (now.kind == Access::writes) {
-    cell = {now};
+    cell.write = now;
+    latest = older = {};
     return;
   }
-  if (!is_plainly_before(latest, now) &&
-      (is_plainly_before(older, now) || distance(latest) >= distance(older))) {
+  if (latest.thread != now.thread && !is_behind(latest) &&
+      (older.thread == now.thread || is_behind(older) ||
+       distance(latest, now.thread) >= distance(older, now.thread))) {
     older = latest;
   }
   latest = now;
 }
 
-[[gnu::always_inline]] inline void RaceCheck::check_lane(int lane, bool is_same_value) {
-  const std::uint64_t offset = addresses_[lane] - region_.base;
-  Access now = access_;
-  now.thread += lane;
-  for (std::uint64_t at = offset; at < offset + bytes_;) {
-    AccessHistory::Page& page = region_.history.page(at, size_bits_);
-    check_cell(page.cells[at % AccessHistory::page_bytes >> page.cell_bits], now, lane,
-               is_same_value);
-    at += std::uint64_t{1} << page.cell_bits;
+template <class Visitor>
+void RaceCheck::for_each_cell(const Lanes& addresses, Mask lanes, int bytes, Access access,
+                              Visitor visit) const {
+  const std::uint64_t base = region_.base;
+  const int size_bits = std::countr_zero(base | bytes);  // Registered memory may start anywhere.
+  const std::uint32_t first_thread = access.thread;
+  std::uint64_t page_index = UINT64_MAX;
+  Cell* cells = nullptr;
+  int cell_bits = 0;
+  for (const int lane : LanesOf{lanes}) {
+    access.thread = first_thread + lane;
+    std::uint64_t offset = addresses[lane] - base;
+    for (const std::uint64_t end = offset + bytes; offset < end;
+         offset += std::uint64_t{1} << cell_bits) {
+      if (offset >> AccessHistory::page_bits != page_index) {
+        page_index = offset >> AccessHistory::page_bits;
+        AccessHistory::Page& page = region_.history.page(offset, size_bits);
+        cells = page.cells.data();
+        cell_bits = page.cell_bits;
+      }
+      visit(cells[offset % AccessHistory::page_bytes >> cell_bits], access, lane);
+    }
   }
 }
 
-void RaceCheck::check(int lane, bool is_same_value) { check_lane(lane, is_same_value); }
-
-void RaceCheck::check_all() {
-  // A cell keeps two accesses, so of a run of lanes at one address only two need recording.
-  std::uint64_t previous = 0;
-  int repeats = 0;
-  for (const int lane : LanesOf{lanes_}) {
-    repeats = addresses_[lane] == previous ? repeats + 1 : 0;
-    previous = addresses_[lane];
-    if (repeats < 2 || has(access_, Access::writes)) check_lane(lane, false);
+bool RaceCheck::postpone() {
+  constexpr std::size_t most_postponed = 2048;
+  AccessHistory& history = region_.history;
+  if (!history.postponed.empty() && horizon_.is_behind(history.postponed.back().access)) {
+    history.postponed.clear();
   }
+  if (has(access_, Access::writes)) history.latest_write = access_;
+  if (!horizon_.is_behind(history.latest_write) || history.postponed.size() == most_postponed) {
+    record_postponed();
+    return false;
+  }
+  history.postponed.push_back({access_, lanes_, bytes_, addresses_});
+  return true;
+}
+
+void RaceCheck::record_postponed() {
+  for (const PostponedRead& read : region_.history.postponed) {
+    for_each_cell(read.addresses, read.lanes, read.bytes, read.access,
+                  [horizon = horizon_](Cell& cell, const Access& now, int /*lane*/) {
+                    horizon.record(cell, now);
+                  });
+  }
+  region_.history.postponed.clear();
+}
+
+bool RaceCheck::is_before(const Access& earlier, int lane) const {
+  return earlier.thread == access_.thread + lane || horizon_.is_behind(earlier) ||
+         happens_before(context_, earlier, lane);
+}
+
+bool RaceCheck::conflicts(const Access& earlier) const {
+  const std::uint32_t either = earlier.kind | access_.kind;
+  if ((either & Access::writes) == 0) return false;
+  if ((earlier.kind & access_.kind & Access::atomic) == 0) return true;
+  return (either & Access::block_scope) != 0 && horizon_.distance(earlier, access_.thread) > 1;
+}
+
+void RaceCheck::check_cell(Cell& cell, int lane, bool is_unchanged) const {
+  auto& [latest, older] = cell.others;
+  if (!is_unchanged && !is_before(cell.write, lane)) report_race(cell.write, lane);
+  if (conflicts(latest) && !is_before(latest, lane)) report_race(latest, lane);
+  if (!conflicts(older) || is_before(older, lane)) return;
+  // Whoever follows the latest atomic has seen the end of those before it: the last block to
+  // count itself may reset the counter.
+  const bool is_observed = has(older, Access::atomic) && has(latest, Access::atomic) &&
+                           !has(access_, Access::atomic) && is_before(latest, lane);
+  if (!is_observed) report_race(older, lane);
+  older = {};
+}
+
+void RaceCheck::run(Mask unchanged) {
+  if (is_shared_ && postpone()) return;
+  if (!context_.grid.follows_all_work) check_bulk_accesses();
+  const auto visit = [this, unchanged, horizon = horizon_](Cell& cell, const Access& now,
+                                                           int lane) {
+    const auto is_clear = [&](const Access& earlier) {
+      return horizon.is_behind(earlier) || earlier.thread == now.thread ||
+             ((earlier.kind | now.kind) & Access::writes) == 0;
+    };
+    if (!is_clear(cell.write) || !is_clear(cell.others[0]) || !is_clear(cell.others[1])) {
+      check_cell(cell, lane, has_lane(unchanged, lane));
+    }
+    horizon.record(cell, now);
+  };
+  for_each_cell(addresses_, lanes_, bytes_, access_, visit);
 }
 
 void RaceCheck::check_bulk_accesses() const {
@@ -161,9 +200,10 @@ void RaceCheck::check_bulk_accesses() const {
 void RaceCheck::report_race(const Access& earlier, int lane) const {
   const Grid& grid = context_.grid;
   const PastLaunch& launch = *history().launch_of(earlier.thread);
+  const int distance = horizon_.distance(earlier, access_.thread);
   const std::string place = describe(region_, addresses_[lane]);
   const SourceLine other = line_or_launch(*launch.work, earlier.site);
-  if (distance(earlier) == 3) {
+  if (distance == 3) {
     report_stream_race(
         place,
         format_text("{} of {} {}", describe_thread(context_, lane), grid.work.name,
@@ -176,10 +216,10 @@ void RaceCheck::report_race(const Access& earlier, int lane) const {
       finding_at(grid, access_.site, "race",
                  format_text("{} {} {}, {} of {} {} it on line {}, and nothing orders the two.",
                              describe_thread(context_, lane), verb_of(access_), place,
-                             describe_index("thread", index % block_threads_, launch.block),
-                             describe_index("block", index / block_threads_, launch.grid),
+                             describe_index("thread", index % grid.block_threads, launch.block),
+                             describe_index("block", index / grid.block_threads, launch.grid),
                              verb_of(earlier), other.line),
-                 advice_for(earlier, access_, distance(earlier)));
+                 advice_for(earlier, access_, distance));
   finding.other = other;
   report(finding);
 }

@@ -14,18 +14,32 @@ class RaceCheck {
   /// For an access that is made on behalf of an earlier instruction.
   void as_plain_access_at(Site site);
 
-  /// `is_same_value` says that a store left the bytes as they were.
-  void check(int lane, bool is_same_value);
-  void check_all();
+  /// `unchanged` are the lanes whose store left the bytes as they were.
+  void run(Mask unchanged = 0);
 
  private:
-  bool is_plainly_before(const Access& earlier, const Access& now) const;
-  bool is_before(const Access& earlier, const Access& now, int lane) const;
+  /// The orderings that take only a comparison or two to see.
+  struct Horizon {
+    std::uint32_t oldest_rival;  ///< threads with lower numbers are ordered before this one
+    std::uint32_t launch_first;
+    std::uint32_t block_first;
+    std::uint32_t block_threads;
+    std::uint32_t block_synced;
+
+    bool is_behind(const Access& earlier) const;
+    int distance(const Access& earlier, std::uint32_t thread) const;
+    void record(Cell& cell, const Access& now) const;
+  };
+
+  template <class Visitor>
+  void for_each_cell(const Lanes& addresses, Mask lanes, int bytes, Access access,
+                     Visitor visit) const;
+
+  bool postpone();
+  void record_postponed();
+  bool is_before(const Access& earlier, int lane) const;
   bool conflicts(const Access& earlier) const;
-  int distance(const Access& earlier) const;
-  void check_lane(int lane, bool is_same_value);
-  void check_cell(Cell& cell, const Access& now, int lane, bool is_same_value) const;
-  void check_others(Cell& cell, const Access& now, int lane) const;
+  void check_cell(Cell& cell, int lane, bool is_unchanged) const;
   void check_bulk_accesses() const;
   [[noreturn]] void report_race(const Access& earlier, int lane) const;
 
@@ -34,13 +48,9 @@ class RaceCheck {
   const Lanes& addresses_;
   Mask lanes_;
   int bytes_;
-  int size_bits_;
-  Access access_;  ///< that of lane 0
-  std::uint32_t block_first_;
-  std::uint32_t block_threads_;
-  std::uint32_t block_synced_;
-  std::uint32_t oldest_rival_;  ///< threads with lower numbers are ordered before this one
   bool is_shared_;
+  Access access_;  ///< that of lane 0
+  Horizon horizon_;
 };
 
 }  // namespace warpcamp::sim

@@ -135,11 +135,35 @@ Taint flow_through(const Context& context) {
     result.computed &= result.lanes;
     return result;
   }
-  if (instruction.flow != Flow::computes) {
+  if (instruction.flow == Flow::cancels) {
+    result.lanes &= input_taint(context, 0).lanes ^ input_taint(context, 1).lanes;
+  } else if (instruction.flow != Flow::computes) {
     result.lanes &= ~decided_lanes(context, instruction.flow == Flow::conjunction);
   }
   result.computed = result.lanes;
   return result;
+}
+
+bool are_first_bytes_defined(const Span& span, const Lanes& addresses, std::size_t skip) {
+  const std::uint8_t* states = span.states + skip;
+  unsigned differences = 0;
+  if (span.lanes == all_lanes && span.lane_stride == 0) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < warp_size; ++lane)
+      differences |= states[addresses[lane] - span.base] ^ defined;
+  } else {
+    for (const int lane : LanesOf{span.lanes})
+      differences |= states[span.offset(addresses, lane)] ^ defined;
+  }
+  return differences == 0;
+}
+
+// By value, and with a constant size, so that each lane takes one store.
+template <int Bytes>
+void define(const Span span, const Lanes& addresses, std::size_t skip) {
+  for (const int lane : LanesOf{span.lanes}) {
+    std::memset(span.states + skip + span.offset(addresses, lane), defined, Bytes);
+  }
 }
 
 // Copying a whole undefined element into one of the caller's own arrays is no accident of padding.
@@ -166,6 +190,7 @@ void require_defined_address(const Context& context) {
 
 void load_taint(const Context& context, const Span& span, const Lanes& addresses, std::size_t skip,
                 int bytes, Taint& taint) {
+  if (are_first_bytes_defined(span, addresses, skip)) return;
   const std::uint8_t* all_states = span.states + skip;
   bool has_origin = false;
   for (const int lane : LanesOf{span.lanes}) {
@@ -197,15 +222,12 @@ void store_taint(const Context& context, const Span& span, const Lanes& addresse
     }
   }
   if (span.states == nullptr) return;
+  if (undefined == 0 && bytes == 4) return define<4>(span, addresses, skip);
+  if (undefined == 0 && bytes == 8) return define<8>(span, addresses, skip);
   for (const int lane : LanesOf{span.lanes}) {
-    std::uint8_t* states = span.states + skip + span.offset(addresses, lane);
     const int state =
         has_lane(undefined, lane) ? 2 * taint.origin + has_lane(taint.computed, lane) : defined;
-    if (bytes == 4) {
-      std::memset(states, state, 4);  // A constant size makes it one instruction.
-    } else {
-      std::memset(states, state, bytes);
-    }
+    std::memset(span.states + skip + span.offset(addresses, lane), state, bytes);
   }
 }
 

@@ -77,6 +77,7 @@ enum class Flow : std::uint8_t {
   copies,
   selects,      ///< selp
   merges,       ///< puts two values side by side: undefined only if both are
+  cancels,      ///< takes one value from another that may contain it: undefined only if just one is
   conjunction,  ///< a defined 0 decides
   disjunction,  ///< a defined true decides
   defines,      ///< the outputs are always defined

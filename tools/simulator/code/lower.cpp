@@ -62,6 +62,9 @@ Flow flow_of(const Builder& builder, const Opcode& opcode, const Operation& oper
   if (stem == "or" && opcode.last() == "pred") return Flow::disjunction;
   if (stem == "prmt" || stem == "bfi" || stem == "shf") return Flow::merges;
   if (stem == "or" && builder.in_library()) return Flow::merges;
+  // An exclusive scan subtracts a thread's own sum, garbage and all, from the inclusive one.
+  const bool is_exact = is_integer(operation.operand_types[0]);
+  if (stem == "sub" && is_exact && builder.in_library()) return Flow::cancels;
   // The compiler uses these to move the padding of a structure about.
   const bool resizes = stem == "cvt" && std::ranges::all_of(operation.operand_types, is_integer);
   return resizes || stem == "bfe" || stem == "shr" ? Flow::copies : Flow::computes;

@@ -76,8 +76,7 @@ Lanes generic_addresses(const Lanes& base, std::int64_t offset, Space space) {
                                                            : 0;
   const std::uint64_t kept = window == 0 ? UINT64_MAX : within_window(UINT64_MAX);
   Lanes addresses;
-  for (int lane = 0; lane < warp_size; ++lane)
-    addresses[lane] = ((base[lane] + offset) & kept) | window;
+  rebase(addresses, all_lanes, base, offset, kept, window);
   return addresses;
 }
 
@@ -94,13 +93,8 @@ Span next_span(const Context& context, const Lanes& addresses, Mask& remaining, 
   if (size < static_cast<std::uint64_t>(bytes) || addresses[first] - span.base > last_start) {
     fault_address(context, first, addresses[first], bytes, writes);
   }
-  // Usually all lanes are inside, which the sign bits show without a branch.
-  std::uint64_t signs = 0;
-  for (const std::uint64_t address : addresses) {
-    signs |= (address - span.base) | (last_start - (address - span.base));
-  }
   span.lanes = remaining;
-  if (signs >> 63 != 0) {
+  if (!are_all_within(addresses, span.base, last_start)) {
     for (const int lane : LanesOf{remaining}) {
       if (addresses[lane] - span.base > last_start) span.lanes &= ~lane_bit(lane);
     }
@@ -110,9 +104,7 @@ Span next_span(const Context& context, const Lanes& addresses, Mask& remaining, 
 }
 
 void require_alignment(const Context& context, const Lanes& addresses, int bytes) {
-  std::uint64_t any = 0;
-  for (const std::uint64_t address : addresses) any |= address;
-  if ((any & (bytes - 1)) == 0) return;
+  if ((any_bits(addresses) & (bytes - 1)) == 0) return;
   for (const int lane : LanesOf{context.mask}) {
     if ((addresses[lane] & (bytes - 1)) == 0) continue;
     fault(context, lane, "misaligned",
@@ -144,9 +136,17 @@ Region* shared_region(const Context& context, std::uint64_t address) {
   return (regions[slot] = std::move(region)).get();
 }
 
+Region* readable_region(const Context& context, std::uint64_t address) {
+  if (window_of(address) == shared_window) return shared_region(context, address);
+  return global_reach(context, address, false).span.region;
+}
+
 void reset_shared_region(Region& region) {
-  std::memset(region.bytes, garbage, region.size);
-  if (region.states) std::memset(region.states.get(), never_written, region.size);
+  // Cooperative groups count on finding their scratch cleared.
+  const bool is_cleared = region.base == shared_window + shared_slot_address(reserved_shared_slot);
+  std::memset(region.bytes, is_cleared ? 0 : garbage, region.size);
+  if (region.states)
+    std::memset(region.states.get(), is_cleared ? defined : never_written, region.size);
 }
 
 }  // namespace warpcamp::sim

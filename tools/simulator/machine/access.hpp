@@ -38,6 +38,9 @@ void require_alignment(const Context& context, const Lanes& addresses, int bytes
 /// The block's __shared__ variable in whose slot `address` lies, or null.
 Region* shared_region(const Context& context, std::uint64_t address);
 
+/// The shared or global memory that the kernel may read at a generic address, or null.
+Region* readable_region(const Context& context, std::uint64_t address);
+
 /// Makes it as a new block finds it.
 void reset_shared_region(Region& region);
 

@@ -28,7 +28,7 @@ void land_copies(const Context& context, std::int64_t groups_left) {
       addresses[copy.lane] = region.base + copy.offset;
       RaceCheck races(context, region, addresses, lane_bit(copy.lane), copy.bytes, true);
       races.as_plain_access_at(copy.site);
-      races.check(copy.lane, true);
+      races.run(all_lanes);
     }
     return true;
   });
@@ -97,7 +97,7 @@ void run_copy_async(const Context& context) {
       if (source.states) std::memcpy(copy.states.data(), source.states + offset, source_bytes);
       if (context.grid.checks && source.region != nullptr && sources[lane] % bytes == 0) {
         const int whole_part = std::bit_floor(static_cast<unsigned>(source_bytes));
-        RaceCheck(context, *source.region, sources, source.lanes, whole_part, false).check_all();
+        RaceCheck(context, *source.region, sources, source.lanes, whole_part, false).run();
       }
     }
     Mask one = lane_bit(lane);
@@ -106,7 +106,7 @@ void run_copy_async(const Context& context) {
     copy.offset = target.offset(targets, lane);
     if (context.grid.checks) {
       // It could land at any time from now on. Two threads may well copy the same bytes.
-      RaceCheck(context, *target.region, targets, target.lanes, bytes, true).check(lane, true);
+      RaceCheck(context, *target.region, targets, target.lanes, bytes, true).run(all_lanes);
       std::memset(target.states + copy.offset, state_of_pending_copy(context, targets[lane]),
                   bytes);
     }

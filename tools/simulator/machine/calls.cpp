@@ -126,10 +126,14 @@ void run_return(const Context& context) {
   leave_frame(context, frame);
 }
 
-void run_exit(const Context& context) {
+void unwind(const Context& context) {
   for (Frame* frame = context.frame; frame != nullptr; frame = frame->caller) {
     leave_frame(context, *frame);
   }
+}
+
+void run_exit(const Context& context) {
+  unwind(context);
   context.warp.alive &= ~context.mask;
   if (context.warp.alive == 0) context.block.live_warps &= ~lane_bit(context.warp.index);
   ++context.grid.progress;

@@ -47,6 +47,9 @@ Frame* run_call(const Context& context, std::uint32_t pc);
 void run_return(const Context& context);
 void run_exit(const Context& context);
 
+/// Takes the context's lanes out of all their frames.
+void unwind(const Context& context);
+
 /// Runs a warp until it ends, waits, polls or has had its turn. False if it could not run at all.
 bool run_warp(Grid& grid, Block& block, Warp& warp);
 

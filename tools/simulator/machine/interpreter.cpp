@@ -52,8 +52,11 @@ void run_computation(const Context& context) {
   }
   std::array<Lanes*, most_operands> operands;
   Lanes** next = operands.data();
-  for (const Slot slot : instruction.operands) *next++ = const_cast<Lanes*>(&context.read(slot));
-  *next = &context.frame->registers[carry_slot];
+  Register* registers = context.frame->registers.data();
+  auto* constants = const_cast<Lanes*>(context.frame->function->constants.data());
+  for (const Slot slot : instruction.operands)
+    *next++ = slot >= 0 ? registers + slot : constants + ~slot;
+  *next = registers + carry_slot;
   instruction.function(operands.data(), context.mask, instruction.modifiers);
 }
 
@@ -89,28 +92,30 @@ bool is_in_space(std::uint64_t address, Space space) {
   return is_constant == (space == Space::constant);
 }
 
+void run_space_test(const Context& context) {
+  for (const int lane : LanesOf{context.mask}) {
+    context.output(0)[lane] =
+        is_in_space(context.input(0)[lane], context.instruction->space) ? 1 : 0;
+  }
+}
+
 // Everything after which the same lanes simply go on.
 void run_plain(const Context& context) {
   const Instruction& instruction = *context.instruction;
-  const auto map = [&](auto change) {
-    const Lanes source = context.input(0);
-    fill_lanes(context.output(0), context.mask, [&](int lane) { return change(source[lane]); });
-  };
   switch (instruction.op) {
     case Op::compute:
       return run_computation(context);
     case Op::move:
-      return map([](std::uint64_t value) { return value; });
+      return copy_lanes(context.output(0), context.mask, context.input(0));
     case Op::pack:
       return run_pack(context);
     case Op::unpack:
       return run_unpack(context);
     case Op::enter_window:
-      return map([window = instruction.offset](std::uint64_t value) {
-        return within_window(value) | window;
-      });
+      return rebase(context.output(0), context.mask, context.input(0), 0, within_window(UINT64_MAX),
+                    instruction.offset);
     case Op::is_space:
-      return map([&](std::uint64_t value) { return is_in_space(value, instruction.space); });
+      return run_space_test(context);
     case Op::read_special:
       return run_special(context);
     case Op::load:

@@ -46,27 +46,91 @@ void note_change(const Context& context, const Span& span) {
   if (window_of(span.base) == 0) ++context.grid.progress;
 }
 
+// These two take the span by value, so that the compiler knows that their stores leave it alone.
 template <class Word>
-void store_span(const Context& context, const Span& span, const Lanes& addresses,
-                std::span<const Lanes* const> values) {
-  const bool checks = context.grid.checks && span.region != nullptr;
-  std::optional<RaceCheck> races;
-  if (checks) {
-    races.emplace(context, *span.region, addresses, span.lanes, sizeof(Word) * values.size(), true);
+void gather(Lanes& value, const Span span, const Lanes& addresses, std::size_t skip) {
+  const std::uintptr_t shift = reinterpret_cast<std::uintptr_t>(span.bytes) + skip - span.base;
+  const auto read = [](std::uintptr_t place) {
+    return read_word<Word>(reinterpret_cast<const std::uint8_t*>(place));
+  };
+  if (span.lane_stride == 0) {
+    fill_lanes(value, span.lanes, [&](int lane) { return read(addresses[lane] + shift); });
+  } else {
+    fill_lanes(value, span.lanes,
+               [&](int lane) { return read(addresses[lane] + shift + lane * span.lane_stride); });
   }
-  bool changed_any = false;
+}
+
+// Returns the lanes that changed what was there.
+template <class Word>
+Mask scatter(const Lanes& value, const Span span, const Lanes& addresses, std::size_t skip) {
+  Mask changed = 0;
   for (const int lane : LanesOf{span.lanes}) {
-    std::uint8_t* place = span.bytes + span.offset(addresses, lane);
-    bool changed = false;
-    for (const Lanes* value : values) {
-      changed |= read_word<Word>(place) != static_cast<Word>((*value)[lane]);
-      write_word<Word>(place, (*value)[lane]);
-      place += sizeof(Word);
-    }
-    if (checks) races->check(lane, !changed);
-    changed_any |= changed;
+    std::uint8_t* place = span.bytes + span.offset(addresses, lane) + skip;
+    const auto word = static_cast<Word>(value[lane]);
+    changed |= Mask{read_word<Word>(place) != word} << lane;
+    write_word<Word>(place, word);
   }
-  if (changed_any) note_change(context, span);
+  return changed;
+}
+
+// A kernel's argument is the same in all lanes.
+bool load_argument(const Context& context) {
+  const Instruction& instruction = *context.instruction;
+  const std::vector<std::uint8_t>& arguments = context.grid.launch.arguments;
+  if (instruction.space != Space::parameter || instruction.outputs != 1 || instruction.is_signed ||
+      instruction.offset < 0 || instruction.offset > std::ssize(arguments) - instruction.bytes) {
+    return false;
+  }
+  with_word(instruction.bytes, [&]<class Word>(Word) {
+    rebase(context.output(0), context.mask, context.input(0), 0, 0,
+           read_word<Word>(&arguments[instruction.offset]));
+  });
+  if (context.warp.is_tainted) set_output_taint(context, 0, {});
+  return true;
+}
+
+// A shortcut for the commonest load: a word for every lane, in a regular pattern, all of it in
+// bounds and defined. It leaves anything else, and so every finding but a race, to the general way.
+bool load_regular_words(const Context& context) {
+  const Instruction& instruction = *context.instruction;
+  const bool is_shared = instruction.space == Space::shared;
+  if (context.mask != all_lanes || instruction.bytes != 4 || instruction.outputs != 1 ||
+      instruction.is_signed || instruction.is_strong || instruction.is_volatile ||
+      context.warp.is_tainted || (!is_shared && instruction.space != Space::global)) {
+    return false;
+  }
+  const Lanes& bases = context.input(0);
+  const Quads pattern = pattern_of(bases);
+  const std::uint64_t first = bases[0] + instruction.offset;
+  if (pattern == Quads::scattered || (!is_shared && window_of(first) != 0)) return false;
+  const std::uint64_t address = is_shared ? shared_window + within_window(first) : first;
+  Region* region = readable_region(context, address);
+  const std::uint64_t width = pattern == Quads::same_word ? 4 : 16;
+  if (region == nullptr || region->size < width || region->base % 4 != 0) return false;
+
+  constexpr std::uint32_t defined_word = defined * 0x01010101U;
+  const std::uint64_t shift = address - region->base - bases[0];
+  const std::uint64_t last = region->size - width;
+  const std::uint8_t* states = region->states.get();
+  std::array<const std::uint8_t*, quad_count> sources;
+#pragma GCC unroll 8
+  for (int quad = 0; quad < quad_count; ++quad) {
+    const std::uint64_t offset = bases[4 * quad] + shift;
+    if (offset > last || offset % 4 != 0) return false;
+    sources[quad] = region->bytes + offset;
+    for (std::uint64_t word = 0; states != nullptr && word < width; word += 4) {
+      if (read_word<std::uint32_t>(states + offset + word) != defined_word) return false;
+    }
+  }
+  if (context.grid.checks || context.grid.counts) {
+    const Lanes addresses = generic_addresses(context);
+    if (context.grid.checks) RaceCheck(context, *region, addresses, all_lanes, 4, false).run();
+    if (context.grid.counts)
+      count_request(context, addresses, instruction.request_bytes, Use::load);
+  }
+  load_quads(context.output(0), sources, pattern);
+  return true;
 }
 
 template <class Word>
@@ -93,14 +157,11 @@ void load_values(const Context& context, const Lanes& addresses, int bytes,
   for (Mask remaining = context.mask; remaining != 0;) {
     const Span span = next_span(context, addresses, remaining, total, false);
     if (context.grid.checks && span.region != nullptr) {
-      RaceCheck(context, *span.region, addresses, span.lanes, total, false).check_all();
+      RaceCheck(context, *span.region, addresses, span.lanes, total, false).run();
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const std::uint8_t* start = span.bytes + i * bytes;
-      with_word(bytes, [&]<class Word>(Word) {
-        fill_lanes(*values[i], span.lanes,
-                   [&](int lane) { return read_word<Word>(start + span.offset(addresses, lane)); });
-      });
+      with_word(bytes,
+                [&]<class Word>(Word) { gather<Word>(*values[i], span, addresses, i * bytes); });
       if (taints != nullptr && span.states != nullptr) {
         load_taint(context, span, addresses, i * bytes, bytes, taints[i]);
       }
@@ -114,8 +175,16 @@ void store_values(const Context& context, const Lanes& addresses, int bytes,
   require_alignment(context, addresses, total);
   for (Mask remaining = context.mask; remaining != 0;) {
     const Span span = next_span(context, addresses, remaining, total, true);
-    with_word(bytes, [&]<class Word>(Word) { store_span<Word>(context, span, addresses, values); });
+    Mask changed = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      with_word(bytes, [&]<class Word>(Word) {
+        changed |= scatter<Word>(*values[i], span, addresses, i * bytes);
+      });
+    }
+    if (changed != 0) note_change(context, span);
     if (!context.grid.checks) continue;
+    if (span.region != nullptr)
+      RaceCheck(context, *span.region, addresses, span.lanes, total, true).run(~changed);
     for (std::size_t i = 0; i < values.size(); ++i) {
       store_taint(context, span, addresses, i * bytes, bytes, taints ? taints[i] : Taint{});
     }
@@ -123,6 +192,7 @@ void store_values(const Context& context, const Lanes& addresses, int bytes,
 }
 
 void run_load(const Context& context) {
+  if (load_argument(context) || load_regular_words(context)) return;
   const Instruction& instruction = *context.instruction;
   if (context.warp.is_tainted) require_defined_address(context);
   const Lanes addresses = generic_addresses(context);
@@ -172,7 +242,7 @@ void run_atomic(const Context& context) {
     const Span span = next_span(context, addresses, remaining, bytes, true);
     if (context.grid.checks) {
       if (span.region != nullptr) {
-        RaceCheck(context, *span.region, addresses, span.lanes, bytes, true).check_all();
+        RaceCheck(context, *span.region, addresses, span.lanes, bytes, true).run();
       }
       update_taint(context, span, addresses, result);
     }

@@ -137,6 +137,9 @@ class Scheduler {
       if (has_run && block->live_warps != 0) continue;
       // A block that is stuck behind frozen threads makes room: a later one may show a race.
       if (block->live_warps != 0 && !grid_.undefined_use) report_deadlock(grid_, *block);
+      for (Warp& warp : block->warps) {
+        for (const Group& group : warp.groups) unwind(Context{grid_, *block, warp}.at(group));
+      }
       if (next_block_ < volume(launch_.grid)) {
         start(*block);
       } else {

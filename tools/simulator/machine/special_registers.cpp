@@ -37,15 +37,16 @@ std::uint64_t uniform_value(const Context& context, Special special) {
   }
 }
 
-Lanes thread_indices(const Context& context) {
-  const Shape& shape = context.grid.launch.block;
-  Shape at = coordinates(context.thread_in_block(0), shape);
-  Lanes indices;
-  for (std::uint64_t& index : indices) {
-    index = at[context.instruction->offset];
-    for (int axis = 0; axis < 3 && ++at[axis] == shape[axis]; ++axis) at[axis] = 0;
+// Working these out takes divisions, so it is done once for all the blocks.
+const Lanes& thread_indices(const Context& context) {
+  Grid& grid = context.grid;
+  std::vector<Lanes>& by_warp = grid.thread_indices[context.instruction->offset];
+  for (std::uint32_t thread = by_warp.size() * warp_size; thread < grid.block_threads;) {
+    for (std::uint64_t& index : by_warp.emplace_back()) {
+      index = coordinates(thread++, grid.launch.block)[context.instruction->offset];
+    }
   }
-  return indices;
+  return by_warp[context.warp.index];
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ void run_special(const Context& context) {
   const auto below = [](int lane) -> Mask { return lane_bit(lane) - 1; };
   switch (const auto special = static_cast<Special>(context.instruction->variant)) {
     case Special::thread_index:
-      return fill([indices = thread_indices(context)](int lane) { return indices[lane]; });
+      return copy_lanes(context.output(0), context.mask, thread_indices(context));
     case Special::lane:
       return fill([](int lane) { return lane; });
     case Special::lanes_equal:
@@ -69,7 +70,8 @@ void run_special(const Context& context) {
     case Special::lanes_not_below:
       return fill([&](int lane) { return ~below(lane); });
     default:
-      return fill([value = uniform_value(context, special)](int) { return value; });
+      return rebase(context.output(0), context.mask, context.output(0), 0, 0,
+                    uniform_value(context, special));
   }
 }
 

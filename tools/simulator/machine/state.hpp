@@ -9,6 +9,7 @@
 
 #include "checks/knowledge.hpp"
 #include "machine/launch.hpp"
+#include "machine/whole_warp.hpp"
 #include "memory/region.hpp"
 #include "support/lanes.hpp"
 #include "support/limits.hpp"
@@ -22,6 +23,9 @@ struct Taint {
   std::uint8_t origin = 0;
 };
 
+/// Aligned, so that no vector access straddles two of the host's cache lines.
+struct alignas(64) Register : Lanes {};
+
 /// One call of a function, by some of a warp's lanes.
 struct Frame {
   const Function* function = nullptr;
@@ -31,7 +35,7 @@ struct Frame {
   std::uint32_t path = 0;  ///< a hash of the places of the calls that led here
   Site site = unknown_site;
   Mask lanes = 0;  ///< that have not returned
-  std::vector<Lanes> registers;
+  std::vector<Register> registers;
   std::vector<Taint> taints;
   std::vector<std::uint8_t> bytes;  ///< function->frame_bytes for each lane
   std::vector<std::uint8_t> states;
@@ -141,6 +145,7 @@ struct Grid {
   Publications published;
   std::vector<std::unique_ptr<Frame>> frames;
   std::vector<Frame*> spare_frames;
+  std::array<std::vector<Lanes>, 3> thread_indices;  ///< by dimension, then warp
   std::optional<Finding> undefined_use;
   Site warned_site = unknown_site;
 
@@ -160,7 +165,8 @@ struct Context {
   Mask mask = 0;
 
   const Lanes& read(Slot slot) const {
-    return slot >= 0 ? frame->registers[slot] : frame->function->constants[~slot];
+    if (slot < 0) return frame->function->constants[~slot];
+    return frame->registers[slot];
   }
   const Lanes& input(int index) const { return read(instruction->input(index)); }
   Lanes& output(int index) const { return frame->registers[instruction->operands[index]]; }
@@ -172,22 +178,5 @@ struct Context {
     return {grid, block, warp, group.frame, &group.frame->function->code[group.pc], group.mask};
   }
 };
-
-inline Mask true_lanes(const Lanes& predicate) {
-  Mask mask = 0;
-  for (int lane = 0; lane < warp_size; ++lane)
-    mask |= static_cast<Mask>(predicate[lane] & 1) << lane;
-  return mask;
-}
-
-/// Sets `destination` to `value(lane)` in the lanes of `mask`.
-template <class Value>
-void fill_lanes(Lanes& destination, Mask mask, Value value) {
-  if (mask == all_lanes) {
-    for (int lane = 0; lane < warp_size; ++lane) destination[lane] = value(lane);
-  } else {
-    for (const int lane : LanesOf{mask}) destination[lane] = value(lane);
-  }
-}
 
 }  // namespace warpcamp::sim

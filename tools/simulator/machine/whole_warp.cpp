@@ -1,0 +1,94 @@
+#include "machine/whole_warp.hpp"
+
+#include <cstring>
+
+// None of these may throw: GCC 12 loses the exceptions of a function that has clones.
+#ifdef __x86_64__
+#define VECTORISED [[gnu::target_clones("avx2", "default")]]
+#else
+#define VECTORISED
+#endif
+
+namespace warpcamp::sim {
+
+VECTORISED Mask true_lanes(const Lanes& predicate) {
+  static constexpr Lanes bits = [] {
+    Lanes table{};
+    for (int lane = 0; lane < warp_size; ++lane) table[lane] = lane_bit(lane);
+    return table;
+  }();
+  std::uint64_t mask = 0;
+#pragma GCC unroll 8
+  for (int lane = 0; lane < warp_size; ++lane) mask |= -(predicate[lane] & 1) & bits[lane];
+  return static_cast<Mask>(mask);
+}
+
+VECTORISED std::uint64_t any_bits(const Lanes& values) {
+  std::uint64_t bits = 0;
+#pragma GCC unroll 8
+  for (int lane = 0; lane < warp_size; ++lane) bits |= values[lane];
+  return bits;
+}
+
+VECTORISED bool are_all_within(const Lanes& values, std::uint64_t start, std::uint64_t last) {
+  std::uint64_t signs = 0;
+#pragma GCC unroll 8
+  for (int lane = 0; lane < warp_size; ++lane) {
+    signs |= (values[lane] - start) | (start + last - values[lane]);
+  }
+  return signs >> 63 == 0;
+}
+
+using Quad [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = std::uint64_t;
+
+VECTORISED Quads pattern_of(const Lanes& addresses) {
+  Quad unlike_same{};
+  Quad unlike_consecutive{};
+#pragma GCC unroll 8
+  for (int lane = 0; lane < warp_size; lane += 4) {
+    const Quad steps = *reinterpret_cast<const Quad*>(&addresses[lane]) - addresses[lane];
+    unlike_same |= steps;
+    unlike_consecutive |= steps ^ Quad{0, 4, 8, 12};
+  }
+  if ((unlike_same[1] | unlike_same[2] | unlike_same[3]) == 0) return Quads::same_word;
+  const bool is_consecutive =
+      (unlike_consecutive[1] | unlike_consecutive[2] | unlike_consecutive[3]) == 0;
+  return is_consecutive ? Quads::consecutive_words : Quads::scattered;
+}
+
+VECTORISED void load_quads(Lanes& destination,
+                           const std::array<const std::uint8_t*, quad_count>& sources,
+                           Quads pattern) {
+  using Words [[gnu::vector_size(16)]] = std::uint32_t;
+#pragma GCC unroll 8
+  for (int quad = 0; quad < quad_count; ++quad) {
+    Quad& lanes = *reinterpret_cast<Quad*>(&destination[4 * quad]);
+    if (pattern == Quads::same_word) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, sources[quad], sizeof word);
+      lanes = Quad{} + word;
+    } else {
+      Words words;
+      std::memcpy(&words, sources[quad], sizeof words);
+      lanes = Quad(__builtin_shufflevector(words, Words{}, 0, 4, 1, 5, 2, 6, 3, 7));
+    }
+  }
+}
+
+VECTORISED void rebase(Lanes& destination, Mask mask, const Lanes& source, std::uint64_t offset,
+                       std::uint64_t kept, std::uint64_t added) {
+  if (mask != all_lanes) {
+    for (const int lane : LanesOf{mask})
+      destination[lane] = ((source[lane] + offset) & kept) | added;
+    return;
+  }
+#pragma GCC ivdep
+#pragma GCC unroll 8
+  for (int lane = 0; lane < warp_size; ++lane) {
+    destination[lane] = ((source[lane] + offset) & kept) | added;
+  }
+}
+
+}  // namespace warpcamp::sim
+
+#undef VECTORISED

@@ -1,0 +1,44 @@
+// The loops over all 32 lanes that nearly every instruction runs, in the widest vectors at hand.
+#pragma once
+
+#include "operations/operations.hpp"
+#include "support/lanes.hpp"
+
+namespace warpcamp::sim {
+
+Mask true_lanes(const Lanes& predicate);
+
+/// The bits that are set in any lane.
+std::uint64_t any_bits(const Lanes& values);
+
+/// Whether every lane lies in [start, start + last].
+bool are_all_within(const Lanes& values, std::uint64_t start, std::uint64_t last);
+
+/// How each four neighbouring lanes address 4-byte words. Most loads follow one of the first two.
+enum class Quads { same_word, consecutive_words, scattered };
+inline constexpr int quad_count = warp_size / 4;
+
+Quads pattern_of(const Lanes& addresses);
+void load_quads(Lanes& destination, const std::array<const std::uint8_t*, quad_count>& sources,
+                Quads pattern);
+
+/// (source + offset) & kept | added, in the lanes of `mask`.
+void rebase(Lanes& destination, Mask mask, const Lanes& source, std::uint64_t offset,
+            std::uint64_t kept, std::uint64_t added);
+
+inline void copy_lanes(Lanes& destination, Mask mask, const Lanes& source) {
+  rebase(destination, mask, source, 0, UINT64_MAX, 0);
+}
+
+/// Sets `destination` to `value(lane)` in the lanes of `mask`.
+template <class Value>
+void fill_lanes(Lanes& destination, Mask mask, Value value) {
+  if (mask == all_lanes) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < warp_size; ++lane) destination[lane] = value(lane);
+  } else {
+    for (const int lane : LanesOf{mask}) destination[lane] = value(lane);
+  }
+}
+
+}  // namespace warpcamp::sim
