@@ -1,0 +1,3 @@
+warpcamp_add_simulated_program(warpcamp_simulator_benchmark SOURCE kernels.cu)
+target_sources(warpcamp_simulator_benchmark PRIVATE benchmark.cpp)
+target_link_libraries(warpcamp_simulator_benchmark PRIVATE benchmark::benchmark warpcamp_warnings)
