@@ -44,7 +44,10 @@ int run(int argc, char** argv, const Problem& problem, const Workloads& workload
   }
   try {
     const auto request = decode<Request>(argv[1]);
-    argv[1] = argv[0];  // What follows the request is Google Benchmark's command line.
+    // What follows the request is Google Benchmark's command line. It records the program's name in
+    // results that people share, so that is not a path.
+    std::string name = request.lab;
+    argv[1] = name.data();
     const Response response = respond(argc - 1, argv + 1, request, problem, workloads);
     return dprintf(reply_descriptor, "%s", encode(response).c_str()) < 0 ? 1 : 0;
   } catch (const std::exception& error) {

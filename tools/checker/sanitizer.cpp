@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view prefix = "=========";
 
-// "at kernel(float*)+0x70 in /work/saxpy.cu:12" ends many of its lines.
+// "at kernel(float*)+0x70 in saxpy.cu:12" ends many of its lines.
 void take_location(std::string& line, Finding& finding) {
   const auto at = line.find("at ");
   const auto in = line.rfind(" in ");
@@ -32,9 +32,8 @@ void take_location(std::string& line, Finding& finding) {
 }
 
 Finding first_error(const std::vector<std::string>& report) {
-  const auto start = std::ranges::find_if(report, [](const std::string& line) {
-    return !line.empty() && line != "COMPUTE-SANITIZER";
-  });
+  const auto start = std::ranges::find_if(
+      report, [](const std::string& line) { return !line.empty() && line != "COMPUTE-SANITIZER"; });
   std::vector<std::string> lines(start, std::find(start, report.end(), ""));
   const std::string text = join(lines, " ");
   Finding finding{.kind = contains(text, "Race reported") ? "race"
@@ -44,7 +43,8 @@ Finding first_error(const std::vector<std::string>& report) {
                   .message = "compute-sanitizer:"};
   for (std::string& line : lines) {
     take_location(line, finding);
-    if (!line.empty() && !contains(line, "Frame:")) finding.message.append(" ").append(trimmed(line));
+    if (!line.empty() && !contains(line, "Frame:"))
+      finding.message.append(" ").append(trimmed(line));
   }
   return finding;
 }

@@ -9,14 +9,20 @@ namespace warpcamp::cli {
 Status test_command(const Options& options) {
   require_checkout("test");
   if (!fs::exists(course_folder() / "tests")) {
-    throw Refusal(Status::unchecked, "This copy of the course has no tests. Try `warpcamp doctor`.");
+    throw Refusal(Status::unchecked,
+                  "This copy of the course has no tests. Try `warpcamp doctor`.");
   }
   ensure_built({options.all ? "all" : "warpcamp_quick_tests"});
-  Command command{.arguments = {build_config::ctest, "--test-dir", build_config::build_folder, "--output-on-failure",
-                                "--no-tests=error", "--parallel", std::to_string(parallel_jobs())},
+  Command command{.arguments = {build_config::ctest, "--test-dir", build_config::build_folder,
+                                "--output-on-failure", "--no-tests=error", "--parallel",
+                                std::to_string(parallel_jobs())},
                   .captured = false};
-  if (!options.all) command.arguments.insert(command.arguments.end(), {"--label-exclude", "slow"});
-  command.arguments.insert(command.arguments.end(), options.passed_on.begin(), options.passed_on.end());
+  // A slow test program that has not been built stands in CTest's list under that name, unlabelled.
+  if (!options.all)
+    command.arguments.insert(command.arguments.end(),
+                             {"--label-exclude", "slow", "--exclude-regex", "_NOT_BUILT"});
+  command.arguments.insert(command.arguments.end(), options.passed_on.begin(),
+                           options.passed_on.end());
   return run(command).succeeded() ? Status::passed : Status::failed;
 }
 
