@@ -135,4 +135,19 @@ std::vector<Outcome> time_for_goals(const Request& request, Trials& trials, cons
   return hold_contest(request, trials, workload, contestants, samples);
 }
 
+Outcome call_once(const Request& request, Trials& trials, const Workload& workload) {
+  const Case test_case = timed_case(workload);
+  WorkerProcess worker(request, request.settings.modules, trials);
+  if (!trials.fits(test_case, worker.probe().free_bytes)) {
+    throw Unavailable("No room for " + label_of(trials.problem(), test_case) + '.');
+  }
+  const Trial& trial = trials.get(test_case, 0);
+  const Reply reply = worker.ask(Action::call, trial, time_limit(request, test_case));
+  Outcome outcome;
+  outcome.findings = judge(trials.problem(), trial, reply, worker, outcome.results);
+  for (Finding& finding : outcome.findings) finding.test_case = trial.label;
+  outcome.printed = worker.finish();
+  return outcome;
+}
+
 }  // namespace warpcamp::harness

@@ -30,4 +30,7 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
 /// Times the request's first module for its goals. The rest run in a process that it cannot reach.
 std::vector<Outcome> time_for_goals(const Request& request, Trials& trials, const Workload& workload);
 
+/// One checked call. None of the harness's own kernels run, so a profiler sees only the module's.
+Outcome call_once(const Request& request, Trials& trials, const Workload& workload);
+
 }  // namespace warpcamp::harness

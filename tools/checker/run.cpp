@@ -27,6 +27,10 @@ Response respond(int argc, char** argv, const Request& request, const Problem& p
       return {.outcomes = time_for_goals(request, trials, workloads.goal),
               .workload = label_of(problem, workloads.goal.test_case)};
     }
+    if (request.task == Task::once) {
+      return {.outcomes = {call_once(request, trials, workloads.goal)},
+              .workload = label_of(problem, workloads.goal.test_case)};
+    }
     return {.outcomes = run_benchmarks(argc, argv, request, trials, workloads.benchmarks)};
   } catch (const BadInput& error) {
     return {.bad_input = error.what()};

@@ -54,6 +54,7 @@ enum class Task {
   check,  ///< each module alone, on the cases of the given scales
   goals,  ///< times the first module, and in another process the rest, on the goal workload
   bench,  ///< times all modules on every workload, through Google Benchmark
+  once,   ///< calls the one module once on the goal workload, for a profiler to watch
 };
 
 struct Request {

@@ -124,6 +124,18 @@ void Process::read_output(const std::stop_token& stop, const Command& command) {
   }
 }
 
+bool Process::has_ended() const {
+  siginfo_t ended{};
+  return id_ == 0 || waitid(P_PID, id_, &ended, WEXITED | WNOWAIT | WNOHANG) == -1 ||
+         ended.si_pid != 0;
+}
+
+Exit Process::stop() {
+  constexpr double grace_seconds = 2;
+  if (id_ != 0) kill(id_, SIGTERM);
+  return wait(grace_seconds);
+}
+
 Exit Process::wait(std::optional<double> seconds) {
   if (id_ == 0) return exit_;
   // The child stays a zombie until after the kill, so its id cannot pass to another process.

@@ -50,6 +50,12 @@ class Process {
   /// Waits for the program to end, and kills it if that takes longer than `seconds`.
   Exit wait(std::optional<double> seconds = {});
 
+  /// Whether wait() would return at once.
+  bool has_ended() const;
+
+  /// Asks the program to end, and gives it a moment to stop what it has started.
+  Exit stop();
+
  private:
   void read_output(const std::stop_token& stop, const Command& command);
 
