@@ -1,5 +1,6 @@
 #include "cli/lesson.hpp"
 
+#include "cli/source.hpp"
 #include "common/text.hpp"
 
 namespace warpcamp::cli {
@@ -7,7 +8,7 @@ namespace warpcamp::cli {
 Lesson read_lesson(const Lab& lab) {
   Lesson lesson;
   bool in_hint = false;
-  for (const std::string& line : split_lines(read_file(lab.lesson()))) {
+  for (const std::string& line : split_lines(plain_text(read_file(lab.lesson())))) {
     if (line == "<details>") {
       in_hint = true;
       lesson.hints.emplace_back();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/source.hpp"
 #include "cli/terminal.hpp"
 #include "common/text.hpp"
 
@@ -15,22 +16,12 @@ constexpr std::size_t most_findings = 2;
 constexpr std::size_t most_warnings = 3;
 constexpr std::size_t most_printed_lines = 10;
 
-std::string source_line(const std::string& file, int line) {
-  if (line <= 0) return {};
-  std::string text = "  " + styled(fmt::format("{}:{}", printable(file), line), Style::cyan);
-  if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
-    const auto lines = split_lines(read_file(file));
-    if (static_cast<std::size_t>(line) <= lines.size()) {
-      text += "   " + printable(trimmed(lines[line - 1]).substr(0, 160));
-    }
-  }
-  return text + '\n';
-}
-
 std::string case_text(const Finding& finding, std::uint64_t seed) {
   if (finding.kind == "compile-error") return "does not compile";
   if (finding.test_case.empty()) return {};
-  const auto others = finding.failing_cases > 1 ? fmt::format("; smallest of {} failing cases", finding.failing_cases) : "";
+  const auto others = finding.failing_cases > 1
+                          ? fmt::format("; smallest of {} failing cases", finding.failing_cases)
+                          : "";
   return fmt::format("{} (seed {}{})", finding.test_case, seed, others);
 }
 
@@ -39,7 +30,7 @@ std::string printed_text(const std::string& printed) {
   if (lines.empty()) return {};
   const bool cut = lines.size() > most_printed_lines;
   lines.resize(std::min(lines.size(), most_printed_lines));
-  for (std::string& line : lines) line.resize(std::min<std::size_t>(line.size(), 200));
+  for (std::string& line : lines) line.resize(fitted(line, 200).size());
   return fmt::format("  Your code printed{}:\n{}", cut ? " (the first lines; --json has more)" : "",
                      indented(join(lines, "\n"), 4));
 }
@@ -62,9 +53,11 @@ std::string device_text(const Devices& devices) {
 // The line that wastes the most, in the memory that the goal is about.
 std::string worst_line_text(const Goal& goal, const std::vector<LineCost>& lines) {
   const bool about_banks = goal.metric.starts_with("bank_");
-  if (!about_banks && !contains(goal.metric, "efficiency") && !contains(goal.metric, "sectors")) return {};
+  if (!about_banks && !contains(goal.metric, "efficiency") && !contains(goal.metric, "sectors"))
+    return {};
   const auto waste = [&](const LineCost& line) -> std::uint64_t {
-    const bool relevant = line.space == (about_banks ? "shared" : "global") && line.cost > line.ideal_cost;
+    const bool relevant =
+        line.space == (about_banks ? "shared" : "global") && line.cost > line.ideal_cost;
     return relevant ? line.cost - line.ideal_cost : 0;
   };
   const auto worst = std::ranges::max_element(lines, {}, waste);
@@ -77,7 +70,8 @@ std::string times_text(const Report& report) {
   for (const auto& [name, figures] : report.times) {
     text += fmt::format("    {:<22}{:>11}{:>14}", name == "vendor" ? report.lab.peer : name,
                         duration_text(figures.at("seconds")), rate_text(figures));
-    if (figures.contains("share_of_peer")) text += fmt::format("   {:.2f}x the peer", figures.at("share_of_peer"));
+    if (figures.contains("share_of_peer"))
+      text += fmt::format("   {:.2f}x the peer", figures.at("share_of_peer"));
     if (figures.contains("share_of_ceiling")) {
       text += fmt::format("   {:3.0f}% of the ceiling", 100 * figures.at("share_of_ceiling"));
     }
@@ -88,8 +82,21 @@ std::string times_text(const Report& report) {
 
 }  // namespace
 
+std::string source_line(const std::string& file, int line) {
+  if (line <= 0) return {};
+  std::string text = "  " + styled(fmt::format("{}:{}", printable(file), line), Style::cyan);
+  if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
+    const auto lines = split_lines(plain_text(read_file(file)));
+    if (static_cast<std::size_t>(line) <= lines.size()) {
+      text += "   " + printable(fitted(trimmed(lines[line - 1]), 160));
+    }
+  }
+  return text + '\n';
+}
+
 std::string finding_text(const Finding& finding) {
-  std::string text = wrapped(printable(finding.message), 2) + source_line(finding.file, finding.line);
+  std::string text =
+      wrapped(printable(finding.message), 2) + source_line(finding.file, finding.line);
   if (finding.other_line != finding.line) text += source_line(finding.file, finding.other_line);
   if (!finding.picture.empty()) text += '\n' + indented(printable(finding.picture), 4) + '\n';
   return text + wrapped(printable(finding.advice), 2);
@@ -97,38 +104,51 @@ std::string finding_text(const Finding& finding) {
 
 std::string line_cost_text(const LineCost& cost) {
   const auto per_request = [&](std::uint64_t total) {
-    return static_cast<double>(total) / static_cast<double>(std::max<std::uint64_t>(cost.requests, 1));
+    return static_cast<double>(total) /
+           static_cast<double>(std::max<std::uint64_t>(cost.requests, 1));
   };
   return source_line(cost.file, cost.line) +
-         fmt::format("  Each {} {} takes {:.1f} {}, where {:.1f} would do.\n", cost.space, cost.access,
-                     per_request(cost.cost), cost.space == "global" ? "sectors" : "passes through the banks",
+         fmt::format("  Each {} {} takes {:.1f} {}, where {:.1f} would do.\n", cost.space,
+                     cost.access, per_request(cost.cost),
+                     cost.space == "global" ? "sectors" : "passes through the banks",
                      per_request(cost.ideal_cost)) +
          indented(printable(cost.picture), 2);
 }
 
 std::string rate_text(const Figures& figures) {
-  if (figures.contains("flops_per_second")) return fmt::format("{:.1f} TFLOP/s", figures.at("flops_per_second") / 1e12);
+  if (figures.contains("flops_per_second"))
+    return fmt::format("{:.1f} TFLOP/s", figures.at("flops_per_second") / 1e12);
   const double gigabytes = figures.at("bytes_per_second") / 1e9;
-  return (gigabytes < 100 ? fmt::format("{:.1f}", gigabytes) : with_commas(std::llround(gigabytes))) + " GB/s";
+  return (gigabytes < 100 ? fmt::format("{:.1f}", gigabytes)
+                          : with_commas(std::llround(gigabytes))) +
+         " GB/s";
 }
 
 std::string verdict_text(const Report& report) {
   const Outcome& outcome = report.outcome;
   const auto heading = [&](const char* verdict, Style style, const std::string& detail) {
-    return fmt::format("{} {}{}{}\n", styled(verdict, style), report.lab.id, detail.empty() ? "" : "   ", printable(detail));
+    return fmt::format("{} {}{}{}\n", styled(verdict, style), report.lab.id,
+                       detail.empty() ? "" : "   ", printable(detail));
   };
   std::string text;
   if (report.status() == Status::passed) {
-    text = heading("PASS", Style::green,
-                   fmt::format("{} on {} (seed {})", counted(static_cast<std::int64_t>(outcome.passed_cases.size()), "case"),
-                               device_text(report.devices), report.seed));
-    for (const auto& [name, value] : outcome.results) text += fmt::format("  {} = {:.7g}\n", name, value);
+    text =
+        heading("PASS", Style::green,
+                fmt::format("{} on {} (seed {})",
+                            counted(static_cast<std::int64_t>(outcome.passed_cases.size()), "case"),
+                            device_text(report.devices), report.seed));
+    for (const auto& [name, value] : outcome.results)
+      text += fmt::format("  {} = {:.7g}\n", name, value);
   } else if (report.status() == Status::unchecked) {
     text = heading("UNCHECKED", Style::yellow, "");
-    text += outcome.findings.empty() ? wrapped(printable(outcome.unchecked), 2) : finding_text(outcome.findings.front());
+    text += outcome.findings.empty() ? wrapped(printable(outcome.unchecked), 2)
+                                     : finding_text(outcome.findings.front());
   }
-  for (std::size_t i = 0; report.status() == Status::failed && i < std::min(outcome.findings.size(), most_findings); ++i) {
-    text += heading(i == 0 ? "FAIL" : "also", Style::red, case_text(outcome.findings[i], report.seed));
+  for (std::size_t i = 0;
+       report.status() == Status::failed && i < std::min(outcome.findings.size(), most_findings);
+       ++i) {
+    text +=
+        heading(i == 0 ? "FAIL" : "also", Style::red, case_text(outcome.findings[i], report.seed));
     text += finding_text(outcome.findings[i]);
   }
   for (const auto& [name, path] : outcome.pictures) {
@@ -142,11 +162,15 @@ std::string goals_text(const Report& report) {
   std::string text;
   for (const GoalResult& result : report.goals) {
     const Goal& goal = result.goal;
-    const std::string mark = !result.met ? styled("[ ]", Style::dim) : *result.met ? styled("[x]", Style::green) : styled("[!]", Style::yellow);
-    const std::string detail = result.met ? measurement_text(result)
-                               : is_timed(goal) && !report.devices.gpu ? "needs a GPU" : "not measured";
+    const std::string mark = !result.met   ? styled("[ ]", Style::dim)
+                             : *result.met ? styled("[x]", Style::green)
+                                           : styled("[!]", Style::yellow);
+    const std::string detail = result.met                              ? measurement_text(result)
+                               : is_timed(goal) && !report.devices.gpu ? "needs a GPU"
+                                                                       : "not measured";
     text += fmt::format("  {} {}: {} ({})\n", mark, goal.name, goal.says, detail);
-    if (result.met == false) text += worst_line_text(goal, report.outcome.lines) + wrapped(goal.advice, 6);
+    if (result.met == false)
+      text += worst_line_text(goal, report.outcome.lines) + wrapped(goal.advice, 6);
   }
   return text + times_text(report);
 }

@@ -13,6 +13,9 @@ std::string verdict_text(const Report& report);
 /// The goals and times of code that is right.
 std::string goals_text(const Report& report);
 
+/// "  saxpy.cu:8   y[i] = a * x[i];", or nothing if the line is not known.
+std::string source_line(const std::string& file, int line);
+
 std::string finding_text(const Finding& finding);
 
 /// The source line of `cost`, what its requests cost, and the picture of the worst one.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "cli/files.hpp"
@@ -25,6 +26,9 @@ class Workspace {
 
   /// Copies the lab's starter in, unless the student has the file already. True if it did.
   bool open(const Lab& lab) const;
+
+  /// Puts the starter back. Gives the path of the backup, if there was any work to keep.
+  std::optional<fs::path> reset(const Lab& lab) const;
 
  private:
   fs::path folder_;

@@ -4,21 +4,50 @@ namespace warpcamp::cli {
 
 void add_student_commands(CommandLine& line) {
   Options& options = line.options();
-  line.set_default(list_command);
-  line.add_json(line.add("list", "Show the labs", list_command));
+  line.set_default(next_command);
+  line.add_json(line.add("list", "Show the labs and your progress", list_command));
 
-  auto& check = line.add("check", "Build your file, check it, and explain what is wrong", check_command);
-  check.add_option("LAB", options.lab);
-  auto* file = check.add_option("--file", options.file, "Check this file instead of the workspace's");
-  auto* solution = check.add_flag("--solution", options.solution, "Check the lab's solution")->excludes(file);
-  check.add_flag("--starter", options.starter, "Check the lab's starter")->excludes(file)->excludes(solution);
+  const auto add_for_lab = [&](const char* name, const char* description,
+                               CommandLine::Handler handler) -> CLI::App& {
+    CLI::App& command = line.add(name, description, std::move(handler));
+    command.add_option("LAB", options.lab, "The lab that you are working on, if left out");
+    return command;
+  };
+  add_for_lab("lesson", "Read a lab's lesson", lesson_command);
+  line.add_device(add_for_lab("watch", "Check your file each time you save it", watch_command));
+
+  auto& check =
+      add_for_lab("check", "Build your file, check it, and explain what is wrong", check_command);
+  auto* file =
+      check.add_option("--file", options.file, "Check this file instead of the workspace's");
+  auto* solution =
+      check.add_flag("--solution", options.solution, "Check the lab's solution")->excludes(file);
+  check.add_flag("--starter", options.starter, "Check the lab's starter")
+      ->excludes(file)
+      ->excludes(solution);
   check.add_flag("--thorough", options.thorough, "On a GPU, add the cases past 2^31 elements");
   check.add_option("--input", options.input, "Your own data, for labs that read a file");
   line.add_device(check);
   line.add_seed(check);
   line.add_json(check);
 
-  auto& run = line.add("run", "Build and run any CUDA program; its arguments follow --", run_command);
+  add_for_lab("hint", "Get one more hint", hint_command);
+  add_for_lab("solution", "See the answer beside your file", solution_command)
+      .add_flag("-y,--yes", options.yes, "Do not ask, even if you have not passed the lab");
+  line.add("reset", "Start a lab again, keeping a dated backup of your file", reset_command)
+      .add_option("LAB", options.lab)
+      ->required();
+
+  auto& profile = add_for_lab("profile", "Say what limits your kernel, and which line to look at",
+                              profile_command);
+  auto* profiled =
+      profile.add_option("--file", options.file, "Profile this file instead of the workspace's");
+  profile.add_flag("--solution", options.solution, "Profile the lab's solution")
+      ->excludes(profiled);
+  line.add_device(profile);
+
+  auto& run =
+      line.add("run", "Build and run any CUDA program; its arguments follow --", run_command);
   run.add_option("FILE", options.file)->required();
   line.add_device(run);
 }

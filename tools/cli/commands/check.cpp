@@ -6,33 +6,20 @@
 #include "cli/passes.hpp"
 #include "cli/report_json.hpp"
 #include "cli/report_text.hpp"
+#include "cli/student/choice.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workspace.hpp"
 
 namespace warpcamp::cli {
 namespace {
-
-Lab choose_lab(const Options& options) {
-  if (!options.lab.empty()) return find_lab(options.lab);
-  if (!options.file.empty()) return find_lab(fs::path(options.file).stem());
-  return course_labs().at(0);
-}
-
-fs::path choose_file(const Options& options, const Lab& lab, const Workspace& workspace) {
-  if (!options.file.empty()) return options.file;
-  if (options.solution) return lab.solution().source;
-  if (options.starter) return lab.starter().source;
-  if (workspace.open(lab)) {
-    fmt::print(stderr, "Created {} from the starter. That is the file to edit.\n", display_path(workspace.file_for(lab)));
-  }
-  return workspace.file_for(lab);
-}
 
 Report check_and_print(const Lab& lab, const fs::path& file, const CheckSettings& settings) {
   std::string shown;
   const auto show_verdict = [&](const Report& report) {
     if (report.devices.simulator && !report.devices.no_gpu_reason.empty()) {
-      fmt::print("{}", styled(wrapped("No GPU, so this is the simulator. " + report.devices.no_gpu_reason, 0), Style::dim));
+      fmt::print(
+          "{}",
+          styled(wrapped("No GPU, so this is the simulator. " + report.devices.no_gpu_reason, 0),
+                 Style::dim));
     }
     // Timing may add a note to a verdict that is on the screen already, or overturn it.
     const std::string text = verdict_text(report);
@@ -46,20 +33,45 @@ Report check_and_print(const Lab& lab, const fs::path& file, const CheckSettings
   return report;
 }
 
+std::string what_next(Student& student, const Report& report) {
+  const Lab& lab = report.lab;
+  const LabRecord record = student.record().of(lab.id);
+  if (report.status() == Status::passed && !lab.track.empty()) {
+    const auto next = student.next_after(lab);
+    if (!next) return "\nYou have passed every lab.\n";
+    return fmt::format("\nWhen you are ready, {} opens the next lab: {}.\n", student.command(""),
+                       next->id);
+  }
+  constexpr int attempts_before_offer = 3;
+  if (record.passed || record.hints > 0 || record.attempts < attempts_before_offer ||
+      report.status() != Status::failed)
+    return {};
+  return fmt::format("\nStuck? {} gives a nudge.\n", student.command("hint " + lab.id));
+}
+
 }  // namespace
 
 Status check_command(const Options& options) {
-  const Lab lab = choose_lab(options);
-  const Workspace workspace(options.workspace);
+  Student student(options.workspace);
+  const Lab lab = chosen_lab(options, student);
   if (!options.input.empty() && !fs::exists(options.input)) {
     throw Refusal(Status::bad_usage, "There is no " + options.input + " to use as input.");
   }
-  const fs::path file = choose_file(options, lab, workspace);
-  const CheckSettings settings{options.device, options.seed.value_or(fresh_seed()), options.thorough,
-                               options.input, workspace.cache(), workspace.pictures()};
-  if (!options.json) return check_and_print(lab, file, settings).status();
-  const Report report = check_file(lab, file, settings);
-  print_json(report_json(report));
+  const fs::path file = chosen_file(options, lab, student.workspace());
+  const bool counts = student.owns(lab, file);
+  if (counts) student.work_on(lab);
+
+  const CheckSettings settings{
+      options.device, options.seed.value_or(fresh_seed()), options.thorough,
+      options.input,  student.workspace().cache(),         student.workspace().pictures()};
+  const Report report =
+      options.json ? check_file(lab, file, settings) : check_and_print(lab, file, settings);
+  if (counts) student.record_check(report);
+  if (options.json) {
+    print_json(report_json(report));
+  } else if (counts && options.file.empty()) {
+    fmt::print("{}", what_next(student, report));
+  }
   return report.status();
 }
 

@@ -23,6 +23,7 @@ struct Options {
   bool solution = false;
   bool starter = false;
   bool thorough = false;
+  bool yes = false;
   std::string input;
   std::string out;
   bool sanitize = false;
@@ -30,7 +31,14 @@ struct Options {
   std::vector<std::string> passed_on;  ///< what follows `--`
 };
 
+Status next_command(const Options& options);
 Status list_command(const Options& options);
+Status lesson_command(const Options& options);
+Status hint_command(const Options& options);
+Status solution_command(const Options& options);
+Status reset_command(const Options& options);
+Status watch_command(const Options& options);
+Status profile_command(const Options& options);
 Status check_command(const Options& options);
 Status run_command(const Options& options);
 Status bench_command(const Options& options);

@@ -4,24 +4,30 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/report_json.hpp"
-#include "cli/terminal.hpp"
+#include "cli/student/views.hpp"
 
 namespace warpcamp::cli {
 
 Status list_command(const Options& options) {
+  Student student(options.workspace);
+  if (!options.json) {
+    fmt::print("{}", course_text(student));
+    return Status::passed;
+  }
   auto labs = nlohmann::json::array();
-  std::string text;
-  std::string track;
   for (const Lab& lab : course_labs()) {
-    labs.push_back({{"id", lab.id}, {"track", lab.track}, {"title", lab.title}});
-    if (std::exchange(track, lab.track) != lab.track) text += styled(track, Style::bold) + '\n';
-    text += fmt::format("  {:<20}{}\n", lab.id, lab.title);
+    const LabRecord record = student.record().of(lab.id);
+    labs.push_back(
+        {{"id", lab.id},
+         {"track", lab.track},
+         {"title", lab.title},
+         {"passed", record.passed},
+         {"verdict", record.verdict.empty() ? nlohmann::json() : nlohmann::json(record.verdict)},
+         {"attempts", record.attempts},
+         {"hints", record.hints},
+         {"goals_met", record.goals_met}});
   }
-  if (options.json) {
-    print_json({{"labs", labs}});
-  } else {
-    fmt::print("{}", text);
-  }
+  print_json({{"labs", labs}, {"current", student.current().id}});
   return Status::passed;
 }
 

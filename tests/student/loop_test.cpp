@@ -1,0 +1,114 @@
+#include <catch2/catch_test_macros.hpp>
+#include <csignal>
+
+#include "cli/installation.hpp"
+#include "cli/lab.hpp"
+#include "cli/progress_file.hpp"
+#include "common/text.hpp"
+#include "pseudo_terminal.hpp"
+
+namespace warpcamp::test {
+namespace {
+
+std::string saxpy_solution() { return cli::read_file(cli::find_lab("saxpy").solution().source); }
+
+std::string as_windows_saves(const std::string& text) {
+  return "\xEF\xBB\xBF" + join(split_lines(text), "\r\n");
+}
+
+}  // namespace
+
+TEST_CASE("watch follows saves and keys") {
+  need_a_device();
+  User user;
+  user.environment["NO_COLOR"] = "1";
+  const fs::path file = user.save(user.workspace() / "saxpy.cu", "#error first\n");
+  PseudoTerminal terminal(user, {"watch", "saxpy"});
+  CHECK(contains(terminal.read_until("q quit"), "#error first"));
+  CHECK_FALSE(terminal.is_restored());
+
+  terminal.type("h");
+  CHECK(contains(terminal.read_until("q quit"), "Hint 1 of 3"));
+  terminal.type("l");
+  CHECK(contains(terminal.read_until("q quit"), "> [~] saxpy"));
+
+  fs::rename(file, user.workspace() / "saxpy.cu~");
+  CHECK(contains(terminal.read_until("q quit"), "is gone"));
+  CHECK_FALSE(fs::exists(file));
+
+  // The second save comes while the first is being checked.
+  user.save(file, cli::read_file(cli::find_lab("saxpy").starter().source));
+  terminal.read_until("Checking");
+  user.save(file, saxpy_solution());
+  terminal.read_until("PASS saxpy");
+  terminal.read_until("press n for");
+  CHECK(cli::read_progress(user.workspace()).of("saxpy").passed);
+
+  terminal.type("n");
+  terminal.read_until("1 of ");
+  const std::string next = cli::read_progress(user.workspace()).current;
+  CHECK(next != "saxpy");
+  CHECK(fs::exists(user.workspace() / (next + ".cu")));
+  terminal.type("q");
+  CHECK(terminal.finish() == 0);
+  CHECK(terminal.is_restored());
+}
+
+TEST_CASE("watch restores the terminal when a signal ends it") {
+  need_a_device();
+  const User user;
+  user.save(user.workspace() / "saxpy.cu", "#error first\n");
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    PseudoTerminal terminal(user, {"watch", "saxpy"});
+    terminal.read_until("quit");
+    terminal.send_signal(signal);
+    CHECK(terminal.finish() == 128 + signal);
+    CHECK(terminal.is_restored());
+  }
+}
+
+TEST_CASE("only checks of the workspace's own file are progress") {
+  need_a_device();
+  const User user;
+  const auto record = [&] { return cli::read_progress(user.workspace()).of("saxpy"); };
+  CHECK(user.run({"check", "--file", user.save("saxpy.cu", "#error elsewhere\n")}).status == 1);
+  CHECK(record().attempts == 0);
+
+  user.save(user.workspace() / "saxpy.cu", saxpy_solution());
+  CHECK(user.run({"check", "saxpy"}).status == 0);
+  user.save(user.workspace() / "saxpy.cu", "#error broken again\n");
+  CHECK(contains(user.run({"check"}).out, "FAIL saxpy"));
+  CHECK(record().attempts == 2);
+  CHECK(record().passed);
+  CHECK(record().verdict == "fail");
+  CHECK(record().findings == std::map<std::string, int>{{"compile-error", 1}});
+  CHECK(record().goals_met.empty() == !cli::has_simulator());
+}
+
+TEST_CASE("a file as students save it passes, wherever it is") {
+  need_a_device();
+  User user;
+  const fs::path folder = user.folder() / R"(Zoë's "CUDA" $HOME `id` 课程)";
+  user.environment["WARPCAMP_WORKSPACE"] = folder;
+  user.save(folder / "saxpy.cu", as_windows_saves("// café\n// caf\xE9\n" + saxpy_solution()));
+  CHECK(user.run({"check", "saxpy"}).status == 0);
+
+  user.save(folder / "saxpy.cu", as_windows_saves("// one\nint x = nothing;  // caf\xE9\n"));
+  CHECK(
+      contains(user.run({"check", "saxpy"}).out, "课程/saxpy.cu:2   int x = nothing;  // caf?\n"));
+}
+
+TEST_CASE("profile names the line with bank conflicts on the simulator") {
+  if (!cli::has_simulator()) SKIP("This build has no simulator.");
+  const User user;
+  std::string source = cli::read_file(cli::find_lab("transpose").solution().source);
+  const std::string padded = "[tile_size + 1]";
+  source.replace(source.find(padded), padded.size(), "[tile_size]");
+  const Printed printed =
+      user.run({"profile", "--file", user.save("transpose.cu", source), "--device", "sim"});
+  CHECK(printed.status == 0);
+  CHECK(contains(printed.out, "Limited by bank conflicts"));
+  CHECK(contains(printed.out, "= tile[threadIdx.x][x];"));
+}
+
+}  // namespace warpcamp::test

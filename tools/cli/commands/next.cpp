@@ -1,0 +1,47 @@
+// `warpcamp` with no command.
+#include <fmt/format.h>
+
+#include "cli/commands/commands.hpp"
+#include "cli/student/views.hpp"
+#include "cli/terminal.hpp"
+
+namespace warpcamp::cli {
+
+Status next_command(const Options& options) {
+  Student student(options.workspace);
+  const bool is_new = student.record().current.empty();
+  Lab lab = student.current();
+  if (student.record().of(lab.id).passed) {
+    const auto next = student.next_after(lab);
+    if (!next) {
+      fmt::print("{}\nYou have passed every lab. For a goal that is still open, try {}.\n",
+                 course_text(student), student.command("profile LAB"));
+      return Status::passed;
+    }
+    lab = *next;
+  }
+  student.workspace().open(lab);
+  student.work_on(lab);
+
+  if (is_new) {
+    fmt::print(
+        "{}\n",
+        wrapped("Welcome to Warpcamp. In each lab you read a short lesson and finish a CUDA file, "
+                "and Warpcamp says what is wrong with it, on a GPU or on its simulator.",
+                0));
+  }
+  const bool has_begun = student.record().of(lab.id).attempts > 0;
+  fmt::print("{}\n{} {}: {}\n\n", track_text(student, lab.track),
+             has_begun ? "You are on" : "Next is", styled(lab.id, Style::bold), lab.title);
+  const auto step = [](std::string_view what, const std::string& how) {
+    fmt::print("  {:<21}{}\n", what, how);
+  };
+  step("Read the lesson", student.command("lesson " + lab.id));
+  step("Edit", styled(printable(display_path(student.workspace().file_for(lab))), Style::bold));
+  step("Check on every save", student.command("watch"));
+  step("Or check once", student.command("check " + lab.id));
+  step("See all the labs", student.command("list"));
+  return Status::passed;
+}
+
+}  // namespace warpcamp::cli

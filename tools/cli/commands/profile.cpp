@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "cli/commands/commands.hpp"
+#include "cli/profile/limit.hpp"
+#include "cli/profile/nsight.hpp"
+#include "cli/report_text.hpp"
+#include "cli/source.hpp"
+#include "cli/student/choice.hpp"
+#include "cli/terminal.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+std::string diagnosis_text(const Diagnosis& diagnosis, const fs::path& file) {
+  std::string text;
+  for (const auto& [name, value] : diagnosis.readings)
+    text += fmt::format("    {:<17}{}\n", name, value);
+  const Limit& limit = diagnosis.limit;
+  const std::string heading = limit.name.empty()
+                                  ? styled("Nothing stands out.", Style::green)
+                                  : styled("Limited by " + limit.name + '.', Style::yellow);
+  return text + '\n' + heading + '\n' +
+         finding_text({.message = limit.evidence,
+                       .advice = limit.advice,
+                       .file = display_path(file),
+                       .line = limit.line,
+                       .picture = limit.picture});
+}
+
+std::string kernels_text(const std::vector<ProfiledKernel>& kernels) {
+  std::string text;
+  int launches = 0;
+  for (const ProfiledKernel& kernel : kernels) {
+    text += fmt::format(
+        "  {:>9}  {}{}\n", duration_text(kernel.seconds), printable(fitted(kernel.name, 60)),
+        kernel.launches > 1 ? fmt::format(", in {} launches", kernel.launches) : "");
+    launches += kernel.launches;
+  }
+  if (launches == most_profiled_launches)
+    text += fmt::format("  Only the first {} launches are profiled.\n", launches);
+  if (launches > 1)
+    text +=
+        fmt::format("  The longest launch of {}:\n", printable(fitted(kernels.front().name, 60)));
+  return text;
+}
+
+Status refuse_to_profile(const Report& report) {
+  fmt::print("{}", verdict_text(report));
+  if (report.status() == Status::failed)
+    fmt::print("Only code that is right is worth profiling.\n");
+  return report.status();
+}
+
+Status profile_on_simulator(const Runner& runner, Report report) {
+  runner.prepare(true);
+  {
+    const Progress progress("Counting on the simulator");
+    report.outcome = runner.run(counting_pass(), {{"yours", report.file}}).outcomes.front();
+  }
+  if (!report.outcome.passed()) return refuse_to_profile(report);
+  fmt::print(
+      "{} {}   {} on the simulator, which counts but does not time\n{}",
+      styled("PROFILE", Style::bold), report.lab.id,
+      counted(std::llround(figure_of(report.outcome.metrics, "elements")), "element"),
+      diagnosis_text(diagnose_counts(report.outcome, display_path(report.file)), report.file));
+  return Status::passed;
+}
+
+}  // namespace
+
+Status profile_command(const Options& options) {
+  Student student(options.workspace);
+  const Lab lab = chosen_lab(options, student);
+  const fs::path file = chosen_file(options, lab, student.workspace());
+  read_source(file);
+  const Runner runner{lab, fresh_seed(), student.workspace().cache()};
+  Report report{
+      .lab = lab, .file = file, .seed = runner.seed, .devices = choose_devices(options.device)};
+  if (!report.devices.any()) throw Refusal(Status::unchecked, report.devices.why_none());
+  if (!report.devices.gpu) return profile_on_simulator(runner, report);
+
+  const fs::path kept = student.workspace().folder() / "profiles" / (lab.id + ".ncu-rep");
+  const NsightProfile profile = run_nsight(runner, {"yours", file}, *report.devices.gpu, kept);
+  if (!profile.problem.empty()) {
+    if (!report.devices.simulator) throw Refusal(Status::unchecked, profile.problem);
+    fmt::print("{}\n",
+               wrapped(printable(profile.problem) + "\nMeanwhile, the simulator's counters:", 0));
+    return profile_on_simulator(runner, report);
+  }
+  report.outcome = profile.outcome;
+  if (!report.outcome.passed()) return refuse_to_profile(report);
+  fmt::print("{} {}   {} on the {}\n{}{}\nFor everything else, open {} in ncu-ui.\n",
+             styled("PROFILE", Style::bold), lab.id, profile.workload,
+             report.devices.gpu->device.name, kernels_text(profile.kernels),
+             diagnosis_text(diagnose_hardware(profile.kernels.front(), profile.lines), file),
+             printable(display_path(kept)));
+  return Status::passed;
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,53 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "cli/commands/commands.hpp"
+#include "cli/source.hpp"
+#include "cli/student/choice.hpp"
+#include "cli/student/comparison.hpp"
+#include "cli/terminal.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+bool wants_answer_early(const Lab& lab) {
+  const std::string warning =
+      fmt::format("You have not passed {} yet, and a hint may be all that you need.", lab.id);
+  if (isatty(STDIN_FILENO) == 0) {
+    throw Refusal(Status::bad_usage, warning + " To see the answer anyway, add --yes.");
+  }
+  fmt::print(stderr, "{}\nShow the answer anyway? [y/N] ", warning);
+  std::string answer;
+  std::getline(std::cin, answer);
+  return trimmed(answer).starts_with('y') || trimmed(answer).starts_with('Y');
+}
+
+}  // namespace
+
+Status solution_command(const Options& options) {
+  Student student(options.workspace);
+  const Lab lab = chosen_lab(options, student);
+  const fs::path solution = solution_of(lab);
+  const fs::path own = student.workspace().file_for(lab);
+  const std::string own_text = read_source(fs::exists(own) ? own : lab.starter().source);
+  if (!student.record().of(lab.id).passed && !options.yes && !wants_answer_early(lab)) {
+    fmt::print("Not shown. Try {}.\n", student.command("hint " + lab.id));
+    return Status::passed;
+  }
+  student.update([&](StudentRecord& latest) { latest.labs[lab.id].saw_solution = true; });
+
+  fmt::print("{}",
+             comparison_text(
+                 {fs::exists(own) ? "yours: " + display_path(own) : "the starter", own_text},
+                 {"solution: " + display_path(solution), read_source(solution)}, terminal_width()));
+  if (!lab.rungs().empty()) {
+    fmt::print("\nFaster versions, one idea at a time, are in {}\n",
+               printable(display_path(lab.ladder_folder())));
+  }
+  return Status::passed;
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,177 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "cli/commands/commands.hpp"
+#include "cli/installation.hpp"
+#include "cli/passes.hpp"
+#include "cli/student/choice.hpp"
+#include "cli/student/keyboard.hpp"
+#include "cli/student/saves.hpp"
+#include "cli/student/views.hpp"
+#include "cli/terminal.hpp"
+#include "common/process.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+constexpr std::chrono::milliseconds poll_interval{150};
+constexpr std::chrono::seconds longest_save{2};
+
+// A check is a process of its own, so that a newer save or a key can stop it at any point.
+class RunningCheck {
+ public:
+  explicit RunningCheck(std::vector<std::string> arguments)
+      : process_({.arguments = std::move(arguments),
+                  .environment = {{"TMPDIR", scratch_.path()}},
+                  .captured = false}) {}
+  RunningCheck(const RunningCheck&) = delete;
+  RunningCheck& operator=(const RunningCheck&) = delete;
+  ~RunningCheck() { process_.stop(); }
+
+  bool has_ended() const { return process_.has_ended(); }
+
+ private:
+  TemporaryFolder scratch_;  // A check that is stopped cannot clear up after itself.
+  Process process_;
+};
+
+class Watch {
+ public:
+  explicit Watch(const Options& options)
+      : device_(options.device), student_(options.workspace), lab_(chosen_lab(options, student_)) {}
+
+  void run() {
+    open(lab_);
+    while (true) {
+      keys_ += keyboard_.read(poll_interval);
+      if (keys_.find_first_of({'q', 'Q', Keyboard::end_of_input}) != std::string::npos) break;
+      if (check_ && check_->has_ended()) {
+        check_.reset();
+        student_.refresh();
+        show_keys();
+      }
+      // What a key prints would land in the middle of a check's report, so most wait for its end.
+      while (!keys_.empty() && (!check_ || keys_.front() == 'n')) {
+        obey(keys_.front());
+        keys_.erase(0, 1);
+      }
+      follow_saves();
+      notice_absence();
+      std::fflush(stdout);
+    }
+    check_.reset();
+    fmt::print("\n");
+  }
+
+ private:
+  fs::path file() const { return student_.workspace().file_for(lab_); }
+  std::string file_name() const { return printable(display_path(file())); }
+
+  void open(const Lab& lab) {
+    check_.reset();
+    lab_ = lab;
+    student_.workspace().open(lab_);
+    student_.work_on(lab_);
+    saves_.emplace(student_.workspace().folder());
+    // Built here, since a save would stop a check that was building, and throw its work away.
+    const Runner runner{lab_, 0, student_.workspace().cache()};
+    if (has_simulator()) runner.prepare(true);
+    if (choose_devices(device_).gpu) runner.prepare(false);
+    start_check();
+  }
+
+  void start_check() {
+    check_.reset();
+    fmt::print("{}{}{}: {}\n\n", is_terminal(STDOUT_FILENO) ? "\033[H\033[2J" : "\n",
+               track_text(student_, lab_.track), styled(lab_.id, Style::bold), lab_.title);
+    std::fflush(stdout);
+    const char* device = device_ == DeviceChoice::gpu         ? "gpu"
+                         : device_ == DeviceChoice::simulator ? "sim"
+                                                              : "auto";
+    // With --file, a file that is missing for a moment is not replaced by the starter.
+    check_.emplace(std::vector<std::string>{command_line_program(), "check", lab_.id, "--file",
+                                            file(), "--device", device, "--workspace",
+                                            student_.workspace().folder()});
+  }
+
+  void show_keys() {
+    const auto next = student_.next_after(lab_);
+    std::string state =
+        "Watching " + styled(file_name(), Style::bold) + ". Save it to check again.";
+    if (student_.record().of(lab_.id).verdict == "pass") {
+      state += next ? fmt::format("\nPassed. Go on tuning, or press n for {}.", next->id)
+                    : "\nYou have passed every lab.";
+    }
+    const auto key = [](const char* letter, const char* meaning) {
+      return fmt::format("{} {}", styled(letter, Style::cyan), meaning);
+    };
+    fmt::print("\n{}\n{}   {}   {}   {}   {}   {}\n", state, key("h", "hint"),
+               key("r", "read lesson"), key("n", "next lab"), key("l", "list"), key("c", "check"),
+               key("q", "quit"));
+  }
+
+  void show(const std::string& text) {
+    fmt::print("\n{}", text);
+    show_keys();
+  }
+
+  void obey(char key) {
+    student_.refresh();
+    if (key == 'h') show(take_hint(student_, lab_));
+    if (key == 'r') show(lesson_text(student_, lab_));
+    if (key == 'l') show(course_text(student_));
+    if (key == 'c') start_check();
+    if (key != 'n') return;
+    if (const auto next = student_.next_after(lab_)) {
+      open(*next);
+    } else if (!check_) {
+      show("There is no other lab left to pass.\n");
+    }
+  }
+
+  // Saving another lab's file moves to that lab. A header could be part of this one.
+  void follow_saves() {
+    const auto saved = saves_->poll();
+    const auto concerns_this_lab = [&](const fs::path& path) {
+      return path == file() || path.extension() != ".cu";
+    };
+    if (std::ranges::any_of(saved, concerns_this_lab)) return start_check();
+    if (saved.empty()) return;
+    for (const Lab& lab : course_labs()) {
+      if (std::ranges::count(saved, student_.workspace().file_for(lab)) > 0) return open(lab);
+    }
+  }
+
+  void notice_absence() {
+    const auto now = std::chrono::steady_clock::now();
+    if (std::error_code ignored; fs::exists(file(), ignored)) {
+      last_present_ = now;
+      if (std::exchange(is_missing_, false)) start_check();
+    } else if (!check_ && now - last_present_ > longest_save && !std::exchange(is_missing_, true)) {
+      show(fmt::format("{} is gone. Put it back, or get the starter with {}.\n", file_name(),
+                       student_.command("reset " + lab_.id)));
+    }
+  }
+
+  DeviceChoice device_;
+  Student student_;
+  Lab lab_;
+  Keyboard keyboard_;
+  std::string keys_;
+  std::optional<Saves> saves_;
+  std::optional<RunningCheck> check_;
+  std::chrono::steady_clock::time_point last_present_ = std::chrono::steady_clock::now();
+  bool is_missing_ = false;
+};
+
+}  // namespace
+
+Status watch_command(const Options& options) {
+  Watch(options).run();
+  return Status::passed;
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,111 @@
+#include "cli/student/views.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/lesson.hpp"
+#include "cli/student/markdown.hpp"
+#include "cli/terminal.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+std::string standing_text(const Lab& lab, const LabRecord& record) {
+  if (!record.passed) return record.attempts == 0 ? "" : counted(record.attempts, "check");
+  if (record.verdict == "fail") return "fails now";
+  if (lab.goals.empty()) return {};
+  const auto is_met = [&](const Goal& goal) { return record.goals_met.contains(goal.name); };
+  return fmt::format("{}/{} goals", std::ranges::count_if(lab.goals, is_met), lab.goals.size());
+}
+
+std::string lab_row(const Lab& lab, const LabRecord& record, bool is_current,
+                    std::size_t id_width) {
+  const std::string mark = record.passed         ? styled("[x]", Style::green)
+                           : record.attempts > 0 ? styled("[~]", Style::yellow)
+                                                 : styled("[ ]", Style::dim);
+  const std::string id = fmt::format("{:<{}}", lab.id, id_width);
+  const std::string standing = standing_text(lab, record);
+  const std::string after = standing.empty() ? "" : fmt::format("  ({})", standing);
+  const std::size_t room = text_width() - std::min(text_width(), id_width + after.size() + 11);
+  const std::string_view title = fitted(lab.title, room);
+  return fmt::format(
+      "{} {} {}  {}{}{}\n", is_current ? ">" : " ", mark, is_current ? styled(id, Style::bold) : id,
+      title, title == lab.title ? "" : "...", after.empty() ? "" : styled(after, Style::dim));
+}
+
+void substitute(std::string& text, const std::string& from, const std::string& to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+// Lessons are written for a checkout with the default workspace.
+std::string rendered_for(const Student& student, const Lab& lab, std::string markdown) {
+  substitute(markdown, "./warpcamp", program_name());
+  const std::string file = printable(display_path(student.workspace().file_for(lab)));
+  substitute(markdown, fmt::format("`work/{}.cu`", lab.id), fmt::format("`` {} ``", file));
+  return render_markdown(markdown, text_width(), lab.folder);
+}
+
+}  // namespace
+
+std::string track_text(Student& student, const std::string& track) {
+  std::string bar;
+  int passed = 0;
+  int labs = 0;
+  for (const Lab& lab : course_labs()) {
+    if (lab.track != track) continue;
+    const bool is_passed = student.record().of(lab.id).passed;
+    bar += is_passed ? styled("#", Style::green) : styled(".", Style::dim);
+    passed += is_passed ? 1 : 0;
+    ++labs;
+  }
+  return fmt::format("{} [{}] {} of {} passed\n", styled(track, Style::bold), bar, passed, labs);
+}
+
+std::string course_text(Student& student) {
+  const auto labs = course_labs();
+  const std::string current = student.current().id;
+  std::size_t id_width = 0;
+  for (const Lab& lab : labs) id_width = std::max(id_width, lab.id.size());
+
+  std::string text;
+  std::string track;
+  for (const Lab& lab : labs) {
+    if (std::exchange(track, lab.track) != lab.track) {
+      text += (text.empty() ? "" : "\n") + track_text(student, track);
+    }
+    text += lab_row(lab, student.record().of(lab.id), lab.id == current, id_width);
+  }
+  return text;
+}
+
+std::string lesson_text(const Student& student, const Lab& lab) {
+  return rendered_for(student, lab, read_lesson(lab).text);
+}
+
+std::string take_hint(Student& student, const Lab& lab) {
+  const auto hints = read_lesson(lab).hints;
+  const int available = static_cast<int>(hints.size());
+  if (available == 0) return lab.id + " has no hints.\n";
+  student.update([&](StudentRecord& latest) {
+    if (int& taken = latest.labs[lab.id].hints; taken < available) ++taken;
+  });
+  const int taken = std::min(student.record().of(lab.id).hints, available);
+
+  std::string markdown;
+  for (int i = 0; i < taken; ++i) {
+    markdown +=
+        fmt::format("### Hint {} of {} for {}\n\n{}\n\n", i + 1, available, lab.id, hints[i]);
+  }
+  std::string text = rendered_for(student, lab, markdown);
+  if (taken == available && fs::exists(lab.solution().source)) {
+    text += fmt::format("\nThat was the last hint. {} shows the answer.\n",
+                        student.command("solution " + lab.id));
+  }
+  return text;
+}
+
+}  // namespace warpcamp::cli
