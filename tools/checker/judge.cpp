@@ -1,5 +1,6 @@
 #include "checker/judge.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -12,16 +13,23 @@ namespace {
 class CallReview final : public Review {
  public:
   CallReview(const Trial& trial, const Reply& reply, const std::vector<Mapping>& actual,
-             std::vector<Finding>& findings, Figures& results, Gallery* gallery)
+             const Probe& probe, std::vector<Finding>& findings, Figures& results, Gallery* gallery)
       : trial_(trial),
         reply_(reply),
         actual_(actual),
+        probe_(probe),
         findings_(findings),
         results_(results),
         gallery_(gallery) {}
 
   const Case& test_case() const override { return trial_.test_case; }
   bool failed() const override { return !findings_.empty(); }
+
+  bool simulated() const override { return probe_.simulated; }
+  int device_count() const override { return probe_.device_count; }
+  bool can_access_peer(int device, int peer) const override {
+    return std::ranges::count(probe_.peers.at(device), peer) > 0;
+  }
 
   void require(bool holds, const std::string& message) override {
     if (!holds) findings_.push_back({.kind = "wrong-value", .message = message});
@@ -65,6 +73,7 @@ class CallReview final : public Review {
   const Trial& trial_;
   const Reply& reply_;
   const std::vector<Mapping>& actual_;
+  const Probe& probe_;
   std::vector<Finding>& findings_;
   Figures& results_;
   Gallery* gallery_;
@@ -90,7 +99,7 @@ std::vector<Finding> judge(const Problem& problem, const Trial& trial, const Rep
     if (mismatch.wrong.count > 0) findings.push_back(diagnose(output, mismatch, reply));
   }
   if (problem.review) {
-    CallReview review(trial, reply, actual, findings, results, gallery);
+    CallReview review(trial, reply, actual, worker.probe(), findings, results, gallery);
     trial.apply([&](Values values) { problem.review(review, values); },
                 [&](std::size_t index) { return actual[index].data(); });
   }

@@ -23,6 +23,9 @@ Response respond(int argc, char** argv, const Request& request, const Problem& p
   prctl(PR_SET_DUMPABLE, 0);
   try {
     if (request.task == Task::check) return {.outcomes = check_modules(request, trials)};
+    if (workloads.benchmarks.empty()) {
+      return {.outcomes = {request.settings.modules.size(), Outcome{}}, .nothing_to_time = true};
+    }
     if (request.task == Task::goals) {
       return {.outcomes = time_for_goals(request, trials, workloads.goal),
               .workload = label_of(problem, workloads.goal.test_case)};

@@ -78,6 +78,7 @@ WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules
   }
   const Reply greeting = receive(start_up_seconds);
   probe_ = greeting.probe;
+  probe_.simulated = request.simulated;
   if (!greeting.fatal.empty()) {
     throw Unavailable(fmt::format("The worker did not start. {}", trimmed(finish())));
   }

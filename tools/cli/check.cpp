@@ -100,6 +100,7 @@ void time_against_ladder(const Runner& runner, const Implementation& own, Report
   if (const auto vendor = lab.vendor()) entrants.push_back(*vendor);
   const Response response = runner.run({.target = gpu_target(*report.devices.gpu), .task = Task::goals}, entrants);
 
+  if (response.nothing_to_time) return;
   report.workload = response.workload;
   Outcome timed = response.outcomes.front();
   if (has_finding(timed, "timeout") || !timed.unchecked.empty()) {

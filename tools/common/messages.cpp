@@ -13,12 +13,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passe
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_capability, sm_count, threads_per_sm,
                                    memory_bytes, l2_bytes, shared_bytes_per_block, clock_hz,
                                    peak_bytes_per_second, peak_fp32_flops)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_version, free_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_version, free_bytes,
+                                   peers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, seed, devices, counters, guarded)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
                                    settings, largest_scale, input, pictures, jobs, wrapper, slowdown)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, nothing_to_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
                                    input_offset, result_offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, module, slots, poison, ceiling)

@@ -34,6 +34,8 @@ struct Probe {
   int device_count = 0;
   int driver_version = 0;
   std::size_t free_bytes = 0;
+  std::vector<std::vector<int>> peers;  ///< for each device, the others whose memory it can access
+  bool simulated = false;               ///< set by the checker, and never sent
 };
 
 struct Module {
@@ -79,6 +81,7 @@ struct Response {
   std::string bad_input;
   std::vector<Outcome> outcomes;  ///< one for each module
   std::string workload;           ///< what the goals were timed on
+  bool nothing_to_time = false;   ///< the lab has no workloads
 };
 
 /// One argument, and where its bytes are in the shared files.

@@ -19,6 +19,7 @@ struct Workload {
   Ceiling ceiling = Ceiling::copy;
 };
 
+/// Left empty by a lab whose speed means nothing, which is then never timed.
 struct Workloads {
   /// What `check` times for the speed goals: well past the L2 cache, yet ready in a second.
   Workload goal;

@@ -16,6 +16,11 @@ class Review {
 
   virtual const Case& test_case() const = 0;
 
+  /// The devices that the call ran on. No time that was read on simulated ones means anything.
+  virtual bool simulated() const = 0;
+  virtual int device_count() const = 0;
+  virtual bool can_access_peer(int device, int peer) const = 0;
+
   /// Whether an output has been found wrong already.
   virtual bool failed() const = 0;
 

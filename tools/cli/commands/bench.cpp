@@ -79,7 +79,9 @@ LabResult bench_lab(const Runner& runner, const Probe& gpu, const Options& optio
   pass.benchmark_flags.insert(pass.benchmark_flags.end(),
                               {"--benchmark_out_format=json", "--benchmark_out=" + draft.string()});
   const auto ladder = runner.lab.ladder();
-  const auto outcomes = runner.run(pass, ladder).outcomes;
+  const Response response = runner.run(pass, ladder);
+  if (response.nothing_to_time) return {.notes = {runner.lab.id + " has nothing to time."}};
+  const auto& outcomes = response.outcomes;
 
   LabResult result;
   for (std::size_t i = 0; i < ladder.size(); ++i) {

@@ -91,6 +91,7 @@ NsightProfile run_nsight(const Runner& runner, const Implementation& implementat
                   .wrapper = nsight_wrapper(*ncu, draft),
                   .slowdown = profiler_slowdown};
   const Response response = runner.run(pass, {implementation});
+  if (response.nothing_to_time) return {.problem = "This lab has no workload to profile."};
 
   NsightProfile profile{.outcome = response.outcomes.front(), .workload = response.workload};
   profile.problem = nsight_problem(profile.outcome.unchecked + '\n' + profile.outcome.printed);
