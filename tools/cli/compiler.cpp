@@ -145,8 +145,9 @@ class Build {
       if (std::ranges::count(recipe_.forbidden, library.id) == 0) continue;
       return {.findings = {
                   {.kind = "forbidden-library",
-                   .message = fmt::format("This file uses {}, which would do the exercise for you.",
-                                          library.name),
+                   .message = fmt::format(
+                       "This file runs kernels from {}, which would do the exercise for you.",
+                       library.name),
                    .advice =
                        "In real work that is the right choice. Here, write the kernel yourself."}}};
     }
