@@ -129,6 +129,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
       fail(cudaErrorStreamCaptureUnjoined, "another stream's work has not been joined back",
            "Record an event in that stream, and make the first one wait for it.");
     }
+    stream_metrics().add_capture(capture->graph);
     *graph = graphs().add(std::move(capture->graph));
   });
 }

@@ -13,6 +13,17 @@ namespace warpcamp::sim {
 
 using WorkPointer = std::shared_ptr<const Work>;
 
+/// Where a copy reads and where it writes: a device's number, or a kind of host memory.
+struct Route {
+  static constexpr int pinned = -1;
+  static constexpr int pageable = -2;
+
+  int from = 0;
+  int to = 0;
+
+  auto operator<=>(const Route&) const = default;
+};
+
 struct Task {
   enum class Kind { other, kernel, copy };
   enum class Link { none, pageable, pinned, pinned_async, peer };  ///< what a copy crosses
@@ -22,6 +33,7 @@ struct Task {
   HostTrace origin = call_site();
   Kind kind = Kind::other;
   Link link = Link::none;
+  Route route;
   std::uint64_t bytes = 0;
   std::uint64_t blocks = 0;
   std::uint64_t threads = 0;

@@ -8,7 +8,8 @@ namespace warpcamp::sim {
 
 void StreamMetrics::add(const Task& task, const WorkPointer& work, bool is_in_graph) {
   const bool keeps_work = reporting().configured;  // Or a long run would grow for nobody's sake.
-  if (task.kind == Task::Kind::copy && keeps_work) copies_.push_back({work, task.link, task.bytes});
+  if (task.kind == Task::Kind::copy && keeps_work)
+    copies_.push_back({work, task.link, task.route, task.bytes});
   if (task.kind != Task::Kind::kernel) return;
   if (keeps_work) kernels_[work->tick.timeline].push_back(work);
   if (std::ranges::count(kernel_names_, task.kernel) == 0) kernel_names_.push_back(task.kernel);
@@ -18,10 +19,19 @@ void StreamMetrics::add(const Task& task, const WorkPointer& work, bool is_in_gr
   threads_ += task.threads;
 }
 
+void StreamMetrics::add_capture(const Graph& graph) {
+  kernels_captured_ += std::ranges::count_if(
+      graph, [](const GraphNode& node) { return node.task.kind == Task::Kind::kernel; });
+}
+
 void StreamMetrics::add_timing(Tick start, const Clock& stop) {
+  std::set<Route> routes;
   for (Copy& copy : copies_) {
-    copy.is_timed |= copy.work->clock.includes(start) && stop.includes(copy.work->tick);
+    if (!copy.work->clock.includes(start) || !stop.includes(copy.work->tick)) continue;
+    copy.is_timed = true;
+    routes.insert(copy.route);
   }
+  if (routes.size() == 1) timed_routes_.merge(routes);  // A time for several is a time for none.
 }
 
 // On each timeline, only the first kernel that is not before the copy can fail to be after it.
@@ -52,6 +62,7 @@ void StreamMetrics::take(Activity& activity) {
   auto& metrics = activity.metrics;
   metrics["kernel_launches"] = kernel_launches_;
   metrics["kernels_outside_graphs"] = kernels_outside_graphs_;
+  metrics["kernels_captured"] = kernels_captured_;
   metrics["graph_launches"] = graph_launches_;
   metrics["blocks_launched"] = blocks_;
   metrics["threads_launched"] = threads_;
@@ -60,6 +71,7 @@ void StreamMetrics::take(Activity& activity) {
   metrics["pageable_copy_bytes"] = pageable;
   metrics["overlapped_copy_share"] = host == 0 ? 0 : overlapped / host;
   metrics["timed_copy_bytes"] = timed;
+  metrics["timed_routes"] = timed_routes_.size();
   metrics["peer_copy_bytes"] = peer;
   activity.kernels = std::move(kernel_names_);
   *this = {};

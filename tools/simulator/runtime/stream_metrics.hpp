@@ -1,6 +1,8 @@
 // The metrics that follow from stream order alone.
 #pragma once
 
+#include <set>
+
 #include "runtime/queue.hpp"
 
 namespace warpcamp::sim {
@@ -9,6 +11,7 @@ class StreamMetrics {
  public:
   void add(const Task& task, const WorkPointer& work, bool is_in_graph);
   void add_graph_launch() { ++graph_launches_; }
+  void add_capture(const Graph& graph);
 
   /// The host has asked for the time from one event to another.
   void add_timing(Tick start, const Clock& stop);
@@ -20,6 +23,7 @@ class StreamMetrics {
   struct Copy {
     WorkPointer work;
     Task::Link link;
+    Route route;
     std::uint64_t bytes;
     bool is_timed = false;
   };
@@ -29,7 +33,9 @@ class StreamMetrics {
   std::vector<Copy> copies_;
   std::map<std::size_t, std::vector<WorkPointer>> kernels_;  ///< by timeline, in order
   std::vector<std::string> kernel_names_;
+  std::set<Route> timed_routes_;
   std::uint64_t kernel_launches_ = 0;
+  std::uint64_t kernels_captured_ = 0;
   std::uint64_t kernels_outside_graphs_ = 0;
   std::uint64_t graph_launches_ = 0;
   std::uint64_t blocks_ = 0;

@@ -93,6 +93,11 @@ bool is_on_host(const Allocation* allocation) {
   return allocation == nullptr || allocation->is_host_memory();
 }
 
+int place_of(const Allocation* allocation) {
+  if (allocation == nullptr) return Route::pageable;
+  return allocation->is_host_memory() ? Route::pinned : allocation->device;
+}
+
 Task::Link link_between(const Allocation* to, const Allocation* from, Form form) {
   if (is_on_host(to) == is_on_host(from)) {
     return !is_on_host(to) && to->device != from->device ? Task::Link::peer : Task::Link::none;
@@ -142,6 +147,7 @@ void submit_copy(Rows target, Rows source, cudaMemcpyKind kind, Stream& stream, 
   queue().submit(stream, {.run = run,
                           .kind = Task::Kind::copy,
                           .link = link_between(to, from, form),
+                          .route = {place_of(from), place_of(to)},
                           .bytes = target.width * target.count});
   if (waits) queue().wait(stream.clock);
 }
