@@ -1,0 +1,54 @@
+// Use more chunks. The first upload and the last kernel and download overlap with nothing, so the
+// pipeline loses about one chunk's time however many there are.
+#include "streams.hpp"
+
+constexpr int block_size = 256;
+constexpr size_t fewest_chunks = 8;
+// Each copy has a fixed cost too, which smaller chunks than this would pay too often.
+constexpr size_t largest_chunk = (4 << 20) / sizeof(int);
+
+// Computes out[first] up to out[last - 1]. It reads `in` from before `first` as well.
+__global__ void moving_sum(const int* in, int* out, size_t first, size_t last, int window) {
+  const size_t i = first + size_t{blockIdx.x} * block_size + threadIdx.x;
+  if (i >= last) return;
+  const int terms = min(i + 1, static_cast<size_t>(window));
+  int sum = 0;
+  for (int back = 0; back < terms; ++back) sum += in[i - back];
+  out[i] = sum;
+}
+
+// Whatever `later` is given from now on starts after all that `earlier` has been given so far.
+// The host waits for neither.
+void follow(cudaStream_t later, cudaStream_t earlier, cudaEvent_t event) {
+  cudaEventRecord(event, earlier);
+  cudaStreamWaitEvent(later, event);
+}
+
+void lab::streams(const int* in, int* out, size_t n, int window, Gpu& gpu) {
+  int* device_in = gpu.scratch<int>(n);
+  int* device_out = gpu.scratch<int>(n);
+  cudaStream_t uploads = nullptr;
+  cudaStream_t downloads = nullptr;
+  cudaEvent_t event = nullptr;
+  cudaStreamCreateWithFlags(&uploads, cudaStreamNonBlocking);
+  cudaStreamCreateWithFlags(&downloads, cudaStreamNonBlocking);
+  cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+
+  const size_t chunk_size = min((n + fewest_chunks - 1) / fewest_chunks, largest_chunk);
+  for (size_t first = 0; first < n; first += chunk_size) {
+    const size_t last = min(first + chunk_size, n);
+    const size_t bytes = (last - first) * sizeof(int);
+    const size_t blocks = (last - first + block_size - 1) / block_size;
+    cudaMemcpyAsync(device_in + first, in + first, bytes, cudaMemcpyHostToDevice, uploads);
+    follow(gpu.stream, uploads, event);  // which covers the earlier chunks too
+    moving_sum<<<blocks, block_size, 0, gpu.stream>>>(device_in, device_out, first, last, window);
+    follow(downloads, gpu.stream, event);
+    cudaMemcpyAsync(out + first, device_out + first, bytes, cudaMemcpyDeviceToHost, downloads);
+  }
+  follow(gpu.stream, downloads, event);  // so that the caller's stream stands for all the work
+
+  // These return at once. CUDA releases each when its work is done.
+  cudaEventDestroy(event);
+  cudaStreamDestroy(downloads);
+  cudaStreamDestroy(uploads);
+}
