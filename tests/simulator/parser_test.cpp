@@ -41,8 +41,8 @@ bool is_accepted(const std::string& text) {
 TEST_CASE("PTX that ends inside a function is an error") {
   const std::string text = sample_ptx(GENERATE("sim_correct", "sim_correct_debug"));
   REQUIRE(is_accepted(text));
-  std::mt19937 random(1);
-  for (int trial = 0; trial < 200; ++trial) {
+  std::mt19937 random(GENERATE(1, 2));
+  for (int trial = 0; trial < 100; ++trial) {
     const std::string cut = text.substr(0, random() % text.size());
     CAPTURE(cut.size());
     const bool is_inside = cut.rfind("\n{") + 1 > cut.rfind("\n}") + 1;
@@ -53,9 +53,9 @@ TEST_CASE("PTX that ends inside a function is an error") {
 
 TEST_CASE("mangled PTX is accepted or is an error, and never a crash") {
   const std::string text = sample_ptx(GENERATE("sim_correct", "sim_correct_debug"));
-  std::mt19937 random(2);
+  std::mt19937 random(GENERATE(3, 4));
   int accepted = 0;
-  constexpr int trials = 300;
+  constexpr int trials = 160;
   for (int trial = 0; trial < trials; ++trial) {
     std::string mangled = text;
     const std::size_t at = random() % text.size();

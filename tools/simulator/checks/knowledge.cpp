@@ -43,13 +43,13 @@ Knowledge::Link Knowledge::join(const Link& a, const Link& b, int depth) {
   if (a->key != 0 && a->key == b->key) return a->clock > b->clock ? a : b;
 
   const Link none;
-  const auto child = [&](const Link& node, std::size_t branch) -> const Link& {
-    if (node->key == 0) return node->children[branch];
-    return branch_of(node->key, depth) == branch ? node : none;
+  const auto child = [&](const Link* node, std::size_t branch) {
+    if ((*node)->key == 0) return &(*node)->children[branch];
+    return branch_of((*node)->key, depth) == branch ? node : &none;
   };
   Node joined;
   for (std::size_t branch = 0; branch < branches; ++branch) {
-    joined.children[branch] = join(child(a, branch), child(b, branch), depth + 1);
+    joined.children[branch] = join(*child(&a, branch), *child(&b, branch), depth + 1);
   }
   if (joined.children == b->children) return b;
   if (joined.children == a->children) return a;

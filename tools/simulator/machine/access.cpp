@@ -136,9 +136,15 @@ Region* shared_region(const Context& context, std::uint64_t address) {
   return (regions[slot] = std::move(region)).get();
 }
 
-Region* readable_region(const Context& context, std::uint64_t address) {
+Region* usable_region(const Context& context, std::uint64_t address, bool writes) {
   if (window_of(address) == shared_window) return shared_region(context, address);
-  return global_reach(context, address, false).span.region;
+  return global_reach(context, address, writes).span.region;
+}
+
+void note_change(const Context& context, const Region* region) {
+  if (region == nullptr) return;
+  context.warp.fruitless_polls = 0;
+  if (window_of(region->base) == 0) ++context.grid.progress;
 }
 
 void reset_shared_region(Region& region) {

@@ -38,11 +38,19 @@ void require_alignment(const Context& context, const Lanes& addresses, int bytes
 /// The block's __shared__ variable in whose slot `address` lies, or null.
 Region* shared_region(const Context& context, std::uint64_t address);
 
-/// The shared or global memory that the kernel may read at a generic address, or null.
-Region* readable_region(const Context& context, std::uint64_t address);
+/// The shared or global memory that the kernel may use at a generic address, or null.
+Region* usable_region(const Context& context, std::uint64_t address, bool writes);
+
+/// A store has changed memory, so whoever polls may get on. `region` is null for a thread's own.
+void note_change(const Context& context, const Region* region);
 
 /// Makes it as a new block finds it.
 void reset_shared_region(Region& region);
+
+// The commonest loads and stores, a whole warp at a time. These return false, having done nothing,
+// for any other, and for any that would be a finding other than a race.
+bool load_by_shortcut(const Context& context);
+bool store_by_shortcut(const Context& context);
 
 // Consecutive values of `bytes` bytes each, with every check. `taints` is null or has one a value.
 void load_values(const Context& context, const Lanes& addresses, int bytes,

@@ -40,12 +40,6 @@ void write_word(std::uint8_t* bytes, std::uint64_t value) {
   std::memcpy(bytes, &value, sizeof(Word));
 }
 
-void note_change(const Context& context, const Span& span) {
-  if (span.region == nullptr) return;
-  context.warp.fruitless_polls = 0;
-  if (window_of(span.base) == 0) ++context.grid.progress;
-}
-
 // These two take the span by value, so that the compiler knows that their stores leave it alone.
 template <class Word>
 void gather(Lanes& value, const Span span, const Lanes& addresses, std::size_t skip) {
@@ -74,65 +68,6 @@ Mask scatter(const Lanes& value, const Span span, const Lanes& addresses, std::s
   return changed;
 }
 
-// A kernel's argument is the same in all lanes.
-bool load_argument(const Context& context) {
-  const Instruction& instruction = *context.instruction;
-  const std::vector<std::uint8_t>& arguments = context.grid.launch.arguments;
-  if (instruction.space != Space::parameter || instruction.outputs != 1 || instruction.is_signed ||
-      instruction.offset < 0 || instruction.offset > std::ssize(arguments) - instruction.bytes) {
-    return false;
-  }
-  with_word(instruction.bytes, [&]<class Word>(Word) {
-    rebase(context.output(0), context.mask, context.input(0), 0, 0,
-           read_word<Word>(&arguments[instruction.offset]));
-  });
-  if (context.warp.is_tainted) set_output_taint(context, 0, {});
-  return true;
-}
-
-// A shortcut for the commonest load: a word for every lane, in a regular pattern, all of it in
-// bounds and defined. It leaves anything else, and so every finding but a race, to the general way.
-bool load_regular_words(const Context& context) {
-  const Instruction& instruction = *context.instruction;
-  const bool is_shared = instruction.space == Space::shared;
-  if (context.mask != all_lanes || instruction.bytes != 4 || instruction.outputs != 1 ||
-      instruction.is_signed || instruction.is_strong || instruction.is_volatile ||
-      context.warp.is_tainted || (!is_shared && instruction.space != Space::global)) {
-    return false;
-  }
-  const Lanes& bases = context.input(0);
-  const Quads pattern = pattern_of(bases);
-  const std::uint64_t first = bases[0] + instruction.offset;
-  if (pattern == Quads::scattered || (!is_shared && window_of(first) != 0)) return false;
-  const std::uint64_t address = is_shared ? shared_window + within_window(first) : first;
-  Region* region = readable_region(context, address);
-  const std::uint64_t width = pattern == Quads::same_word ? 4 : 16;
-  if (region == nullptr || region->size < width || region->base % 4 != 0) return false;
-
-  constexpr std::uint32_t defined_word = defined * 0x01010101U;
-  const std::uint64_t shift = address - region->base - bases[0];
-  const std::uint64_t last = region->size - width;
-  const std::uint8_t* states = region->states.get();
-  std::array<const std::uint8_t*, quad_count> sources;
-#pragma GCC unroll 8
-  for (int quad = 0; quad < quad_count; ++quad) {
-    const std::uint64_t offset = bases[4 * quad] + shift;
-    if (offset > last || offset % 4 != 0) return false;
-    sources[quad] = region->bytes + offset;
-    for (std::uint64_t word = 0; states != nullptr && word < width; word += 4) {
-      if (read_word<std::uint32_t>(states + offset + word) != defined_word) return false;
-    }
-  }
-  if (context.grid.checks || context.grid.counts) {
-    const Lanes addresses = generic_addresses(context);
-    if (context.grid.checks) RaceCheck(context, *region, addresses, all_lanes, 4, false).run();
-    if (context.grid.counts)
-      count_request(context, addresses, instruction.request_bytes, Use::load);
-  }
-  load_quads(context.output(0), sources, pattern);
-  return true;
-}
-
 template <class Word>
 void update_span(const Context& context, const Span& span, const Lanes& addresses) {
   const Instruction& instruction = *context.instruction;
@@ -144,7 +79,7 @@ void update_span(const Context& context, const Span& span, const Lanes& addresse
     const Word updated = combine(old, context.input(1)[lane], context.input(2)[lane]);
     write_word<Word>(place, updated);
     context.output(0)[lane] = old;
-    if (updated != old) note_change(context, span);
+    if (updated != old) note_change(context, span.region);
   }
 }
 
@@ -181,7 +116,7 @@ void store_values(const Context& context, const Lanes& addresses, int bytes,
         changed |= scatter<Word>(*values[i], span, addresses, i * bytes);
       });
     }
-    if (changed != 0) note_change(context, span);
+    if (changed != 0) note_change(context, span.region);
     if (!context.grid.checks) continue;
     if (span.region != nullptr)
       RaceCheck(context, *span.region, addresses, span.lanes, total, true).run(~changed);
@@ -192,7 +127,7 @@ void store_values(const Context& context, const Lanes& addresses, int bytes,
 }
 
 void run_load(const Context& context) {
-  if (load_argument(context) || load_regular_words(context)) return;
+  if (load_by_shortcut(context)) return;
   const Instruction& instruction = *context.instruction;
   if (context.warp.is_tainted) require_defined_address(context);
   const Lanes addresses = generic_addresses(context);
@@ -217,6 +152,7 @@ void run_load(const Context& context) {
 }
 
 void run_store(const Context& context) {
+  if (store_by_shortcut(context)) return;
   const Instruction& instruction = *context.instruction;
   const std::size_t count = instruction.inputs() - 1;
   std::array<const Lanes*, longest_vector> values{};

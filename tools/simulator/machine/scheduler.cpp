@@ -110,7 +110,9 @@ class Scheduler {
     block.live_warps = all_lanes >> (warp_size - warp_order_.size());
     block.clock = 1;
     block.synced = 0;
-    block.barriers = {};
+    for (Barrier& barrier : block.barriers) {
+      if (barrier.threads != 0) barrier = {};
+    }
     block.published.clear();
     for (const auto& region : block.shared) {
       if (region) reset_shared_region(*region);
@@ -118,9 +120,7 @@ class Scheduler {
     block.warps.resize(warp_order_.size());
     for (std::uint32_t index = 0; Warp& warp : block.warps) {
       const std::uint64_t lanes = std::min<std::uint64_t>(threads - index * warp_size, warp_size);
-      warp = {.index = index++,
-              .alive = all_lanes >> (warp_size - lanes),
-              .groups = std::move(warp.groups)};
+      warp.restart(index++, all_lanes >> (warp_size - lanes));
       Frame* frame = open_frame(grid_, *launch_.kernel->function);
       enter_frame({grid_, block, warp, frame, nullptr, warp.alive}, *frame);
       warp.groups.assign({Group{frame, 0, warp.alive}});

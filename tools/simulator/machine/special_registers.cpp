@@ -70,8 +70,7 @@ void run_special(const Context& context) {
     case Special::lanes_not_below:
       return fill([&](int lane) { return ~below(lane); });
     default:
-      return rebase(context.output(0), context.mask, context.output(0), 0, 0,
-                    uniform_value(context, special));
+      return broadcast(context.output(0), context.mask, uniform_value(context, special));
   }
 }
 

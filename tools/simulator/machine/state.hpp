@@ -100,6 +100,19 @@ struct Warp {
   WarpOrder order;
   std::vector<PendingCopy> copies;
   std::array<std::uint32_t, warp_size> committed_groups{};
+
+  /// For a new block. Much cheaper than a new Warp: the large arrays need no clearing.
+  void restart(std::uint32_t new_index, Mask lanes) {
+    index = new_index;
+    alive = lanes;
+    is_tainted = has_polled = false;
+    fruitless_polls = 0;
+    arrived = {};
+    exchange.waiting = 0;
+    exchange.taint = {};
+    order = {};
+    copies.clear();
+  }
 };
 
 struct Barrier {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 // None of these may throw: GCC 12 loses the exceptions of a function that has clones.
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang__)
 #define VECTORISED [[gnu::target_clones("avx2", "default")]]
 #else
 #define VECTORISED
@@ -40,6 +40,7 @@ VECTORISED bool are_all_within(const Lanes& values, std::uint64_t start, std::ui
 }
 
 using Quad [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = std::uint64_t;
+using Words [[gnu::vector_size(16)]] = std::uint32_t;
 
 VECTORISED Quads pattern_of(const Lanes& addresses) {
   Quad unlike_same{};
@@ -56,23 +57,46 @@ VECTORISED Quads pattern_of(const Lanes& addresses) {
   return is_consecutive ? Quads::consecutive_words : Quads::scattered;
 }
 
-VECTORISED void load_quads(Lanes& destination,
-                           const std::array<const std::uint8_t*, quad_count>& sources,
-                           Quads pattern) {
-  using Words [[gnu::vector_size(16)]] = std::uint32_t;
+VECTORISED void load_quads(Lanes& destination, const std::uint8_t* bytes,
+                           const QuadOffsets& offsets, Quads pattern) {
 #pragma GCC unroll 8
   for (int quad = 0; quad < quad_count; ++quad) {
     Quad& lanes = *reinterpret_cast<Quad*>(&destination[4 * quad]);
     if (pattern == Quads::same_word) {
       std::uint32_t word = 0;
-      std::memcpy(&word, sources[quad], sizeof word);
+      std::memcpy(&word, bytes + offsets[quad], sizeof word);
       lanes = Quad{} + word;
     } else {
       Words words;
-      std::memcpy(&words, sources[quad], sizeof words);
+      std::memcpy(&words, bytes + offsets[quad], sizeof words);
       lanes = Quad(__builtin_shufflevector(words, Words{}, 0, 4, 1, 5, 2, 6, 3, 7));
     }
   }
+}
+
+VECTORISED Mask store_quads(const Lanes& source, std::uint8_t* bytes, const QuadOffsets& offsets) {
+  using Halves [[gnu::vector_size(32)]] = std::uint32_t;
+  Words changed{};
+#pragma GCC unroll 8
+  for (int quad = 0; quad < quad_count; ++quad) {
+    const auto halves = Halves(*reinterpret_cast<const Quad*>(&source[4 * quad]));
+    const Words words = __builtin_shufflevector(halves, halves, 0, 2, 4, 6);
+    Words old;
+    std::memcpy(&old, bytes + offsets[quad], sizeof old);
+    std::memcpy(bytes + offsets[quad], &words, sizeof words);
+    changed |= Words(old != words) & Words{1, 2, 4, 8} << (4 * quad);
+  }
+  return changed[0] | changed[1] | changed[2] | changed[3];
+}
+
+VECTORISED void broadcast(Lanes& destination, Mask mask, std::uint64_t value) {
+  if (mask != all_lanes) {
+    for (const int lane : LanesOf{mask}) destination[lane] = value;
+    return;
+  }
+#pragma GCC unroll 8
+  for (int lane = 0; lane < warp_size; lane += 4)
+    *reinterpret_cast<Quad*>(&destination[lane]) = Quad{} + value;
 }
 
 VECTORISED void rebase(Lanes& destination, Mask mask, const Lanes& source, std::uint64_t offset,

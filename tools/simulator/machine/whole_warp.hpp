@@ -17,10 +17,16 @@ bool are_all_within(const Lanes& values, std::uint64_t start, std::uint64_t last
 /// How each four neighbouring lanes address 4-byte words. Most loads follow one of the first two.
 enum class Quads { same_word, consecutive_words, scattered };
 inline constexpr int quad_count = warp_size / 4;
+using QuadOffsets = std::array<std::uint64_t, quad_count>;
 
 Quads pattern_of(const Lanes& addresses);
-void load_quads(Lanes& destination, const std::array<const std::uint8_t*, quad_count>& sources,
+void load_quads(Lanes& destination, const std::uint8_t* bytes, const QuadOffsets& offsets,
                 Quads pattern);
+
+/// To consecutive words. Returns the lanes that changed what was there.
+Mask store_quads(const Lanes& source, std::uint8_t* bytes, const QuadOffsets& offsets);
+
+void broadcast(Lanes& destination, Mask mask, std::uint64_t value);
 
 /// (source + offset) & kept | added, in the lanes of `mask`.
 void rebase(Lanes& destination, Mask mask, const Lanes& source, std::uint64_t offset,
