@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(warpcamp VERSION 0.1.0 DESCRIPTION "A CUDA bootcamp that checks your work" LANGUAGES CXX)
 
 option(WARPCAMP_SUITE "Build the labs, tools and tests, not only the library" ${PROJECT_IS_TOP_LEVEL})
+option(WARPCAMP_TESTS "Build the suite's tests" ON)
 option(WARPCAMP_SIMULATOR "Build the PTX simulator" ON)
 
 # Global, so that the project which added us can link what our target refers to.
@@ -12,11 +13,13 @@ if(WARPCAMP_SUITE)
   include(cmake/Suite.cmake)
   add_subdirectory(tools)
   add_subdirectory(labs)
-  enable_testing()
-  # A handout has neither.
-  foreach(folder IN ITEMS tests benchmarks)
-    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-      add_subdirectory(${folder})
-    endif()
-  endforeach()
+  # A handout has neither benchmarks nor tests.
+  if(EXISTS "${PROJECT_SOURCE_DIR}/benchmarks/CMakeLists.txt")
+    add_subdirectory(benchmarks)
+  endif()
+  include(cmake/Install.cmake)
+  if(WARPCAMP_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
 endif()

@@ -1,16 +1,20 @@
 # Everything that Warpcamp needs. ./warpcamp installs it under .deps/ when the machine lacks it:
 # all of it without a working nvcc, and otherwise only the libraries at the end.
+# The launcher and containers/install.sh pick packages by the three headings.
 name: warpcamp
 channels:
   - conda-forge
   - nodefaults
 dependencies:
+  # compilers
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cccl
   - cuda-nvtx-dev
+  - libcurand-dev
   - gxx=14
+  # build tools
   - cmake>=3.25
   - ninja
   # libraries

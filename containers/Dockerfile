@@ -1,0 +1,34 @@
+# From the top of the checkout:
+#
+#   docker build --file containers/Dockerfile --target student --tag warpcamp .
+#   containers/start check saxpy
+#
+# BASE is any Debian 12 image with micromamba. STUDENT may name a student image that exists already,
+# for the full target to build on.
+ARG BASE=docker.io/mambaorg/micromamba:2-debian12-slim
+ARG STUDENT=student
+
+FROM ${BASE} AS student
+USER 0
+# The toolchain has a layer of its own, which a change to the course leaves alone.
+COPY environment.yml /usr/src/warpcamp/
+COPY containers/install.sh /usr/src/warpcamp/containers/
+RUN /usr/src/warpcamp/containers/install.sh toolchain
+COPY . /usr/src/warpcamp
+RUN /usr/src/warpcamp/containers/install.sh student && rm -r /usr/src/warpcamp
+
+# Any user id works: nothing outside /workspace and /tmp is written to.
+ENV PATH=/opt/warpcamp/bin:/opt/toolchain/bin:/usr/local/bin:/usr/bin:/bin \
+    WARPCAMP_WORKSPACE=/workspace \
+    HOME=/tmp \
+    LANG=C.UTF-8 \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility
+USER 1000:1000
+WORKDIR /workspace
+ENTRYPOINT ["warpcamp"]
+CMD []
+
+FROM ${STUDENT} AS full
+USER 0
+RUN PATH=$PATH:/usr/sbin:/sbin /opt/warpcamp/share/warpcamp/containers/install.sh full
+USER 1000:1000

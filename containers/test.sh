@@ -1,0 +1,143 @@
+#!/usr/bin/env bash
+# Builds the images and uses each as a student would. It needs root, debootstrap, buildah and
+# Apptainer, but no container engine, no image registry and no GPU.
+#
+#   containers/test.sh [IMAGE...]    student, sif or full; the first two by default
+#
+# The images go in a temporary folder. With IMAGE_FOLDER set they go there and stay, and those that
+# are there already are tested without being built again. The SIF is built on the student image
+# if that is there, and otherwise from the bare base, as a site would build it.
+set -euo pipefail
+
+root=$(dirname "$(dirname "$(readlink -f "$0")")")
+store=${IMAGE_FOLDER:-$(mktemp -d /var/tmp/warpcamp-images-XXXXXX)}
+if [[ -z ${IMAGE_FOLDER:-} ]]; then trap 'rm -rf "$store"' EXIT; fi
+mkdir -p "$store"
+chmod 755 "$store"
+
+most_student_bytes=2500000000
+unknown_user=4242 # in no image's /etc/passwd
+ordinary_user=$(id -u nobody)
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+buildah() {
+  command buildah --root "$store/storage" --runroot "$store/run" \
+    --storage-driver "${STORAGE_DRIVER:-vfs}" "$@"
+}
+
+has_image() { buildah inspect --type image "localhost/$1" >/dev/null 2>&1; }
+
+as_ordinary_user() {
+  setpriv --reuid "$ordinary_user" --regid "$(id -g nobody)" --clear-groups \
+    env HOME="$store/home" APPTAINER_TMPDIR="$store/home" APPTAINER_DISABLE_CACHE=1 "$@"
+}
+
+# Stands in for the published base: a minimal Debian, micromamba, and this machine's certificates.
+build_base() {
+  if has_image base; then return; fi
+  local folder=$store/base container
+  rm -rf "$folder"
+  debootstrap --variant=minbase bookworm "$folder" >/dev/null
+  rm -r "$folder"/var/cache/apt/archives/*.deb "${folder:?}"/dev/*
+  install "$(command -v micromamba)" "$folder/usr/local/bin/"
+  install -D -m 644 /etc/ssl/certs/ca-certificates.crt "$folder/etc/ssl/certs/ca-certificates.crt"
+  echo "ssl_verify: /etc/ssl/certs/ca-certificates.crt" |
+    install -D -m 644 /dev/stdin "$folder/etc/conda/.condarc"
+  container=$(buildah from scratch)
+  buildah add --quiet "$container" "$folder" /
+  buildah commit --quiet --rm "$container" base >/dev/null
+}
+
+# build_image TARGET FLAGS...
+build_image() {
+  if has_image "$1"; then return; fi
+  buildah bud --isolation chroot --pull-never --file "$root/containers/Dockerfile" \
+    --build-arg BASE=localhost/base --target "$1" --tag "$1" "${@:2}" "$root"
+}
+
+build_sif() {
+  if [[ -e $store/home/warpcamp.sif ]]; then return; fi
+  local start=base
+  if has_image student; then start=student; fi
+  install -d -o "$ordinary_user" "$store/home"
+  rm -f "$store/start.tar"
+  buildah push --quiet "$start" "docker-archive:$store/start.tar"
+  chmod 644 "$store/start.tar"
+  (cd "$root" && as_ordinary_user apptainer build --build-arg BOOTSTRAP=docker-archive \
+    --build-arg BASE="$store/start.tar" --mksquashfs-args '-comp zstd -Xcompression-level 1' \
+    "$store/home/warpcamp.sif" containers/warpcamp.def)
+  rm "$store/start.tar"
+}
+
+# try_course USER COMMAND...: the command runs warpcamp in an image, with $workspace bound.
+try_course() {
+  local user=$1 status=0 lab
+  shift
+  lab=$(echo "$root"/labs/*/*-saxpy)
+  rm -rf "$workspace"
+  install -d -o "$user" "$workspace"
+
+  "$@" check saxpy || status=$?
+  ((status == 1)) || fail "the starter should fail with status 1, not $status"
+  cmp "$lab/starter.cu" "$workspace/saxpy.cu" || fail "the starter did not outlive the container"
+
+  cat "$lab/solution.cu" >"$workspace/saxpy.cu"
+  "$@" check saxpy || fail "the solution should pass"
+  cmp "$lab/solution.cu" "$workspace/saxpy.cu" || fail "the student's file changed"
+  [[ -z $(find "$workspace" ! -uid "$user") ]] || fail "some files do not belong to the student"
+}
+
+in_container() {
+  buildah run --isolation chroot --user "$unknown_user:$unknown_user" \
+    --volume "$workspace:/workspace" "$container" -- "$@"
+}
+
+test_image() {
+  local container files bytes
+  container=$(buildah from --pull-never "localhost/$1")
+  files=$(buildah mount "$container")
+  bytes=$(du --summarize --bytes "$files" | cut -f1)
+  echo "The $1 image holds $((bytes / 1000000)) MB."
+  [[ -z $(find "$files" -name 'libcuda.so*' ! -path '*/stubs/*') ]] || fail "it holds a driver"
+  try_course "$unknown_user" in_container warpcamp
+  if [[ $1 == student ]]; then
+    ((bytes <= most_student_bytes)) || fail "it should hold at most $most_student_bytes bytes"
+  else
+    install -m 644 "$root/containers/try-extras.sh" "$workspace/"
+    in_container bash try-extras.sh || fail "something that the full image adds does not work"
+  fi
+  buildah rm "$container" >/dev/null
+}
+
+# Unpacked, because mounting a SIF needs FUSE, which build machines often lack.
+in_sif() {
+  as_ordinary_user "$root/containers/start" --engine apptainer --unpack \
+    --image "$store/home/warpcamp.sif" --workspace "$workspace" "$@"
+}
+
+workspace="$store/my work"
+(($# > 0)) || set -- student sif
+build_base
+for image in "$@"; do
+  case $image in
+    student)
+      build_image student
+      test_image student
+      ;;
+    full)
+      build_image student
+      build_image full --build-arg STUDENT=localhost/student
+      test_image full
+      ;;
+    sif)
+      build_sif
+      try_course "$ordinary_user" in_sif
+      ;;
+    *) fail "there is no image called $image" ;;
+  esac
+  echo "Passed: $image, after $SECONDS s."
+done
