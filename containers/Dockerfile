@@ -5,7 +5,7 @@
 #
 # BASE is any Debian 12 image with micromamba. STUDENT may name a student image that exists already,
 # for the full target to build on.
-ARG BASE=docker.io/mambaorg/micromamba:2-debian12-slim
+ARG BASE=mambaorg/micromamba:2-debian12-slim
 ARG STUDENT=student
 
 FROM ${BASE} AS student

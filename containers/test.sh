@@ -7,6 +7,7 @@
 # The images go in a temporary folder. With IMAGE_FOLDER set they go there and stay, and those that
 # are there already are tested without being built again. The SIF is built on the student image
 # if that is there, and otherwise from the bare base, as a site would build it.
+# Where the kernel allows no overlay mounts, set STORAGE_DRIVER=vfs.
 set -euo pipefail
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
@@ -26,7 +27,7 @@ fail() {
 
 buildah() {
   command buildah --root "$store/storage" --runroot "$store/run" \
-    --storage-driver "${STORAGE_DRIVER:-vfs}" "$@"
+    --storage-driver "${STORAGE_DRIVER:-overlay}" "$@"
 }
 
 has_image() { buildah inspect --type image "localhost/$1" >/dev/null 2>&1; }
@@ -55,7 +56,7 @@ build_base() {
 # build_image TARGET FLAGS...
 build_image() {
   if has_image "$1"; then return; fi
-  buildah bud --isolation chroot --pull-never --file "$root/containers/Dockerfile" \
+  buildah bud --layers --isolation chroot --pull-never --file "$root/containers/Dockerfile" \
     --build-arg BASE=localhost/base --target "$1" --tag "$1" "${@:2}" "$root"
 }
 
