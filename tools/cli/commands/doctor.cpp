@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands/setup.hpp"
+#include "cli/doctor/diagnosis.hpp"
+#include "cli/doctor/needs.hpp"
+#include "cli/doctor/survey.hpp"
+#include "cli/report_json.hpp"
+#include "cli/terminal.hpp"
+#include "cli/workspace.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+namespace doctor {
+namespace {
+
+void print_fact(std::string_view name, const std::string& value) {
+  fmt::print("  {:<11}{}\n", name, printable(value));
+}
+
+void print_facts(const Machine& machine) {
+  fmt::print("{}\n", styled("This machine", Style::bold));
+  print_fact("Toolkit", machine.nvcc.empty()
+                            ? "none"
+                            : fmt::format("CUDA {}, {}", machine.cuda_version, machine.nvcc));
+  if (!machine.host_compiler.empty()) print_fact("Compiler", machine.host_compiler);
+  const std::vector<std::string> libraries(machine.libraries.begin(), machine.libraries.end());
+  print_fact("Libraries", libraries.empty() ? "none" : join(libraries, ", "));
+  print_fact("Driver", machine.driver_version == 0
+                           ? "none"
+                           : fmt::format("for CUDA up to {}.{}", machine.driver_version / 1000,
+                                         machine.driver_version % 1000 / 10));
+  print_fact("GPU", machine.gpu.empty()
+                        ? "none"
+                        : fmt::format("{}, compute capability {}.{}; {} in all", machine.gpu,
+                                      machine.capability / 10, machine.capability % 10,
+                                      machine.gpu_count));
+  print_fact("Workspace", machine.workspace);
+}
+
+void print_problem(const Problem& problem) {
+  fmt::print("\n{}\n{}{}    {}\n",
+             problem.minor ? styled("Note", Style::yellow) : styled("Problem", Style::red),
+             wrapped(printable(problem.cause), 2), wrapped(printable(problem.fix), 2),
+             styled(printable(problem.command), Style::cyan));
+}
+
+std::string trial_text(const Attempt& compile, const Attempt& launch) {
+  if (!compile.tried) return "not tried";
+  if (!compile.worked) return "does not compile";
+  return launch.worked ? "compiled, launched, and gave the right answer" : "compiled, but failed";
+}
+
+std::string where_text(const Readiness& ready) {
+  if (!ready.missing.empty()) return "Need " + join(ready.missing, " and ");
+  if (ready.devices.empty()) return "Cannot run here";
+  std::string text = ready.devices.size() == 2   ? "Run on the GPU and the simulator"
+                     : ready.devices[0] == "gpu" ? "Run on the GPU"
+                                                 : "Run on the simulator, without times";
+  if (!ready.missing_for_bench.empty()) {
+    text += "; their peers need " + join(ready.missing_for_bench, " and ");
+  }
+  return text;
+}
+
+void print_diagnosis(const Machine& machine) {
+  print_facts(machine);
+  for (const Problem& problem : diagnose(machine)) print_problem(problem);
+
+  fmt::print("\n{}\n", styled("A trial kernel", Style::bold));
+  print_fact("Simulator", trial_text(machine.simulator_compile, machine.simulator_launch));
+  print_fact("GPU", trial_text(machine.gpu_compile, machine.gpu_launch));
+
+  std::map<std::string, std::vector<std::string>> groups;
+  for (const Lab& lab : course_labs()) {
+    groups[where_text(readiness(needs_of(lab), machine))].push_back(lab.id);
+  }
+  for (const auto& [where, ids] : groups) {
+    fmt::print("\n{}\n{}", styled(where, Style::bold), wrapped(join(ids, ", "), 2));
+  }
+}
+
+nlohmann::json diagnosis_json(const Machine& machine, bool is_ready) {
+  auto problems = nlohmann::json::array();
+  for (const auto& [id, cause, fix, command, minor] : diagnose(machine)) {
+    problems.push_back(
+        {{"id", id}, {"cause", cause}, {"fix", fix}, {"command", command}, {"minor", minor}});
+  }
+  auto labs = nlohmann::json::array();
+  for (const Lab& lab : course_labs()) {
+    const Readiness ready = readiness(needs_of(lab), machine);
+    labs.push_back({{"id", lab.id},
+                    {"devices", ready.devices},
+                    {"missing", ready.missing},
+                    {"missing_for_bench", ready.missing_for_bench}});
+  }
+  return {{"ready", is_ready},
+          {"problems", problems},
+          {"labs", labs},
+          {"machine", machine_json(machine)}};
+}
+
+}  // namespace
+}  // namespace doctor
+
+Status doctor_command(const Options& options, const DoctorOptions& own) {
+  if (own.table) {
+    fmt::print("{}", doctor::device_page(course_labs()));
+    return Status::passed;
+  }
+  const doctor::Machine machine = own.report.empty()
+                                      ? doctor::survey(Workspace(options.workspace).folder())
+                                      : doctor::read_machine(own.report);
+  const bool on_gpu = machine.gpu_launch.worked && options.device != DeviceChoice::simulator;
+  const bool on_simulator = machine.simulator_launch.worked && options.device != DeviceChoice::gpu;
+  const bool is_ready = machine.workspace_is_writable && (on_gpu || on_simulator);
+  if (options.json) {
+    print_json(doctor::diagnosis_json(machine, is_ready));
+  } else {
+    doctor::print_diagnosis(machine);
+  }
+  return is_ready ? Status::passed : Status::unchecked;
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,31 @@
+#include <fmt/format.h>
+
+#include "cli/commands/setup.hpp"
+#include "cli/notebook.hpp"
+
+namespace warpcamp::cli {
+
+Status notebooks_command(const NotebookOptions& own) {
+  if (fs::exists(own.folder) && !fs::is_directory(own.folder)) {
+    throw Refusal(Status::bad_usage, own.folder + " is a file. Name a folder for the notebooks.");
+  }
+  std::vector<Lab> labs = own.labs.empty() ? course_labs() : std::vector<Lab>();
+  for (const std::string& id : own.labs) labs.push_back(find_lab(id));
+
+  for (const Lab& lab : labs) {
+    // Numbered as the lab's folder is, so that a file browser shows them in the course's order.
+    const fs::path path = fs::path(own.folder) / lab.track / (lab.folder.filename() += ".ipynb");
+    const std::string text = notebook_text(lab, own.repository);
+    if (!fs::exists(fs::symlink_status(path))) {
+      write_file(path, text);
+    } else if (fs::file_size(path) != text.size() || read_file(path) != text) {
+      fmt::print("Kept  {}, which may hold someone's work. Move it away for a new one.\n",
+                 display_path(path));
+      continue;
+    }
+    fmt::print("Wrote {}\n", display_path(path));
+  }
+  return Status::passed;
+}
+
+}  // namespace warpcamp::cli
