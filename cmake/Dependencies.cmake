@@ -32,7 +32,9 @@ warpcamp_dependency(fmt 9.1 fmtlib/fmt 11.2.0)
 warpcamp_dependency(nlohmann_json 3.11 nlohmann/json v3.12.0)
 warpcamp_dependency(CLI11 2.1 CLIUtils/CLI11 v2.5.0)
 warpcamp_dependency(benchmark 1.7 google/benchmark v1.9.4)
-warpcamp_dependency(Catch2 3.4 catchorg/Catch2 v3.8.0)
+if(WARPCAMP_TESTS)
+  warpcamp_dependency(Catch2 3.4 catchorg/Catch2 v3.8.0)
+endif()
 
 # The launcher looks for these words.
 if(missing_libraries)

@@ -68,7 +68,11 @@ build_sif() {
   rm -f "$store/start.tar"
   buildah push --quiet "$start" "docker-archive:$store/start.tar"
   chmod 644 "$store/start.tar"
-  (cd "$root" && as_ordinary_user apptainer build --build-arg BOOTSTRAP=docker-archive \
+  # A copy, as the checkout may be in a folder that only root can enter.
+  install -d "$store/sources"
+  tar --create --directory "$root" --exclude-from "$root/.dockerignore" --mode a+rX . |
+    tar --extract --directory "$store/sources"
+  (cd "$store/sources" && as_ordinary_user apptainer build --build-arg BOOTSTRAP=docker-archive \
     --build-arg BASE="$store/start.tar" --mksquashfs-args '-comp zstd -Xcompression-level 1' \
     "$store/home/warpcamp.sif" containers/warpcamp.def)
   rm "$store/start.tar"
@@ -116,8 +120,8 @@ test_image() {
 
 # Unpacked, because mounting a SIF needs FUSE, which build machines often lack.
 in_sif() {
-  as_ordinary_user "$root/containers/start" --engine apptainer --unpack \
-    --image "$store/home/warpcamp.sif" --workspace "$workspace" "$@"
+  as_ordinary_user env --chdir "$store/home" "$store/sources/containers/start" \
+    --engine apptainer --unpack --image "$store/home/warpcamp.sif" --workspace "$workspace" "$@"
 }
 
 workspace="$store/my work"

@@ -33,7 +33,7 @@ target_link_libraries(warpcamp_checker PUBLIC warpcamp_common PRIVATE benchmark:
 warpcamp_tool(warpcamp_checker)
 
 add_executable(warpcamp_probe worker/probe_main.cpp)
-target_link_libraries(warpcamp_probe PRIVATE warpcamp_common CUDA::cudart)
+target_link_libraries(warpcamp_probe PRIVATE warpcamp_common CUDA::cudart ${CMAKE_DL_LIBS})
 set_target_properties(warpcamp_probe PROPERTIES OUTPUT_NAME warpcamp-probe)
 warpcamp_tool(warpcamp_probe)
 

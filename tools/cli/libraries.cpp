@@ -33,6 +33,8 @@ bool has_kernel_from(const Library& library, const std::vector<std::string>& ent
 
 }  // namespace
 
+std::vector<Library> all_libraries() { return {known_libraries.begin(), known_libraries.end()}; }
+
 std::vector<Library> libraries_used(const std::string& ptx, const std::string& imports) {
   auto entries = split_lines(ptx);
   // Merely including CUB makes the empty kernel with which it asks for the PTX version.

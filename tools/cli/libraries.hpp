@@ -15,6 +15,8 @@ struct Library {
   bool is_binary() const { return !package.empty(); }
 };
 
+std::vector<Library> all_libraries();
+
 /// Those whose kernels are in `ptx`, or whose functions are in `imports`, a list from `nm -u`.
 std::vector<Library> libraries_used(const std::string& ptx, const std::string& imports);
 

@@ -30,6 +30,8 @@ inline constexpr int results_descriptor = 5;
 /// The machine's GPU, or why there is none.
 struct Probe {
   std::string problem;
+  int error = 0;               ///< CUDA's code for the problem
+  std::string driver_library;  ///< the file that the driver was loaded from
   Device device;
   int device_count = 0;
   int driver_version = 0;

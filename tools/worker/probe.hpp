@@ -42,6 +42,7 @@ inline Probe probe_device(bool open) {
     if (open) check(cudaMemGetInfo(&probe.free_bytes, &total_bytes));
   } catch (const CudaError& error) {
     const auto failure = describe_failure(error.code());
+    probe.error = error.code();
     probe.problem = failure.cause.empty() ? "CUDA says: " + failure.text + '.' : failure.cause;
   }
   return probe;

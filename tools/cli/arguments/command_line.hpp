@@ -37,6 +37,7 @@ class CommandLine {
 };
 
 void add_student_commands(CommandLine& line);
+void add_setup_commands(CommandLine& line);
 void add_instructor_commands(CommandLine& line);
 void add_contributor_commands(CommandLine& line);
 

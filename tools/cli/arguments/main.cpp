@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
   warpcamp::forward_interrupts();
   CommandLine line;
   add_student_commands(line);
+  add_setup_commands(line);
   add_instructor_commands(line);
   add_contributor_commands(line);
   return line.run(argc, argv);

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# An installed copy works when moved, read-only, and without the checkout that it came from.
+# shellcheck source=tests/setup/script_support.sh
+source "$(dirname "$0")/script_support.sh"
+
+prefix="$home/moved here é"
+mkdir "$home/student"
+bwrap --ro-bind / / true 2>/dev/null || skip "bubblewrap cannot run here, and it is what hides the checkout"
+
+# Root can write anywhere, so the prefix is made read-only by a mount. The checkout is covered,
+# except for the compilers if the launcher put them there.
+installed() {
+  local toolkit=${NVCC%/bin/nvcc} covers=(--tmpfs "$source_folder" --tmpfs "$BUILD")
+  if [[ -n $LIBRARIES && $LIBRARIES != "$toolkit" ]]; then covers+=(--tmpfs "$LIBRARIES"); fi
+  bwrap --dev-bind / / "${covers[@]}" --ro-bind "$toolkit" "$toolkit" --ro-bind "$prefix" "$prefix" \
+    --chdir "$home/student" env -u WARPCAMP_WORKSPACE HOME="$home/student" "$prefix/bin/warpcamp" "$@"
+}
+
+try_installed() {
+  expect 0 installed check saxpy --solution
+  expect 1 installed check saxpy
+  [[ -e $home/student/warpcamp/saxpy.cu ]] || fail "the workspace is not ~/warpcamp"
+  expect 0 installed doctor
+  expect 3 installed test
+  said "needs a checkout"
+  expect 3 installed new hpc/heat
+  said "needs a checkout"
+}
+
+test_from_the_archive() {
+  expect 0 "${CMAKE%cmake}cpack" --config "$BUILD/CPackConfig.cmake" -B "$home/packed"
+  mkdir "$prefix"
+  tar --extract --strip-components=1 --directory "$prefix" --file "$home"/packed/warpcamp-*.tar.gz
+  try_installed
+}
+
+test_from_a_git_url() {
+  local clone=$home/clone generator="Unix Makefiles"
+  [[ -e $source_folder/.git ]] || skip "this copy is not a git repository"
+  if command -v ninja >/dev/null; then generator=Ninja; fi
+  export CCACHE_BASEDIR=$clone
+  expect 0 git clone --depth 1 "file://$source_folder" "$clone"
+  expect 0 "$CMAKE" -S "$clone" -B "$clone/build/launcher" -G "$generator" -DWARPCAMP_TESTS=OFF \
+    -DCUDAToolkit_ROOT="${NVCC%/bin/nvcc}" -DWARPCAMP_LIBRARY_PREFIX="$LIBRARIES"
+  expect 0 "$CMAKE" --build "$clone/build/launcher" --target warpcamp_programs --parallel "$(nproc)"
+  expect 0 "$CMAKE" --install "$clone/build/launcher" --prefix "$home/prefix"
+  rm -rf "$clone"
+  mv "$home/prefix" "$prefix"
+  try_installed
+}
+
+"$1"
