@@ -57,10 +57,12 @@ void expect(const std::vector<const char*>& changes, const std::string& id,
 
 TEST_CASE("machines that work get no advice") {
   CHECK(diagnose(machine_with({})).empty());
-  CHECK(diagnose(machine_with({wsl2, R"({"paths": ["/dev/dxg"], "programs": ["docker"]})"})).empty());
+  CHECK(
+      diagnose(machine_with({wsl2, R"({"paths": ["/dev/dxg"], "programs": ["docker"]})"})).empty());
   CHECK(diagnose(machine_with({R"({"paths": ["/.dockerenv", "/dev/nvidiactl"]})"})).empty());
   CHECK(diagnose(machine_with({R"({"programs": ["sbatch", "docker", "nvidia-ctk"],
-    "environment": {"CC": "gcc", "CUDA_VISIBLE_DEVICES": "GPU-8f1c"}})"})).empty());
+    "environment": {"CC": "gcc", "CUDA_VISIBLE_DEVICES": "GPU-8f1c"}})"}))
+            .empty());
 }
 
 TEST_CASE("a missing driver is told from an old one") {
@@ -93,7 +95,8 @@ TEST_CASE("a launch that fails is explained by its code") {
          "another GPU", "-arch=sm_75");
   expect({R"({"gpu_launch": {"worked": false, "error": 222}})"}, "toolkit-newer-than-driver",
          "newer than the driver", "-arch=sm_75");
-  expect({R"({"gpu_launch": {"worked": false, "error": 46}})"}, "gpu-busy", "another has it", "Wait");
+  expect({R"({"gpu_launch": {"worked": false, "error": 46}})"}, "gpu-busy", "another has it",
+         "Wait");
   expect({R"({"gpu_launch": {"worked": false, "error": 214, "output": "uncorrectable ECC"}})"},
          "gpu-failure", "uncorrectable ECC", "nvidia-smi");
 }
@@ -104,7 +107,8 @@ TEST_CASE("a GPU below 7.5 is sent to the simulator") {
 }
 
 TEST_CASE("a trial compile that fails is explained by its message") {
-  expect({R"({"toolkit_problem": "There is no nvcc."})"}, "no-toolkit", "no nvcc", "environment.yml");
+  expect({R"({"toolkit_problem": "There is no nvcc."})"}, "no-toolkit", "no nvcc",
+         "environment.yml");
   expect({R"({"simulator_compile": {"worked": false, "output": "unsupported GNU version! gcc"}})"},
          "host-compiler-too-new", "/usr/bin/g++", "environment.yml");
   expect({R"({"simulator_compile": {"worked": false, "output":
@@ -120,7 +124,8 @@ TEST_CASE("Docker's faults are seen from inside, or from its host") {
   expect({no_gpu, no_driver, R"({"paths": ["/.dockerenv"]})"}, "docker-without-gpus", "not lent",
          "--gpus all");
   expect({no_gpu, R"({"paths": ["/.dockerenv", "/dev/nvidiactl"], "driver_error": 35,
-    "driver_version": 12080})"}, "image-newer-than-driver", "580", "host's driver");
+    "driver_version": 12080})"},
+         "image-newer-than-driver", "580", "host's driver");
   expect({R"({"paths": ["/.dockerenv", "/dev/nvidiactl"], "workspace_is_on_root": true})"},
          "workspace-not-kept", "is lost", "--volume");
   expect({R"({"programs": ["docker"]})"}, "no-container-toolkit", "could not select device driver",
@@ -167,7 +172,8 @@ TEST_CASE("tools and libraries that are missing or locked") {
          "sanitizer-cannot-attach", "does not make a kernel clean", "--device sim");
   const char* const no_cudnn = R"({"libraries": ["cublas", "curand", "cusparse", "nccl"]})";
   expect({no_cudnn}, "no-cudnn", "cuDNN", "libcudnn9-dev-cuda-13");
-  expect({no_cudnn}, "no-cudnn", "cuDNN", R"(-p '/opt/it'\''s here' libcudnn-dev cuda-version=13.0)");
+  expect({no_cudnn}, "no-cudnn", "cuDNN",
+         R"(-p '/opt/it'\''s here' libcudnn-dev cuda-version=13.0)");
 }
 
 TEST_CASE("what a lab includes decides where it runs") {

@@ -67,7 +67,8 @@ TEST_CASE("an installed copy finds a toolkit of its own major version") {
   }
   user.save("lib64/libcudart.so", "");
 
-  const cli::Toolchain found = cli::find_toolchain({.nvcc = "/gone", .cuda_version = "77.0.1"}, user.folder());
+  const cli::Toolchain found =
+      cli::find_toolchain({.nvcc = "/gone", .cuda_version = "77.0.1"}, user.folder());
   CHECK(found.nvcc == user.folder() / "bin/nvcc");
   CHECK(found.host_compiler == user.folder() / "bin/g++");
   CHECK(found.cuda_libraries == fs::canonical(user.folder() / "lib64"));

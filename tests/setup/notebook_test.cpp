@@ -52,7 +52,8 @@ TEST_CASE("a notebook that has been worked in is kept") {
 
 TEST_CASE("a repository's address stays text") {
   const User user;
-  REQUIRE(user.run({"notebooks", "my notebooks", "saxpy", "--repository", R"(a"b\ {c})"}).status == 0);
+  REQUIRE(user.run({"notebooks", "my notebooks", "saxpy", "--repository", R"(a"b\ {c})"}).status ==
+          0);
   auto notebook = nlohmann::json::parse(cli::read_file(notebook_of(user, cli::find_lab("saxpy"))));
   CHECK(contains(cell_called(notebook, "set-up")["source"].get<std::string>(),
                  R"("clone", "--", "a\"b\\ {c}", )"));

@@ -42,8 +42,9 @@ warpcamp = shlex.quote(os.path.abspath("warpcamp-course/warpcamp"))
 !{{warpcamp}} doctor)",
                        python_string(repository));
   }
-  return fmt::format("import shlex, shutil\n\nwarpcamp = shlex.quote(shutil.which(\"warpcamp\") or {})",
-                     python_string(command_line_program()));
+  return fmt::format(
+      "import shlex, shutil\n\nwarpcamp = shlex.quote(shutil.which(\"warpcamp\") or {})",
+      python_string(command_line_program()));
 }
 
 class Cells {
@@ -51,7 +52,8 @@ class Cells {
   void add_text(const std::string& markdown) { add("markdown", without_relative_links(markdown)); }
 
   void add_code(const std::string& id, const std::string& code) {
-    add("code", code).update({{"id", id}, {"execution_count", nullptr}, {"outputs", nlohmann::json::array()}});
+    add("code", code)
+        .update({{"id", id}, {"execution_count", nullptr}, {"outputs", nlohmann::json::array()}});
   }
 
   const nlohmann::json& json() const { return cells_; }
@@ -75,13 +77,15 @@ std::string notebook_text(const Lab& lab, const std::string& repository) {
   const std::string file = lab.id + "-notebook.cu";
 
   Cells cells;
-  cells.add_text("> In this notebook, your file and the `check` command are the cells under \"Your "
-                 "code\". For any other command, write `!{warpcamp}` in place of `./warpcamp`.");
+  cells.add_text(
+      "> In this notebook, your file and the `check` command are the cells under \"Your "
+      "code\". For any other command, write `!{warpcamp}` in place of `./warpcamp`.");
   cells.add_code("set-up", finding_cell(repository));
   cells.add_text(lesson.text);
-  cells.add_text(fmt::format("## Your code\n\nEdit this cell and run it, which saves it as `{}`. Then "
-                             "run the next, to check it. The file's line 1 is the cell's line 2.",
-                             file));
+  cells.add_text(
+      fmt::format("## Your code\n\nEdit this cell and run it, which saves it as `{}`. Then "
+                  "run the next, to check it. The file's line 1 is the cell's line 2.",
+                  file));
   cells.add_code("edit", fmt::format("%%writefile {}\n{}", file, read_file(lab.starter().source)));
   cells.add_code("check", fmt::format("!{{warpcamp}} check {} --file {}", lab.id, file));
   std::string hints = "## Hints\n";

@@ -8,12 +8,14 @@ namespace warpcamp::cli {
 
 void add_setup_commands(CommandLine& line) {
   const auto asked = std::make_shared<DoctorOptions>();
-  auto& doctor = line.add("doctor", "Say what this machine lacks, and which labs run on it",
-                          [asked](const Options& options) { return doctor_command(options, *asked); });
+  auto& doctor =
+      line.add("doctor", "Say what this machine lacks, and which labs run on it",
+               [asked](const Options& options) { return doctor_command(options, *asked); });
   line.add_device(doctor);
   line.add_json(doctor);
-  auto* from = doctor.add_option("--from", asked->report, "Diagnose another machine's doctor --json")
-                   ->type_name("FILE");
+  auto* from =
+      doctor.add_option("--from", asked->report, "Diagnose another machine's doctor --json")
+          ->type_name("FILE");
   doctor.add_flag("--table", asked->table, "Only print what each lab needs, in Markdown")
       ->excludes(from)
       ->excludes("--json");
@@ -23,7 +25,8 @@ void add_setup_commands(CommandLine& line) {
                              [wanted](const Options&) { return notebooks_command(*wanted); });
   notebooks.add_option("DIR", wanted->folder)->required();
   notebooks.add_option("LAB", wanted->labs, "Only these labs");
-  notebooks.add_option("--repository", wanted->repository, "Have them clone the course, as on Colab")
+  notebooks
+      .add_option("--repository", wanted->repository, "Have them clone the course, as on Colab")
       ->type_name("URL");
 }
 

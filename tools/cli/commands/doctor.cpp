@@ -32,11 +32,10 @@ void print_facts(const Machine& machine) {
                            ? "none"
                            : fmt::format("for CUDA up to {}.{}", machine.driver_version / 1000,
                                          machine.driver_version % 1000 / 10));
-  print_fact("GPU", machine.gpu.empty()
-                        ? "none"
-                        : fmt::format("{}, compute capability {}.{}; {} in all", machine.gpu,
-                                      machine.capability / 10, machine.capability % 10,
-                                      machine.gpu_count));
+  print_fact("GPU", machine.gpu.empty() ? "none"
+                                        : fmt::format("{}, compute capability {}.{}; {} in all",
+                                                      machine.gpu, machine.capability / 10,
+                                                      machine.capability % 10, machine.gpu_count));
   print_fact("Workspace", machine.workspace);
 }
 

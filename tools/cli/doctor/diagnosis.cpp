@@ -54,7 +54,8 @@ std::optional<Problem> simulator_problem(const Machine& machine) {
 std::optional<Problem> workspace_problem(const Machine& machine) {
   const bool is_lost = machine.in_container() && machine.workspace_is_on_root;
   if (machine.workspace_is_writable && !is_lost) return {};
-  const char* const id = machine.workspace_is_writable ? "workspace-not-kept" : "workspace-read-only";
+  const char* const id =
+      machine.workspace_is_writable ? "workspace-not-kept" : "workspace-read-only";
   const std::string cause =
       machine.workspace + (machine.workspace_is_writable
                                ? " is part of this container, and is lost when that is removed."
@@ -82,13 +83,13 @@ std::optional<Problem> leaked_environment(const Machine& machine) {
     if (machine.has_variable(name)) leaked.push_back(name + ("=" + machine.environment.at(name)));
   }
   if (!machine.in_apptainer() || leaked.empty()) return {};
-  return Problem{"host-environment",
-                 fmt::format("The host's settings have come into the container: {}.",
-                             join(leaked, ", ")),
-                 "Keep them out, but pass on which GPUs are yours, as containers/start does.",
-                 "APPTAINERENV_CUDA_VISIBLE_DEVICES=${CUDA_VISIBLE_DEVICES-0} apptainer run "
-                 "--cleanenv --nv warpcamp.sif",
-                 true};
+  return Problem{
+      "host-environment",
+      fmt::format("The host's settings have come into the container: {}.", join(leaked, ", ")),
+      "Keep them out, but pass on which GPUs are yours, as containers/start does.",
+      "APPTAINERENV_CUDA_VISIBLE_DEVICES=${CUDA_VISIBLE_DEVICES-0} apptainer run "
+      "--cleanenv --nv warpcamp.sif",
+      true};
 }
 
 // A container with either fault never starts, so they can be seen only from its host.
@@ -105,12 +106,12 @@ std::optional<Problem> docker_host_problem(const Machine& machine) {
   }
   // Docker Desktop, on WSL2, has the toolkit built in.
   if (machine.has_program("nvidia-ctk") || machine.has_path("/dev/dxg")) return {};
-  return Problem{"no-container-toolkit",
-                 "Docker is here without the NVIDIA Container Toolkit, so --gpus stops at \"could "
-                 "not select device driver\".",
-                 "If you want the container, install nvidia-container-toolkit, and then:",
-                 "sudo nvidia-ctk runtime configure --runtime=docker && sudo systemctl restart docker",
-                 true};
+  return Problem{
+      "no-container-toolkit",
+      "Docker is here without the NVIDIA Container Toolkit, so --gpus stops at \"could "
+      "not select device driver\".",
+      "If you want the container, install nvidia-container-toolkit, and then:",
+      "sudo nvidia-ctk runtime configure --runtime=docker && sudo systemctl restart docker", true};
 }
 
 std::optional<Problem> profiler_problem(const Machine& machine) {
@@ -139,7 +140,8 @@ std::optional<Problem> sanitizer_problem(const Machine& machine) {
 
 std::string shell_word(const std::string& text) {
   std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? std::string(R"('\'')") : std::string{letter};
+  for (const char letter : text)
+    word += letter == '\'' ? std::string(R"('\'')") : std::string{letter};
   return word + '\'';
 }
 
@@ -162,9 +164,9 @@ Problem missing_library(const Machine& machine, const Library& library) {
 
 std::vector<Problem> diagnose(const Machine& machine) {
   std::vector<Problem> problems;
-  for (const auto rule : {gpu_problem, compiler_problem, simulator_problem, workspace_problem,
-                          leaked_environment, docker_host_problem, profiler_problem,
-                          sanitizer_problem}) {
+  for (const auto rule :
+       {gpu_problem, compiler_problem, simulator_problem, workspace_problem, leaked_environment,
+        docker_host_problem, profiler_problem, sanitizer_problem}) {
     if (auto problem = rule(machine)) problems.push_back(*problem);
   }
   // These libraries run only on a GPU.

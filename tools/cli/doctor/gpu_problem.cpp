@@ -18,7 +18,8 @@ bool is_wsl2(const Machine& machine) { return contains(machine.kernel, "-microso
 std::optional<Problem> scheduler_problem(const Machine& machine) {
   if (machine.has_program("sbatch") && !machine.has_variable("SLURM_JOB_ID")) {
     return Problem{"login-node", "This is a cluster's login node, and its GPUs are in other nodes.",
-                   "Ask Slurm for one, and run Warpcamp in the shell that it gives you.", ask_slurm};
+                   "Ask Slurm for one, and run Warpcamp in the shell that it gives you.",
+                   ask_slurm};
   }
   const auto visible = machine.environment.find("CUDA_VISIBLE_DEVICES");
   const bool was_given_one = visible != machine.environment.end() && !visible->second.empty() &&
@@ -57,12 +58,13 @@ std::optional<Problem> wsl_problem(const Machine& machine) {
   // In a container the library is bound at a path of the image's.
   if (!machine.in_container() && !machine.driver_library.empty() &&
       !machine.driver_library.starts_with("/usr/lib/wsl/")) {
-    return Problem{"linux-driver-in-wsl",
-                   fmt::format("{} is a Linux driver, and hides the one that Windows lends to WSL2.",
-                               machine.driver_library),
-                   "Remove it. Inside WSL2 install only cuda-toolkit-13-0, never cuda or "
-                   "cuda-drivers. Docker Desktop is not needed.",
-                   "sudo apt purge 'nvidia-driver-*' 'libnvidia-compute-*' 'libcuda1*'"};
+    return Problem{
+        "linux-driver-in-wsl",
+        fmt::format("{} is a Linux driver, and hides the one that Windows lends to WSL2.",
+                    machine.driver_library),
+        "Remove it. Inside WSL2 install only cuda-toolkit-13-0, never cuda or "
+        "cuda-drivers. Docker Desktop is not needed.",
+        "sudo apt purge 'nvidia-driver-*' 'libnvidia-compute-*' 'libcuda1*'"};
   }
   if (!machine.has_path("/dev/dxg") || machine.driver_version == 0) {
     return Problem{"no-windows-driver", "Windows lends no NVIDIA GPU to WSL2.",
@@ -91,11 +93,11 @@ Problem old_driver(const Machine& machine) {
             set_up_again};
   }
   if (is_wsl2(machine)) {
-    return {"old-driver", cause, "Update the driver in Windows. Then, in PowerShell:",
-            "wsl --shutdown"};
+    return {"old-driver", cause,
+            "Update the driver in Windows. Then, in PowerShell:", "wsl --shutdown"};
   }
-  return {"old-driver", cause, "Update the driver, and reboot. On Ubuntu:",
-          "sudo ubuntu-drivers install"};
+  return {"old-driver", cause,
+          "Update the driver, and reboot. On Ubuntu:", "sudo ubuntu-drivers install"};
 }
 
 Problem no_device(const Machine& machine) {
@@ -137,7 +139,8 @@ Problem problem_for_code(const Machine& machine, int error, const std::string& w
               fmt::format("{} is the toolkit's stub, which is for linking and runs nothing.",
                           machine.driver_library),
               "Take its stubs folder off the library path.",
-              "export LD_LIBRARY_PATH=$(tr : '\\n' <<<\"$LD_LIBRARY_PATH\" | grep -v stubs | paste -sd:)"};
+              "export LD_LIBRARY_PATH=$(tr : '\\n' <<<\"$LD_LIBRARY_PATH\" | grep -v stubs | paste "
+              "-sd:)"};
     case cudaErrorNoDevice:
       return no_device(machine);
     case cudaErrorSystemDriverMismatch:

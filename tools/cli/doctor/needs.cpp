@@ -38,10 +38,10 @@ std::string table_row(const Lab& lab) {
   const std::string simulator = needs.gpu_only    ? "no"
                                 : lab.devices > 1 ? fmt::format("yes, as {} devices", lab.devices)
                                                   : "yes";
-  const std::string gpu =
-      needs.newest_rung == 0 ? "yes"
-                             : fmt::format("yes; {}.{} for the whole ladder",
-                                           needs.newest_rung / 10, needs.newest_rung % 10);
+  const std::string gpu = needs.newest_rung == 0
+                              ? "yes"
+                              : fmt::format("yes; {}.{} for the whole ladder",
+                                            needs.newest_rung / 10, needs.newest_rung % 10);
   return fmt::format("| {} | {} | {} | {} | {} |\n", lab.track, lab.id, simulator, gpu,
                      packages.empty() ? "none" : join(packages, ", "));
 }

@@ -64,9 +64,9 @@ void survey_system(Machine& machine) {
 void survey_workspace(Machine& machine, const fs::path& workspace) {
   machine.workspace = workspace;
   fs::path nearest = workspace;
-  struct stat there {};
+  struct stat there{};
   while (stat(nearest.c_str(), &there) != 0) nearest = nearest.parent_path();
-  struct stat root {};
+  struct stat root{};
   machine.workspace_is_on_root = stat("/", &root) == 0 && root.st_dev == there.st_dev;
 
   // Permissions do not tell of a full disk or a quota, so this really writes.
