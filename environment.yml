@@ -14,6 +14,7 @@ dependencies:
   - cuda-nvtx-dev
   - libcurand-dev
   - gxx=14
+  - binutils
   # build tools
   - cmake>=3.25
   - ninja

@@ -2,7 +2,10 @@
 # Builds the images and uses each as a student would. It needs root, debootstrap, buildah and
 # Apptainer, but no container engine, no image registry and no GPU.
 #
-#   containers/test.sh [IMAGE...]    student, sif or full; the first two by default
+#   containers/test.sh [IMAGE...]    student, sif, full or bare; the first two by default
+#
+# bare is no image of ours: it runs the README's two commands, on the last commit, in a Debian that
+# has only micromamba and git. WARPCAMP_CUDA=12.6 makes that a test of the oldest toolkit too.
 #
 # The images go in a temporary folder. With IMAGE_FOLDER set they go there and stay, and those that
 # are there already are tested without being built again. The SIF is built on the student image
@@ -124,6 +127,19 @@ in_sif() {
     --engine apptainer --unpack --image "$store/home/warpcamp.sif" --workspace "$workspace" "$@"
 }
 
+test_bare() {
+  local container
+  container=$(buildah from --pull-never localhost/base)
+  git clone --quiet --depth 1 "file://$root" "$(buildah mount "$container")/home/course"
+  buildah run --isolation chroot "$container" -- sh -c \
+    "apt-get -qq update && apt-get -qq -y install --no-install-recommends git >/dev/null &&
+     useradd --create-home student && chown -R student /home/course"
+  buildah run --isolation chroot --user student --env HOME=/home/student \
+    --env "WARPCAMP_CUDA=${WARPCAMP_CUDA:-}" "$container" -- \
+    sh -c 'cd /home/course && ./warpcamp && ./warpcamp test'
+  buildah rm "$container" >/dev/null
+}
+
 workspace="$store/my work"
 (($# > 0)) || set -- student sif
 build_base
@@ -142,6 +158,7 @@ for image in "$@"; do
       build_sif
       try_course "$ordinary_user" in_sif
       ;;
+    bare) test_bare ;;
     *) fail "there is no image called $image" ;;
   esac
   echo "Passed: $image, after $SECONDS s."
