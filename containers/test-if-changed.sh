@@ -29,5 +29,5 @@ if ! command -v apptainer >/dev/null; then
   PATH=$PATH:$tools/env/bin
 fi
 
-containers/test.sh "$@"
+containers/test.sh student sif
 digest >"$record"
