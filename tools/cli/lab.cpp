@@ -102,9 +102,10 @@ std::vector<Implementation> Lab::rungs() const {
 }
 
 std::optional<Implementation> Lab::vendor() const {
-  const fs::path file = ladder_folder() / "vendor.cu";
-  if (!fs::exists(file)) return {};
-  return Implementation{"vendor", file, true};
+  for (const fs::path& file : {ladder_folder() / "vendor.cu", handout_peer()}) {
+    if (fs::exists(file)) return Implementation{"vendor", file, true};
+  }
+  return {};
 }
 
 std::vector<Implementation> Lab::ladder() const {

@@ -41,6 +41,8 @@ struct Lab {
   Implementation starter() const { return {"starter", folder / "starter.cu"}; }
   Implementation solution() const { return {"solution", folder / "solution.cu"}; }
   fs::path lesson() const { return folder / "README.md"; }
+  /// Where vendor.cu is in a handout, which has no folder of ladders.
+  fs::path handout_peer() const { return folder / "peer.cu"; }
   fs::path ladder_folder() const;
   fs::path tests_folder() const;
 

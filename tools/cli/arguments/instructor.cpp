@@ -1,14 +1,70 @@
+#include <memory>
+
 #include "cli/arguments/command_line.hpp"
+#include "cli/commands/bench.hpp"
+#include "cli/handout/handout_command.hpp"
+#include "cli/reporting/report_command.hpp"
 
 namespace warpcamp::cli {
+namespace {
 
-void add_instructor_commands(CommandLine& line) {
-  Options& options = line.options();
-  auto& bench = line.add("bench", "Time the ladders beside their peers; Google Benchmark's flags follow --", bench_command);
-  bench.add_option("LAB", options.labs);
-  bench.add_option("--out", options.out, "Where to write Google Benchmark's JSON")->type_name("DIR");
+void add_bench_command(CommandLine& line) {
+  const auto compare = std::make_shared<CompareOptions>();
+  auto& bench =
+      line.add("bench", "Time the ladders beside their peers; Google Benchmark's flags follow --",
+               [compare](const Options& options) { return bench_command(options, *compare); });
+  bench.add_option("LAB", line.options().labs);
+  auto* out =
+      bench.add_option("--out", line.options().out, "Where to write Google Benchmark's JSON")
+          ->type_name("DIR");
+  auto* old =
+      bench
+          .add_option("--compare", compare->old, "Fail if anything is slower than in these results")
+          ->type_name("OLD")
+          ->check(CLI::ExistingPath.description(""));
+  bench.add_option("--with", compare->stored, "Compare OLD with these results, and time nothing")
+      ->type_name("NEW")
+      ->check(CLI::ExistingPath.description(""))
+      ->needs(old)
+      ->excludes(out);
+  bench.add_flag("--across-gpus", compare->across_gpus, "Compare even if OLD is from another GPU")
+      ->needs(old);
   line.add_seed(bench);
   line.add_json(bench);
+}
+
+void add_report_command(CommandLine& line) {
+  const auto own = std::make_shared<ReportOptions>();
+  auto& report = line.add("report", "Make one HTML page from results, grades or workspaces",
+                          [own](const Options&) { return report_command(*own); });
+  report.add_option("DIR", own->folder)->required();
+  report.add_option("--out", own->out, "The page; DIR/report.html by default")->type_name("FILE");
+}
+
+void add_handout_command(CommandLine& line) {
+  const auto own = std::make_shared<HandoutOptions>();
+  auto& handout = line.add("handout", "Copy the course without its answers",
+                           [own](const Options&) { return handout_command(*own); });
+  handout.add_option("DIR", own->folder, "A new or an empty folder");
+  handout.add_option("LAB", own->labs, "Labs or tracks; all by default");
+  auto* hints =
+      handout.add_option("--hints", own->hints, "How many of each lesson's hints to keep")
+          ->check(CLI::Range(0, static_cast<int>(hints_per_lesson)))
+          ->capture_default_str();
+  auto* gradescope =
+      handout.add_flag("--gradescope", own->gradescope, "Write DIR/autograder.zip instead")
+          ->excludes(hints);
+  handout.add_option("--rubric", own->rubric, "The points for each lab in that zip")
+      ->type_name("FILE")
+      ->needs(gradescope);
+}
+
+}  // namespace
+
+void add_instructor_commands(CommandLine& line) {
+  add_bench_command(line);
+  add_report_command(line);
+  add_handout_command(line);
 }
 
 }  // namespace warpcamp::cli

@@ -41,7 +41,6 @@ Status watch_command(const Options& options);
 Status profile_command(const Options& options);
 Status check_command(const Options& options);
 Status run_command(const Options& options);
-Status bench_command(const Options& options);
 Status new_command(const Options& options);
 Status verify_command(const Options& options);
 Status test_command(const Options& options);

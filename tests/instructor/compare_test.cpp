@@ -1,0 +1,109 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <nlohmann/json.hpp>
+
+#include "cli/reporting/comparison.hpp"
+#include "samples.hpp"
+
+namespace warpcamp::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+void save_run(const User& user, const fs::path& folder, const SampleRun& run) {
+  user.save(folder / (run.lab + ".json"), bench_json(run));
+}
+
+Printed compare_folders(const User& user, std::vector<std::string> more = {}) {
+  more.insert(more.begin(), {"bench", "--compare", "old", "--with", "new"});
+  return user.run(more);
+}
+
+}  // namespace
+
+TEST_CASE("a comparison fails only on a slowdown past the noise") {
+  const auto [microseconds, spread, verdict] =
+      GENERATE(table<double, double, std::string>({{101.9, 0.001, "same"},
+                                                   {102.1, 0.001, "slower"},
+                                                   {109, 0.05, "same"},
+                                                   {111, 0.05, "slower"},
+                                                   {50, 0.001, "faster"}}));
+  const User user;
+  save_run(user, "old", {"saxpy", {{"solution", 100, spread}, {"vendor", 80}}});
+  save_run(user, "new", {"saxpy", {{"solution", microseconds, spread}, {"vendor", 80}}});
+  const Printed printed = compare_folders(user, {"--json"});
+  CHECK(printed.status == (verdict == "slower" ? 1 : 0));
+  const auto rows = printed.json().at("comparison").at("rows");
+  CHECK(rows.at(0).at("verdict") == verdict);
+  CHECK(rows.at(1).at("verdict") == "same");
+}
+
+TEST_CASE("a comparison says what is missing on either side") {
+  const User user;
+  save_run(user, "old", {"saxpy", {{"solution", 100}, {"1-gone", 90}, {"2-broken", 80}}});
+  save_run(user, "old", {"scan", {{"solution", 100}}});
+  save_run(user, "new", {"saxpy", {{"solution", 100}, {"2-broken", 0}, {"3-added", 70}}});
+  save_run(user, "new", {"reduce", {{"solution", 100}}});
+  const Printed printed = compare_folders(user);
+  CHECK(printed.status == 0);
+  CHECK_THAT(
+      printed.out,
+      ContainsSubstring(
+          "Timed only in the old results:\n  saxpy/1-gone at n = 1,000\n"
+          "  saxpy/2-broken at n = 1,000\n  all of scan\n"
+          "Timed only in the new results:\n  saxpy/3-added at n = 1,000\n  all of reduce\n"));
+  CHECK_THAT(compare_folders(user, {"saxpy"}).out, !ContainsSubstring("scan"));
+  CHECK(compare_folders(user, {"scan"}).status == 3);
+}
+
+TEST_CASE("two GPUs are compared only on request") {
+  const User user;
+  save_run(user, "old", {.lab = "saxpy", .times = {{"solution", 100}}, .gpu = "Older GPU"});
+  save_run(user, "new", {"saxpy", {{"solution", 50}}});
+  const Printed refused = compare_folders(user);
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, ContainsSubstring("Older GPU") && ContainsSubstring("--across-gpus"));
+  const Printed allowed = compare_folders(user, {"--across-gpus"});
+  CHECK(allowed.status == 0);
+  CHECK_THAT(allowed.out, ContainsSubstring("The GPU differs: Older GPU then, Test GPU now."));
+}
+
+TEST_CASE("old results that cannot be used are refused before anything is timed") {
+  const User user;
+  const std::string whole = bench_json({"saxpy", {{"solution", 100}}});
+  std::string cause;
+  SECTION("none") {
+    user.save("old/other.json", "{}");
+    cause = "no results";
+  }
+  SECTION("cut short") {
+    user.save("old/saxpy.json", whole.substr(0, whole.size() - 5));
+    cause = "Cannot read the results in old/saxpy.json";
+  }
+  SECTION("a negative time") {
+    save_run(user, "old", {"saxpy", {{"solution", -1}}});
+    cause = "cannot be -";
+  }
+  SECTION("two of one lab") {
+    user.save("old/saxpy.json", whole);
+    user.save("old/saxpy copy.json", whole);
+    cause = "hold results of saxpy";
+  }
+  const Printed printed = user.run({"bench", "--compare", "old"});
+  CHECK(printed.status == 2);
+  CHECK_THAT(printed.err, ContainsSubstring(cause));
+}
+
+TEST_CASE("new results never replace those that they are compared with") {
+  const User user;
+  const fs::path folder = user.folder() / "old";
+  save_run(user, "old", {"saxpy", {{"solution", 100}}});
+  fs::create_directory_symlink(folder, user.folder() / "link");
+  const auto old = cli::read_side(GENERATE(true, false) ? folder : folder / "saxpy.json", {});
+  CHECK(cli::folder_sparing(old, folder) == folder / "new");
+  CHECK(cli::folder_sparing(old, user.folder() / "link") == user.folder() / "link/new");
+  CHECK(cli::folder_sparing(old, user.folder() / "other") == user.folder() / "other");
+}
+
+}  // namespace warpcamp::test

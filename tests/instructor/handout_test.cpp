@@ -1,0 +1,137 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <map>
+#include <set>
+
+#include "cli/handout/course_copy.hpp"
+#include "cli/handout/markdown_edits.hpp"
+#include "cli/lesson.hpp"
+#include "common/text.hpp"
+#include "samples.hpp"
+
+namespace warpcamp::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+// Each run of three lines of code, without spaces or comments. Single lines recur by chance.
+std::set<std::string> passages_of(const std::string& text) {
+  std::vector<std::string> lines;
+  for (std::string line : split_lines(text)) {
+    line = line.substr(0, line.find("//"));
+    std::erase(line, ' ');
+    if (line.size() > 20) lines.push_back(line);
+  }
+  std::set<std::string> passages;
+  for (std::size_t i = 2; i < lines.size(); ++i)
+    passages.insert(lines[i - 2] + lines[i - 1] + lines[i]);
+  return passages;
+}
+
+// What the solutions and the rungs have, and no lesson or starter gives away.
+std::map<std::string, fs::path> passages_of_answers() {
+  std::map<std::string, fs::path> answers;
+  for (const cli::Lab& lab : cli::all_labs()) {
+    auto files = lab.rungs();
+    files.push_back(lab.solution());
+    for (const auto& file : files) {
+      for (const std::string& passage : passages_of(cli::read_file(file.source)))
+        answers[passage] = file.source;
+    }
+  }
+  for (const cli::Lab& lab : cli::course_labs()) {
+    const std::string given = cli::read_file(lab.starter().source) + cli::read_lesson(lab).text;
+    for (const std::string& passage : passages_of(given)) answers.erase(passage);
+  }
+  return answers;
+}
+
+}  // namespace
+
+TEST_CASE("no file of a handout holds a passage of any answer") {
+  const auto answers = passages_of_answers();
+  REQUIRE(answers.size() > 100);
+  const cli::Bundle bundle = cli::course_without_answers(cli::course_labs(), 2);
+  std::vector<std::string> leaks;
+  for (const auto& [path, file] : bundle) {
+    for (const std::string& passage : passages_of(file.content)) {
+      if (answers.contains(passage))
+        leaks.push_back(path.string() + " quotes " + answers.at(passage).string());
+    }
+    if (path.extension() == ".md" && contains(file.content, "../solutions/"))
+      leaks.push_back(path.string() + " links to a ladder");
+  }
+  CHECK(leaks == std::vector<std::string>{});
+}
+
+TEST_CASE("a handout has the chosen labs, their peers and two hints") {
+  const User user;
+  REQUIRE(user.run({"handout", "for the class", "reduce", "saxpy"}).status == 0);
+  const fs::path copy = user.folder() / "for the class";
+  for (const char* absent :
+       {"solutions", "tests", "benchmarks", "work", "build", ".git", "labs/template"}) {
+    CHECK_FALSE(fs::exists(copy / absent));
+  }
+  const auto folders = cli::entries_of(copy / "labs/essentials");
+  REQUIRE(folders.size() == 2);
+  std::set<std::string> names;
+  for (const fs::path& file : cli::entries_of(folders.back())) names.insert(file.filename());
+  CHECK(names == std::set<std::string>{"README.md", "benchmark.cpp", "lab.json", "peer.cu",
+                                       "problem.hpp", "reduce.hpp", "starter.cu"});
+  auto expected = cli::read_lesson(cli::find_lab("reduce")).hints;
+  expected.pop_back();
+  CHECK(cli::read_lesson({.folder = folders.back()}).hints == expected);
+}
+
+TEST_CASE("a peer is withheld unless the lab forbids its library") {
+  cli::Lab lab = cli::find_lab("transpose");
+  CHECK_FALSE(cli::peer_is_an_answer(lab));
+  lab.forbidden = {"cub"};  // Its peer is cuBLAS.
+  CHECK(cli::peer_is_an_answer(lab));
+  for (const auto& entry : cli::course_without_answers({lab}, 0))
+    CHECK(entry.first.filename() != "peer.cu");
+}
+
+TEST_CASE("a lesson loses its later hints and its dead links, and nothing else") {
+  const std::string first = "Text\n\n## Hints\n\n<details>\nOne\n</details>\n";
+  const std::string lesson = first + "\n<details open>\nTwo\n</details>\n";
+  CHECK(cli::with_first_hints(lesson, 2) == lesson);
+  CHECK(cli::with_first_hints(lesson, 1) == first);
+  CHECK(cli::with_first_hints(lesson, 0) == "Text\n");
+
+  const std::string kept =
+      "[a](a.hpp#top), [b](https://example.org/b), [c](#c), [=](int i), f[0](x)";
+  const auto shipped = [](const fs::path& target) { return target == "labs/a.hpp"; };
+  CHECK(cli::without_dead_links(kept + " [tuned\nones](../solutions/a), [x](../x.md)",
+                                "labs/README.md",
+                                shipped) == kept + " tuned\nones (in your instructor's copy), x");
+}
+
+TEST_CASE("a handout leaves what is there alone, and writes nothing after a mistake") {
+  const User user;
+  const fs::path own = user.save("taken/.notes", "mine");
+  const fs::path zip = user.save("autograder.zip", "mine");
+  user.save("rubric.json", R"({"correct": 10, "goals": {"fsat": 1}})");
+  const std::map<std::vector<std::string>, std::string> mistakes = {
+      {{"handout", "taken"}, "is in use"},
+      {{"handout", "taken/.notes"}, "is in use"},
+      {{"handout", "--gradescope"}, "autograder.zip exists"},
+      {{"handout"}, "Say where"},
+      {{"handout", "saxpy"}, "The folder comes before the labs"},
+      {{"handout", "new", "saxpi"}, "Did you mean saxpy?"},
+      {{"handout", "new", "template"}, "not a lab of the course"},
+      {{"handout", "new", "--hints", "4"}, "--hints"},
+      {{"handout", "new", "saxpy", "--gradescope", "--rubric", "rubric.json"},
+       "has no goal \"fsat\""}};
+  for (const auto& [arguments, cause] : mistakes) {
+    const Printed printed = user.run(arguments);
+    CHECK(printed.status == 2);
+    CHECK_THAT(printed.err, ContainsSubstring(cause));
+  }
+  CHECK(cli::entries_of(user.folder()) ==
+        std::vector{zip, user.folder() / "rubric.json", own.parent_path()});
+  CHECK(cli::entries_of(own.parent_path()) == std::vector{own});
+  CHECK(cli::read_file(own) + cli::read_file(zip) == "minemine");
+}
+
+}  // namespace warpcamp::test

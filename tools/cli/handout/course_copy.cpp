@@ -1,0 +1,127 @@
+#include "cli/handout/course_copy.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "cli/handout/markdown_edits.hpp"
+#include "cli/installation.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+constexpr auto program_parts = std::to_array<std::string_view>(
+    {"warpcamp", "CMakeLists.txt", "environment.yml", "LICENSE", ".gitignore", ".gitattributes",
+     ".dockerignore", "cmake", "containers", "include", "tools", "labs/CMakeLists.txt"});
+
+constexpr auto student_pages = std::to_array<std::string_view>({"commands.md", "simulator.md"});
+
+constexpr auto lab_file_types =
+    std::to_array<std::string_view>({".hpp", ".cuh", ".cpp", ".cu", ".png", ".svg"});
+constexpr auto leftover_types =
+    std::to_array<std::string_view>({".orig", ".rej", ".bak", ".tmp", ".swp"});
+
+constexpr const char* handout_readme = R"(# Warpcamp
+
+A CUDA bootcamp that checks your work. It says what is wrong with a kernel and on which line, and
+how far a right one is from the hardware's limit. Without a GPU, it runs your code on a simulator.
+
+```sh
+./warpcamp          # sets itself up, opens the next lab and says which file to edit
+./warpcamp check    # checks that file
+./warpcamp hint     # when you are stuck
+./warpcamp doctor   # when it does not start
+```
+
+It needs Linux or WSL2, and either CUDA 12.6 or later, or micromamba or conda to install the rest.
+Your files are in `work/`. Hand in `work/NAME.cu`, under that name.
+
+This copy has no solutions, so `./warpcamp bench NAME` times your own file.
+
+| Lab | |
+| --- | --- |
+)";
+
+bool has_type(const fs::path& file, std::span<const std::string_view> types) {
+  return std::ranges::count(types, file.extension().string()) > 0;
+}
+
+bool is_leftover(const fs::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with('.') || name.starts_with('#') || name.ends_with('~') ||
+         has_type(path, leftover_types) || fs::is_symlink(path);
+}
+
+fs::path in_course(const fs::path& path) { return path.lexically_relative(course_folder()); }
+
+void add_tree(Bundle& bundle, const fs::path& path) {
+  if (fs::is_regular_file(path)) bundle[in_course(path)] = bundled_copy(path);
+  for (const fs::path& entry : entries_of(path)) {
+    if (!is_leftover(entry)) add_tree(bundle, entry);
+  }
+}
+
+// A lesson may bring programs of its own to run. Any other CUDA file may be an answer.
+bool is_for_students(const fs::path& file) {
+  const fs::path name = file.filename();
+  if (name == "README.md" || name == "lab.json" || name == "starter.cu") return true;
+  if (is_leftover(file) || !has_type(file, lab_file_types) || name.string().starts_with("solution"))
+    return false;
+  if (file.extension() != ".cu") return true;
+  const std::string text = read_file(file);
+  return contains(text, "int main(") && !contains(text, "lab::");
+}
+
+void add_lab(Bundle& bundle, const Lab& lab, std::size_t hints_kept) {
+  for (const fs::path& file : entries_of(lab.folder)) {
+    if (is_for_students(file)) bundle[in_course(file)] = bundled_copy(file);
+  }
+  std::string& lesson = bundle[in_course(lab.lesson())].content;
+  lesson = with_first_hints(lesson, hints_kept);
+  if (lab.vendor() && !peer_is_an_answer(lab)) {
+    bundle[in_course(lab.handout_peer())] = bundled_copy(lab.vendor()->source);
+  }
+}
+
+}  // namespace
+
+bool peer_is_an_answer(const Lab& lab) {
+  if (!lab.vendor()) return false;
+  const std::string peer = read_file(lab.vendor()->source);
+  // Some labs are timed against their own starter.
+  if (contains(peer, "#include \"starter.cu\"")) return false;
+  return std::ranges::none_of(lab.forbidden, [&](const std::string& library) {
+    // The name of one library may begin another's, as with cub and cublas.
+    return std::ranges::any_of(std::string_view("/._"), [&](char next) {
+      return contains(peer, "#include <" + library + next);
+    });
+  });
+}
+
+Bundle course_without_answers(const std::vector<Lab>& labs, std::size_t hints_kept) {
+  Bundle bundle;
+  for (const std::string_view part : program_parts) add_tree(bundle, course_folder() / part);
+  for (const std::string_view page : student_pages)
+    add_tree(bundle, course_folder() / "docs" / page);
+  std::string& readme = bundle["README.md"].content = handout_readme;
+  for (const Lab& lab : labs) {
+    add_lab(bundle, lab, hints_kept);
+    readme +=
+        fmt::format("| [{}]({}) | {} |\n", lab.id, in_course(lab.lesson()).string(), lab.title);
+  }
+
+  const auto shipped = [&](const fs::path& target) {
+    const fs::path bare = target.has_filename() ? target : target.parent_path();
+    const auto next = bundle.lower_bound(bare);
+    return next != bundle.end() && std::ranges::mismatch(bare, next->first).in1 == bare.end();
+  };
+  for (auto& [path, file] : bundle) {
+    if (path.extension() == ".md") file.content = without_dead_links(file.content, path, shipped);
+  }
+  return bundle;
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,111 @@
+#include "cli/handout/handout_command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/grading/rubric.hpp"
+#include "cli/handout/course_copy.hpp"
+#include "cli/installation.hpp"
+#include "cli/terminal.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+std::vector<Lab> labs_to_hand_out(const std::vector<std::string>& names) {
+  std::vector<Lab> labs = course_labs();
+  if (names.empty()) return labs;
+  std::set<std::string> chosen;
+  for (const std::string& name : names) {
+    if (std::ranges::count(labs, name, &Lab::track) == 0 && find_lab(name).track.empty()) {
+      throw Refusal(Status::bad_usage,
+                    name + " is not a lab of the course. `warpcamp list` shows them.");
+    }
+    chosen.insert(name);
+  }
+  std::erase_if(labs, [&](const Lab& lab) {
+    return !chosen.contains(lab.id) && !chosen.contains(lab.track);
+  });
+  return labs;
+}
+
+// `handout saxpy` would otherwise put the whole course in a folder of that name.
+void require_folder_first(const HandoutOptions& options) {
+  const auto is_named = [&](const Lab& lab) {
+    return lab.id == options.folder || lab.track == options.folder;
+  };
+  if (options.folder.empty() && !options.gradescope) {
+    throw Refusal(Status::bad_usage, "Say where to put it: warpcamp handout DIR [LAB...]");
+  }
+  if (std::ranges::any_of(course_labs(), is_named)) {
+    throw Refusal(Status::bad_usage,
+                  fmt::format("The folder comes before the labs: warpcamp handout DIR {0}. "
+                              "For a folder of that name, write ./{0}.",
+                              options.folder));
+  }
+}
+
+void write_student_copy(const HandoutOptions& options, const std::vector<Lab>& labs) {
+  write_bundle(course_without_answers(labs, options.hints), options.folder);
+  fmt::print(
+      "Wrote {} to {}, with {} of the {} hints of each, and no solutions, ladders or tests.\n",
+      counted(std::ssize(labs), "lab"), options.folder, options.hints, hints_per_lesson);
+  for (const Lab& lab : labs) {
+    if (!peer_is_an_answer(lab)) continue;
+    const bool is_needed = std::ranges::count(lab.goals, "share_of_peer", &Goal::metric) > 0;
+    fmt::print(
+        "{}",
+        wrapped(
+            fmt::format(
+                "The peer of {} is left out, as it would pass as an answer.{}", lab.id,
+                is_needed ? " Only your own copy can judge the goal that is timed beside it." : ""),
+            0));
+  }
+  fmt::print("Share the folder as it is. Students start with ./warpcamp there.\n");
+}
+
+void write_autograder(const HandoutOptions& options, const std::vector<Lab>& labs) {
+  fs::path zip = options.folder;
+  if (zip.extension() != ".zip") zip /= "autograder.zip";
+  if (fs::exists(fs::symlink_status(zip))) {
+    throw Refusal(
+        Status::bad_usage,
+        display_path(zip) + " exists, and has been left as it is. Remove it, or name another.");
+  }
+  Bundle bundle;
+  for (auto& [path, file] : course_without_answers(labs, 0))
+    bundle["course" / path] = std::move(file);
+  for (const char* script : {"setup.sh", "run_autograder"}) {
+    bundle[script] = {read_file(course_folder() / "tools/gradescope" / script), true};
+  }
+  double total = 0;
+  for (const Lab& lab : labs) {
+    const Rubric rubric =
+        options.rubric.empty() ? default_rubric(lab) : load_rubric(options.rubric, lab);
+    bundle[fs::path("rubrics") / (lab.id + ".json")].content = rubric_text(rubric);
+    total += rubric.total();
+  }
+  write_file(zip, zipped(bundle));
+  fmt::print(
+      "Wrote {}, which grades {} on the simulator.\n"
+      "In Gradescope, make a programming assignment with {} autograder points, and upload it.\n",
+      display_path(zip), counted(std::ssize(labs), "lab"), points_text(total));
+}
+
+}  // namespace
+
+Status handout_command(const HandoutOptions& options) {
+  require_checkout("handout");
+  require_folder_first(options);
+  const auto labs = labs_to_hand_out(options.labs);
+  if (options.gradescope) {
+    write_autograder(options, labs);
+  } else {
+    write_student_copy(options, labs);
+  }
+  return Status::passed;
+}
+
+}  // namespace warpcamp::cli
