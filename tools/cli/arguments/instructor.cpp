@@ -2,6 +2,7 @@
 
 #include "cli/arguments/command_line.hpp"
 #include "cli/commands/bench.hpp"
+#include "cli/handout/autograde_command.hpp"
 #include "cli/handout/handout_command.hpp"
 #include "cli/reporting/report_command.hpp"
 
@@ -59,12 +60,26 @@ void add_handout_command(CommandLine& line) {
       ->needs(gradescope);
 }
 
+// Only the scripts of a Gradescope zip call this, so it is in no group of the help.
+void add_autograde_command(CommandLine& line) {
+  const auto own = std::make_shared<AutogradeOptions>();
+  auto& autograde = line.add(
+      "autograde", "Grade one upload for Gradescope",
+      [own](const Options& options) { return autograde_command(*own, options.passed_on); });
+  autograde.group("");
+  autograde.add_option("--rubrics", own->rubrics)->required();
+  autograde.add_flag("--prepare", own->prepare);
+  autograde.add_option("--submission", own->submission);
+  autograde.add_option("--results", own->results);
+}
+
 }  // namespace
 
 void add_instructor_commands(CommandLine& line) {
   add_bench_command(line);
   add_report_command(line);
   add_handout_command(line);
+  add_autograde_command(line);
 }
 
 }  // namespace warpcamp::cli

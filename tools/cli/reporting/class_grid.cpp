@@ -39,6 +39,7 @@ std::string meaning_of_finding(const std::string& kind) {
       {"no-kernel", "No kernel was launched."},
       {"out-of-bounds", "An access outside an array."},
       {"race", "Threads share a value with no barrier or atomic between them."},
+      {"resource-limit", "Too much memory, output or disk."},
       {"timeout", "The call never finished."},
       {"uninitialized", "A value is used before anything has written it."},
       {"unsupported", "The simulator cannot run this code."},

@@ -40,7 +40,7 @@ footer, .note, caption { color: var(--soft); font-size: .875rem; }
          grid-template-columns: repeat(auto-fit, minmax(9.5rem, 1fr)); }
 .tiles div { padding: .75rem 1rem; }
 .tiles dt { color: var(--soft); font-size: .8rem; }
-.tiles dd { margin: 0; font-size: 1.3rem; font-weight: 600; }
+.tiles dd { margin: 0; font-size: 1.15rem; font-weight: 600; }
 
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 caption { padding-top: .5rem; color: var(--ink); font-weight: 600; text-align: left; }
@@ -52,9 +52,10 @@ tbody tr, tfoot tr { border-top: 1px solid var(--rule); }
 .best th, .best td { font-weight: 600; }
 
 .ladder { min-width: 44rem; table-layout: fixed; }
-.ladder thead th:first-child { width: 21%; }
-.ladder thead th:nth-child(2) { width: 31%; }
-.ladder thead th:nth-child(3) { width: 12%; }
+.ladder thead th:first-child { width: 24%; }
+.ladder thead th:nth-child(2) { width: 27%; }
+.ladder thead th:nth-child(3) { width: 13%; }
+.ladder thead th:nth-child(4) { width: 11%; }
 .bar { display: block; width: 100%; height: 18px; overflow: visible; }
 .bar rect { fill: var(--bar); }
 .best .bar rect { fill: var(--accent); }
@@ -98,7 +99,7 @@ tbody tr, tfoot tr { border-top: 1px solid var(--rule); }
   tfoot { display: table-row-group; }
   .scroll { overflow: visible; }
   .ladder, .roofline, .findings { min-width: 0; }
-  .class-grid td, .class-grid .lab { font-size: 9px; }
+  :root { font-size: 12px; }
 }
 )css";
 
