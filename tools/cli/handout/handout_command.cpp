@@ -97,7 +97,6 @@ void write_autograder(const HandoutOptions& options, const std::vector<Lab>& lab
 }  // namespace
 
 Status handout_command(const HandoutOptions& options) {
-  require_checkout("handout");
   require_folder_first(options);
   const auto labs = labs_to_hand_out(options.labs);
   if (options.gradescope) {
