@@ -12,7 +12,7 @@ echo "clang-format"
 matching '\.(cpp|hpp|cu|cuh)$' | xargs -0 -r clang-format-22 --dry-run --Werror
 
 echo "shellcheck"
-matching '(\.sh|^warpcamp|^\.ci/run)$' | xargs -0 -r shellcheck --external-sources
+matching '(\.sh|^warpcamp|/run_autograder|^\.ci/run)$' | xargs -0 -r shellcheck --external-sources
 
 # Host files are read as the build compiles them. Given no list of files, that is in whole units,
 # so that the heavy headers are parsed once for each program and not once for each file.

@@ -12,9 +12,9 @@ unset WARPCAMP_BUILD WARPCAMP_WORKSPACE
 export WARPCAMP_CMAKE_FLAGS="$*" CCACHE_BASEDIR=$PWD
 
 ./warpcamp list >/dev/null
-find . -type f ! -path './build/*' ! -path './.deps/*' ! -name before -exec sha256sum {} + >before
+before=$(find . -type f ! -path './build/*' ! -path './.deps/*' -exec sha256sum {} +)
 ./warpcamp new physics/heat-flow
-sha256sum --check --quiet before
+sha256sum --check --quiet <<<"$before"
 ./warpcamp list | grep heat-flow
 ./warpcamp verify heat-flow || { [[ $? == 3 ]] && exit 77; }
 

@@ -24,11 +24,10 @@ add_dependencies(simulator_tests
   sim_mistakes sim_mistakes_debug sim_correct sim_correct_debug sim_block_libraries_debug
   sim_device_libraries sim_module_2 sim_module_3)
 
-include(Catch)
-catch_discover_tests(simulator_tests TEST_PREFIX "simulator: " PROPERTIES LABELS slow)
+catch_discover_tests(simulator_tests TEST_PREFIX "simulator: " PROPERTIES LABELS quick)
+add_dependencies(warpcamp_quick_tests simulator_tests)
 
 foreach(folder corpus hardware)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
+  set_property(DIRECTORY ${folder} PROPERTY LABELS slow)
 endforeach()

@@ -24,7 +24,8 @@ Printed User::run(const std::vector<std::string>& arguments) const {
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   const Exit exit = warpcamp::run(command);
   Printed printed{exit.status, out.text(), exit.output};
-  if (exit.signal != 0) FAIL("warpcamp was killed by signal " << exit.signal << ". " << exit.output);
+  if (exit.signal != 0)
+    FAIL("warpcamp was killed by signal " << exit.signal << ". " << exit.output);
   UNSCOPED_INFO(printed.out << printed.err);
   return printed;
 }

@@ -28,7 +28,8 @@ Cases select_cases(const Request& request, const Problem& problem) {
   if (request.input.empty()) return cases;
   if (!problem.read) throw BadInput(request.lab + " makes its own inputs and takes no --input.");
   Case& own = cases.emplace_back(problem.read(request.input));
-  if (request.simulated && !own.needs_gpu.empty()) throw BadInput(request.input + ' ' + own.needs_gpu);
+  if (request.simulated && !own.needs_gpu.empty())
+    throw BadInput(request.input + ' ' + own.needs_gpu);
   own.data = std::filesystem::path(request.input).filename();
   own.scale = Scale::large;
   return cases;

@@ -38,7 +38,8 @@ void stage(const std::vector<Contestant>& contestants, const Trial& trial, doubl
   });
 }
 
-// Data that was written may still be in L2 when the clock stops, so that much is not held against it.
+// Data that was written may still be in L2 when the clock stops, so that much is not held against
+// it.
 bool is_impossible(const Workload& workload, const Device& device, double seconds) {
   const double through_memory = workload.bytes - static_cast<double>(device.l2_bytes);
   return through_memory > device.peak_bytes_per_second * seconds ||
@@ -76,7 +77,8 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
   for (std::size_t round = 0; round < warm_ups + samples; ++round) {
     for (std::size_t i = 0; i < contestants.size(); ++i) {
       auto& seconds = outcomes[i].seconds;
-      const bool spent = round > warm_ups && std::reduce(seconds.begin(), seconds.end()) > seconds_each;
+      const bool spent =
+          round > warm_ups && std::reduce(seconds.begin(), seconds.end()) > seconds_each;
       if (spent || !outcomes[i].passed()) continue;
       const Order order{.action = Action::sample, .module = contestants[i].module};
       const Reply reply = contestants[i].worker->ask(order, limit);
@@ -113,16 +115,19 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
   if (peer != contestants.end() && outcomes[peer - contestants.begin()].passed()) {
     const double peer_seconds = outcomes[peer - contestants.begin()].metrics.at("seconds");
     for (Outcome& outcome : outcomes) {
-      if (outcome.passed()) outcome.metrics["share_of_peer"] = peer_seconds / outcome.metrics.at("seconds");
+      if (outcome.passed())
+        outcome.metrics["share_of_peer"] = peer_seconds / outcome.metrics.at("seconds");
     }
   }
   return outcomes;
 }
 
-std::vector<Outcome> time_for_goals(const Request& request, Trials& trials, const Workload& workload) {
+std::vector<Outcome> time_for_goals(const Request& request, Trials& trials,
+                                    const Workload& workload) {
   constexpr std::size_t samples = 15;
   const auto& modules = request.settings.modules;
-  const std::array<std::vector<Module>, 2> groups = {{{modules.front()}, {modules.begin() + 1, modules.end()}}};
+  const std::array<std::vector<Module>, 2> groups = {
+      {{modules.front()}, {modules.begin() + 1, modules.end()}}};
   std::array<std::unique_ptr<WorkerProcess>, 2> workers;
   std::vector<Contestant> contestants;
   // A worker ends with the thread that started it, so both are started from this one.

@@ -28,7 +28,8 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
                                   const std::vector<Contestant>& contestants, std::size_t samples);
 
 /// Times the request's first module for its goals. The rest run in a process that it cannot reach.
-std::vector<Outcome> time_for_goals(const Request& request, Trials& trials, const Workload& workload);
+std::vector<Outcome> time_for_goals(const Request& request, Trials& trials,
+                                    const Workload& workload);
 
 /// One checked call. None of the harness's own kernels run, so a profiler sees only the module's.
 Outcome call_once(const Request& request, Trials& trials, const Workload& workload);

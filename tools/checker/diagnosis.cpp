@@ -19,9 +19,9 @@ std::string element_name(const Output& output, std::size_t index) {
   const Argument& argument = output.argument;
   if (argument.shape.empty()) return '*' + argument.name;
   std::string subscripts;
-  for (auto extent = argument.shape.rbegin(); extent != argument.shape.rend(); ++extent) {
-    subscripts.insert(0, fmt::format("[{}]", index % *extent));
-    index /= *extent;
+  for (std::size_t axis = argument.shape.size(); axis-- > 0;) {
+    subscripts.insert(0, fmt::format("[{}]", index % argument.shape[axis]));
+    index /= argument.shape[axis];
   }
   return argument.name + subscripts;
 }
@@ -150,7 +150,7 @@ std::string explain_partial(std::size_t covered, std::size_t size, std::size_t e
                          with_commas(size), with_commas(tile));
     }
     if (covered == threads) {
-      return fmt::format("The launch has {} for {}. Launch more blocks, or let each thread loop.",
+      return fmt::format("The launch has {} for {}. Do enough blocks start to cover them all?",
                          counted(threads, "thread"), counted(size, "element"));
     }
   }

@@ -16,8 +16,8 @@ std::string shape_text(const std::array<std::uint32_t, 3>& shape) {
 
 Finding refused(const Launch& launch, const std::string& reason, std::string advice) {
   return {.kind = "launch-error",
-          .message = fmt::format("The launch <<<{}, {}>>> was refused: {}.", shape_text(launch.grid),
-                                 shape_text(launch.block), reason),
+          .message = fmt::format("The launch <<<{}, {}>>> was refused: {}.",
+                                 shape_text(launch.grid), shape_text(launch.block), reason),
           .advice = std::move(advice)};
 }
 
@@ -38,15 +38,15 @@ std::optional<Finding> broken_limit(const Launch& launch) {
                    "Put the longest side of the block in x.");
   }
   if (const auto tall = std::max(launch.grid[1], launch.grid[2]); tall > 65'535) {
-    return refused(launch,
-                   fmt::format("a grid's y and z may be 65,535, and this has {}", with_commas(tall)),
-                   "Only x may be longer. Put the long side there, or let each block loop.");
+    return refused(
+        launch, fmt::format("a grid's y and z may be 65,535, and this has {}", with_commas(tall)),
+        "Only x may be longer. Put the long side there, or let each block loop.");
   }
   if (launch.grid[0] > 0x7FFF'FFFF) {
-    return refused(launch,
-                   fmt::format("a grid's x may be 2,147,483,647, and this is {}",
-                               with_commas(launch.grid[0])),
-                   "Did the block count overflow, or go negative?");
+    return refused(
+        launch,
+        fmt::format("a grid's x may be 2,147,483,647, and this is {}", with_commas(launch.grid[0])),
+        "Did the block count overflow, or go negative?");
   }
   return {};
 }
@@ -90,11 +90,12 @@ Finding explain_overrun(const Damage& damage) {
             .advice = "Look for an index that goes negative at the first element, or overflows."};
   }
   return {.kind = "out-of-bounds",
-          .message = fmt::format("{} written, up to {} past the end: {} has {}.", range_text(damage),
-                                 with_commas(damage.last - damage.size + 1), damage.name,
-                                 counted(damage.size, "element")),
-          .advice = "The last block usually has more threads than elements left. Does each thread "
-                    "test its index before it touches memory?"};
+          .message = fmt::format("{} written, up to {} past the end: {} has {}.",
+                                 range_text(damage), with_commas(damage.last - damage.size + 1),
+                                 damage.name, counted(damage.size, "element")),
+          .advice =
+              "The last block usually has more threads than elements left. Does each thread "
+              "test its index before it touches memory?"};
 }
 
 }  // namespace
@@ -123,10 +124,10 @@ std::vector<Finding> find_faults(const Reply& reply) {
   if (!reply.overruns.empty()) findings.push_back(explain_overrun(reply.overruns.front()));
   if (!reply.modified_inputs.empty()) {
     const Damage& damage = reply.modified_inputs.front();
-    findings.push_back({.kind = "input-modified",
-                        .message = fmt::format("{} changed, but {} is an input.", range_text(damage),
-                                               damage.name),
-                        .advice = "Keep working copies in the output or in gpu.scratch."});
+    findings.push_back(
+        {.kind = "input-modified",
+         .message = fmt::format("{} changed, but {} is an input.", range_text(damage), damage.name),
+         .advice = "Keep working copies in the output or in gpu.scratch."});
   }
   return findings;
 }

@@ -24,7 +24,9 @@ struct Output {
   double value(const std::byte* array, std::size_t index) const {
     return argument.to_double(array + index * argument.element_bytes);
   }
-  std::size_t cols() const { return argument.shape.size() < 2 ? argument.size() : argument.shape.back(); }
+  std::size_t cols() const {
+    return argument.shape.size() < 2 ? argument.size() : argument.shape.back();
+  }
   std::size_t rows() const { return argument.size() / std::max<std::size_t>(cols(), 1); }
 };
 

@@ -24,13 +24,16 @@ std::string explain_which_fail(const std::vector<CaseResult>& results) {
   const auto square_passed = [&](const CaseResult& result) {
     return is_square(result) && (*result.test_case)[0] > 1 && !failed(result);
   };
-  const auto square_failed = [&](const auto& result) { return is_square(result) && failed(result); };
+  const auto square_failed = [&](const auto& result) {
+    return is_square(result) && failed(result);
+  };
   const bool layout_matters = smallest.findings.front().kind != "launch-error";
   if (layout_matters && smallest.test_case->scale == Scale::tiny &&
       std::ranges::any_of(results, square_passed) && std::ranges::none_of(results, square_failed)) {
-    return fmt::format("Every square shape passes, and {} does not. Are rows and columns swapped in "
-                       "an index, a bound or the grid?",
-                       smallest.label);
+    return fmt::format(
+        "Every square shape passes, and {} does not. Are rows and columns swapped in "
+        "an index, a bound or the grid?",
+        smallest.label);
   }
 
   const std::string& data = smallest.test_case->data;
@@ -42,8 +45,8 @@ std::string explain_which_fail(const std::vector<CaseResult>& results) {
   };
   if (!data.empty() && std::ranges::none_of(results, other_data_failed) &&
       std::ranges::any_of(results, passed_with_other_data)) {
-    return fmt::format("Only the input called \"{}\" fails; the same size passes with other values.",
-                       data);
+    return fmt::format(
+        "Only the input called \"{}\" fails; the same size passes with other values.", data);
   }
   return {};
 }
@@ -62,7 +65,8 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
       ++known->failing_cases;
       // The smallest case is the easiest to trace by hand, but may be too small to show a pattern.
       if (known->advice.empty() && !finding.advice.empty()) {
-        known->advice = fmt::format("With {}: {} {}", result.label, finding.message, finding.advice);
+        known->advice =
+            fmt::format("With {}: {} {}", result.label, finding.message, finding.advice);
       }
       if (known->picture.empty()) known->picture = finding.picture;
     }

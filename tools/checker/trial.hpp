@@ -24,8 +24,9 @@ struct Trial {
   std::vector<Argument> arguments;
   std::vector<Slot> slots;
   std::size_t result_bytes = 0;
-  std::vector<Mapping> initial;   ///< shared with workers; empty for an output
-  std::vector<Mapping> expected;  ///< ours alone; empty unless there is a reference for the argument
+  std::vector<Mapping> initial;  ///< shared with workers; empty for an output
+  std::vector<Mapping>
+      expected;  ///< ours alone; empty unless there is a reference for the argument
 
   /// Calls `function` with the arguments in host memory, taking each result from `result(index)`.
   void apply(const std::function<void(Values)>& function,
@@ -43,7 +44,8 @@ class Trials {
   const Problem& problem() const { return problem_; }
   int inputs_descriptor() const { return read_only_inputs_.get(); }
 
-  /// Whether the host has room for the trial, and `device_bytes` for it and `copies` of its results.
+  /// Whether the host has room for the trial, and `device_bytes` for it and `copies` of its
+  /// results.
   bool fits(const Case& test_case, std::size_t device_bytes, std::size_t copies = 0);
 
   /// Each `call` of a case has different data and a different poison.

@@ -19,8 +19,8 @@ std::string what_happened(const Outcome& outcome) {
   std::vector<std::string> parts;
   parts.reserve(outcome.findings.size());
   for (const Finding& finding : outcome.findings) {
-    parts.push_back(fmt::format("{} (line {}; {}): {} {}", finding.kind, finding.line, finding.test_case,
-                                finding.message, finding.advice));
+    parts.push_back(fmt::format("{} (line {}; {}): {} {}", finding.kind, finding.line,
+                                finding.test_case, finding.message, finding.advice));
   }
   return parts.empty() ? outcome.unchecked : join(parts, " And ");
 }
@@ -32,7 +32,8 @@ Expectation Expectation::read(const fs::path& file, const std::string& device) {
   auto note = find_note(source, "expect on " + device);
   if (!note) note = find_note(source, "expect");
   if (!note || note->empty()) {
-    throw Refusal(Status::bad_usage, fmt::format("{} has no `// expect:` line for {}.", display_path(file), device));
+    throw Refusal(Status::bad_usage,
+                  fmt::format("{} has no `// expect:` line for {}.", display_path(file), device));
   }
   Expectation expectation{Verdict::fail};
   for (std::istringstream words(*note); words >> std::ws, !words.eof();) {
@@ -55,29 +56,42 @@ Expectation Expectation::read(const fs::path& file, const std::string& device) {
   if (const auto code = find_note(source, "line"); code && device == "sim") {
     const auto lines = split_lines(source);
     for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (!lines[i].starts_with("//") && contains(lines[i], *code)) expectation.lines.push_back(static_cast<int>(i) + 1);
+      if (!lines[i].starts_with("//") && contains(lines[i], *code))
+        expectation.lines.push_back(static_cast<int>(i) + 1);
     }
-    if (expectation.lines.empty()) throw Refusal(Status::bad_usage, fmt::format("{} has no line with {}", display_path(file), *code));
+    if (expectation.lines.empty())
+      throw Refusal(Status::bad_usage,
+                    fmt::format("{} has no line with {}", display_path(file), *code));
   }
   return expectation;
 }
 
 std::string Expectation::complaint(const Lab& lab, const Outcome& outcome) const {
-  const auto is_listed = [&](const std::string& word) { return std::ranges::count(words, word) > 0; };
+  const auto is_listed = [&](const std::string& word) {
+    return std::ranges::count(words, word) > 0;
+  };
   if (verdict == Verdict::fail) {
     const auto matches = [&](const Finding& finding) {
       // With no kind named, any will do that shows the code to have been compiled and run.
       const bool ran = finding.kind != "compile-error" && finding.kind != "unsupported";
-      const auto is_named = [&](int line) { return line == finding.line || line == finding.other_line; };
-      return (lines.empty() || std::ranges::any_of(lines, is_named)) && (words.empty() ? ran : is_listed(finding.kind)) && contains(finding.message + ' ' + finding.advice, phrase);
+      const auto is_named = [&](int line) {
+        return line == finding.line || line == finding.other_line;
+      };
+      return (lines.empty() || std::ranges::any_of(lines, is_named)) &&
+             (words.empty() ? ran : is_listed(finding.kind)) &&
+             contains(finding.message + ' ' + finding.advice, phrase);
     };
     if (std::ranges::any_of(outcome.findings, matches)) return {};
-    return fmt::format("expected {}{}{}, but {}", words.empty() ? "it to compile and fail" : join(words, " or "),
-                       phrase.empty() ? "" : " saying \"" + phrase + '"', lines.empty() ? "" : fmt::format(" on line {}", lines.front()), what_happened(outcome));
+    return fmt::format(
+        "expected {}{}{}, but {}", words.empty() ? "it to compile and fail" : join(words, " or "),
+        phrase.empty() ? "" : " saying \"" + phrase + '"',
+        lines.empty() ? "" : fmt::format(" on line {}", lines.front()), what_happened(outcome));
   }
   if (!outcome.passed()) return "expected a pass, but " + what_happened(outcome);
   if (verdict != Verdict::misses) return {};
-  const auto is_missed = [&](const GoalResult& result) { return is_listed(result.goal.name) && result.met == false; };
+  const auto is_missed = [&](const GoalResult& result) {
+    return is_listed(result.goal.name) && result.met == false;
+  };
   if (std::ranges::any_of(judge_goals(lab, outcome.metrics), is_missed)) return {};
   return "expected it to miss the goal " + join(words, " or ");
 }

@@ -1,4 +1,5 @@
-// What a file under tests/labs says should happen when it is checked. CONTRIBUTING.md has the forms.
+// What a file under tests/labs says should happen when it is checked. CONTRIBUTING.md has the
+// forms.
 #pragma once
 
 #include <string>
@@ -18,10 +19,11 @@ struct Expectation {
   };
   Verdict verdict = Verdict::pass;
   std::vector<std::string> words;
-  std::string phrase;  ///< must be in that finding's message or advice
+  std::string phrase;      ///< must be in that finding's message or advice
   std::vector<int> lines;  ///< if there are any, that finding must point at one of them
 
-  /// Reads the note "expect on DEVICE:", or else "expect:", and throws a Refusal if there is neither.
+  /// Reads the note "expect on DEVICE:", or else "expect:", and throws a Refusal if there is
+  /// neither.
   static Expectation read(const fs::path& file, const std::string& device);
 
   /// How `outcome` differs from what is expected; empty if it does not.

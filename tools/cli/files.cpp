@@ -17,7 +17,8 @@ namespace warpcamp::cli {
 std::string read_file(const fs::path& path) {
   constexpr std::size_t limit_megabytes = 64;
   const auto refuse = [&](std::string_view reason) {
-    return Refusal(Status::bad_usage, fmt::format("Cannot read {}: {}.", display_path(path), reason));
+    return Refusal(Status::bad_usage,
+                   fmt::format("Cannot read {}: {}.", display_path(path), reason));
   };
   std::error_code error;
   const auto size = fs::file_size(path, error);
@@ -38,14 +39,16 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 }
 
 std::string display_path(const fs::path& path) {
-  const auto relative = fs::absolute(path).lexically_normal().lexically_relative(fs::current_path());
+  const auto relative =
+      fs::absolute(path).lexically_normal().lexically_relative(fs::current_path());
   return relative.empty() || *relative.begin() == ".." ? path : relative;
 }
 
 Descriptor lock_file(const fs::path& path) {
   fs::create_directories(path.parent_path());
   const std::string action = "Cannot lock " + display_path(path);
-  Descriptor file(check_system(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), action.c_str()));
+  Descriptor file(
+      check_system(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), action.c_str()));
   check_system(flock(file.get(), LOCK_EX), action.c_str());
   return file;
 }

@@ -10,7 +10,8 @@ std::vector<GoalResult> judge_goals(const Lab& lab, const Figures& metrics) {
   std::vector<GoalResult> results;
   for (const Goal& goal : lab.goals) {
     GoalResult& result = results.emplace_back(GoalResult{goal});
-    if (!metrics.contains(goal.metric) || (!goal.per.empty() && !metrics.contains(goal.per))) continue;
+    if (!metrics.contains(goal.metric) || (!goal.per.empty() && !metrics.contains(goal.per)))
+      continue;
     const double divisor = goal.per.empty() ? 1 : metrics.at(goal.per);
     const double value = metrics.at(goal.metric) / (divisor > 0 ? divisor : 1);
     result.value = value;
@@ -25,17 +26,20 @@ std::string measurement_text(const GoalResult& result) {
                              : at_least          ? fmt::format("at least {:g}", *at_least)
                                                  : fmt::format("at most {:g}", *at_most);
   const double value = result.value.value();
-  return fmt::format("{}, wanted {}", value < 1000 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value), wanted);
+  return fmt::format("{}, wanted {}",
+                     value < 1000 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value),
+                     wanted);
 }
 
 void require_goals(const Lab& lab, Outcome& outcome) {
   if (!outcome.passed()) return;
   for (const GoalResult& result : judge_goals(lab, outcome.metrics)) {
     if (!result.goal.required || is_timed(result.goal) || result.met != false) continue;
-    outcome.findings.push_back({.kind = "goal-missed",
-                                .message = fmt::format("The answer is right, but this lab's goal {} is missed: {} ({}).",
-                                                       result.goal.name, result.goal.says, measurement_text(result)),
-                                .advice = result.goal.advice});
+    outcome.findings.push_back(
+        {.kind = "goal-missed",
+         .message = fmt::format("The answer is right, but this lab's goal {} is missed: {} ({}).",
+                                result.goal.name, result.goal.says, measurement_text(result)),
+         .advice = result.goal.advice});
   }
 }
 

@@ -23,7 +23,8 @@ std::vector<GoalResult> judge_goals(const Lab& lab, const Figures& metrics);
 /// "0.25, wanted at least 0.9"
 std::string measurement_text(const GoalResult& result);
 
-/// Adds a `goal-missed` finding for each required goal that code which is otherwise right has missed.
+/// Adds a `goal-missed` finding for each required goal that code which is otherwise right has
+/// missed.
 void require_goals(const Lab& lab, Outcome& outcome);
 
 }  // namespace warpcamp::cli

@@ -20,7 +20,7 @@ namespace {
 const std::optional<fs::path>& installed_prefix() {
   static const auto prefix = []() -> std::optional<fs::path> {
     std::error_code unknown;
-    const fs::path above = fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
+    fs::path above = fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
     if (unknown || !fs::is_directory(above / "libexec/warpcamp", unknown)) return {};
     return above;
   }();

@@ -31,7 +31,8 @@ void apply_edit(std::string& source, const Edit& edit) {
   const std::string wanted = squeezed(edit.old_code).first;
   const auto at = code.find(wanted);
   if (wanted.empty() || at == std::string::npos || at != code.rfind(wanted)) {
-    throw std::invalid_argument("this must occur exactly once in the file to edit:" + edit.old_code);
+    throw std::invalid_argument("this must occur exactly once in the file to edit:" +
+                                edit.old_code);
   }
   const std::size_t first = positions[at];
   source.replace(first, positions[at + wanted.size() - 1] + 1 - first, join(edit.new_lines, "\n"));
@@ -66,7 +67,8 @@ std::vector<fs::path> known_files(const Lab& lab, const fs::path& cache) {
     if (file.extension() == ".cu") files.push_back(file);
     if (file.extension() != ".edit") continue;
     const std::string edits = read_file(file);
-    const std::string base = read_source(lab.folder / find_note(edits, "from").value_or("solution.cu"));
+    const std::string base =
+        read_source(lab.folder / find_note(edits, "from").value_or("solution.cu"));
     try {
       const fs::path made = cache / "known" / lab.id / file.filename().replace_extension("cu");
       write_file(files.emplace_back(made), apply_edits(base, edits));

@@ -17,7 +17,8 @@ namespace {
 using nlohmann::json;
 
 // Tracks of other names follow, in the order of the alphabet.
-constexpr std::array<std::string_view, 5> track_order = {"essentials", "hpc", "multi-gpu", "ai", "hpc-ai"};
+constexpr std::array<std::string_view, 5> track_order = {"essentials", "hpc", "multi-gpu", "ai",
+                                                         "hpc-ai"};
 
 // A misspelt key would otherwise silently switch off what it was meant to set.
 void allow_only(const json& object, std::initializer_list<std::string_view> keys) {
@@ -29,7 +30,8 @@ void allow_only(const json& object, std::initializer_list<std::string_view> keys
 }
 
 Goal parse_goal(const json& object) {
-  allow_only(object, {"name", "says", "advice", "metric", "per", "at_least", "at_most", "required"});
+  allow_only(object,
+             {"name", "says", "advice", "metric", "per", "at_least", "at_most", "required"});
   Goal goal{.name = object.at("name"),
             .says = object.at("says"),
             .advice = object.value("advice", ""),
@@ -51,7 +53,8 @@ std::string without_number(const std::string& name) {
 
 Lab load_lab(const fs::path& folder, const std::string& track) try {
   const json object = json::parse(read_file(folder / "lab.json"));
-  allow_only(object, {"format", "title", "peer", "forbidden", "goals", "devices", "kernel_required"});
+  allow_only(object,
+             {"format", "title", "peer", "forbidden", "goals", "devices", "kernel_required"});
   if (object.at("format") != 1) throw std::invalid_argument("its format is not 1");
   Lab lab{.id = without_number(folder.filename()),
           .track = track,
@@ -61,10 +64,12 @@ Lab load_lab(const fs::path& folder, const std::string& track) try {
           .forbidden = object.value("forbidden", std::vector<std::string>{}),
           .devices = object.value("devices", 1),
           .kernel_required = object.value("kernel_required", true)};
-  for (const json& goal : object.value("goals", json::array())) lab.goals.push_back(parse_goal(goal));
+  for (const json& goal : object.value("goals", json::array()))
+    lab.goals.push_back(parse_goal(goal));
   return lab;
 } catch (const std::exception& error) {
-  throw Refusal(Status::bad_usage, fmt::format("{}: {}", display_path(folder / "lab.json"), error.what()));
+  throw Refusal(Status::bad_usage,
+                fmt::format("{}: {}", display_path(folder / "lab.json"), error.what()));
 }
 
 void add_labs_in(const fs::path& parent, const std::string& track, std::vector<Lab>& labs) {
@@ -137,14 +142,16 @@ Lab find_lab(const std::string& id) {
   if (const auto found = std::ranges::find(labs, id, &Lab::id); found != labs.end()) return *found;
 
   // People also type the lab's file, its folder, or the start of its name.
-  const std::string name = without_number(fs::path(id.substr(0, id.find_last_not_of('/') + 1)).stem());
+  const std::string name =
+      without_number(fs::path(id.substr(0, id.find_last_not_of('/') + 1)).stem());
   const auto nearest = std::ranges::min_element(labs, {}, [&](const Lab& lab) {
     const bool begins_so = !name.empty() && lab.id.starts_with(name);
     return std::pair(lab.track.empty(), begins_so ? 0 : edit_distance(name, lab.id));
   });
-  throw Refusal(Status::bad_usage,
-                fmt::format("There is no lab called {}. Did you mean {}? `warpcamp list` shows them all.",
-                            id, nearest->id));
+  throw Refusal(
+      Status::bad_usage,
+      fmt::format("There is no lab called {}. Did you mean {}? `warpcamp list` shows them all.", id,
+                  nearest->id));
 }
 
 }  // namespace warpcamp::cli

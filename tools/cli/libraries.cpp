@@ -53,10 +53,12 @@ std::vector<Library> libraries_used(const std::string& ptx, const std::string& i
 std::string missing_library_advice(const std::string& log) {
   for (const Library& library : known_libraries) {
     for (const char* header : {".h", "_v2.h", "_kernel.h"}) {
-      const bool is_absent = contains(log, fmt::format(" {}{}: No such file", library.id, header)) ||
-                             contains(log, fmt::format("cannot find -l{}", library.id));
+      const bool is_absent =
+          contains(log, fmt::format(" {}{}: No such file", library.id, header)) ||
+          contains(log, fmt::format("cannot find -l{}", library.id));
       if (!library.is_binary() || !is_absent) continue;
-      return fmt::format("{} is not installed. The conda-forge package {} adds it.", library.name, library.package);
+      return fmt::format("{} is not installed. The conda-forge package {} adds it.", library.name,
+                         library.package);
     }
   }
   return {};

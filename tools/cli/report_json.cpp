@@ -37,15 +37,21 @@ json report_json(const Report& report) {
   const Status status = report.status();
   json goals = json::array();
   for (const GoalResult& result : report.goals) {
-    goals.push_back({{"name", result.goal.name}, {"met", or_null(result.met)}, {"value", or_null(result.value)}});
+    goals.push_back({{"name", result.goal.name},
+                     {"met", or_null(result.met)},
+                     {"value", or_null(result.value)}});
   }
   json times = json::array();
   for (const auto& [name, figures] : report.times) times.emplace_back(figures)["name"] = name;
   return {{"lab", report.lab.id},
-          {"device", report.devices.gpu ? json("gpu") : report.devices.simulator ? json("sim") : json()},
+          {"device", report.devices.gpu         ? json("gpu")
+                     : report.devices.simulator ? json("sim")
+                                                : json()},
           {"gpu", report.devices.gpu ? json(report.devices.gpu->device.name) : json()},
           {"seed", report.seed},
-          {"verdict", status == Status::passed ? "pass" : status == Status::failed ? "fail" : "unchecked"},
+          {"verdict", status == Status::passed   ? "pass"
+                      : status == Status::failed ? "fail"
+                                                 : "unchecked"},
           {"reason", outcome.unchecked},
           {"findings", findings_json(outcome.findings, report.file)},
           {"warnings", findings_json(outcome.warnings, report.file)},

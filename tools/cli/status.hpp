@@ -9,7 +9,8 @@ namespace warpcamp::cli {
 /// The exit status of every command.
 enum class Status { passed = 0, failed = 1, bad_usage = 2, unchecked = 3 };
 
-/// The status of several checks together: a failure counts for more than a check that could not run.
+/// The status of several checks together: a failure counts for more than a check that could not
+/// run.
 inline Status combined(Status a, Status b) {
   return a == Status::failed || b == Status::failed ? Status::failed : std::max(a, b);
 }

@@ -12,7 +12,8 @@ namespace warpcamp {
 
 std::pair<Channel, Channel> Channel::pair() {
   std::array<int, 2> ends{};
-  check_system(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "opening a channel");
+  check_system(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()),
+               "opening a channel");
   return {Channel(Descriptor(ends[0])), Channel(Descriptor(ends[1]))};
 }
 

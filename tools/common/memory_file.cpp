@@ -44,7 +44,8 @@ Mapping::Mapping(int descriptor, std::size_t offset, std::size_t bytes, Access a
   const std::size_t page = whole_pages(1);
   const auto touch = [&](std::size_t first, std::size_t last) {
     const volatile std::byte* pages = data();
-    for (std::size_t at = first; at < last; at += page) [[maybe_unused]] const auto byte = pages[at];
+    for (std::size_t at = first; at < last; at += page) [[maybe_unused]]
+      const auto byte = pages[at];
   };
   harness::in_parallel(bytes, touch, std::size_t{8} << 20);
 }
@@ -56,7 +57,7 @@ MemoryFile::MemoryFile()
 }
 
 std::size_t MemoryFile::size() const {
-  struct stat status {};
+  struct stat status{};
   check_system(fstat(descriptor(), &status), "measuring shared memory");
   return status.st_size;
 }

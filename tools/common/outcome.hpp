@@ -42,9 +42,9 @@ struct Outcome {
   std::vector<std::string> passed_cases;
   Figures metrics;  ///< what goals are judged by
   std::vector<LineCost> lines;
-  Figures results;      ///< the lab's own figures
+  Figures results;                              ///< the lab's own figures
   std::map<std::string, std::string> pictures;  ///< the path of each that the lab drew, by name
-  std::string printed;  ///< what the code wrote to its standard output and error
+  std::string printed;          ///< what the code wrote to its standard output and error
   std::vector<double> seconds;  ///< the samples, when it was timed
 
   bool passed() const { return findings.empty() && unchecked.empty(); }

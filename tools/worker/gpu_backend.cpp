@@ -32,7 +32,7 @@ void explain_fault(int /*signal*/, siginfo_t* fault, void* /*context*/) {
 }  // namespace
 
 void start(const WorkerSettings& /*settings*/) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = explain_fault;
   action.sa_flags = SA_SIGINFO | SA_RESETHAND;
   sigaction(SIGSEGV, &action, nullptr);
@@ -43,7 +43,9 @@ void adopt(const std::byte* data, std::size_t bytes, const std::string& name,
   const Finding finding{
       .kind = "wrong-memory-space",
       .message = "Host code read or wrote " + name + ", which is in device memory.",
-      .advice = "Only a kernel can follow a device pointer. From the host, use cudaMemcpy or cudaMemset."};
+      .advice =
+          "Only a kernel can follow a device pointer. From the host, use cudaMemcpy or "
+          "cudaMemset."};
   recent_arrays[adopted++ % recent_arrays.size()] = {reinterpret_cast<std::uintptr_t>(data), bytes,
                                                      encode(Reply{.fatal = {finding}}) + '\n'};
 }

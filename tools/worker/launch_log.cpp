@@ -73,7 +73,8 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared, cudaStream_t stream) {
   note(grid, block, shared);
-  return next<cudaLaunchCooperativeKernel>(__func__)(kernel, grid, block, arguments, shared, stream);
+  return next<cudaLaunchCooperativeKernel>(__func__)(kernel, grid, block, arguments, shared,
+                                                     stream);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,

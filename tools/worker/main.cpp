@@ -189,7 +189,8 @@ int main(int argc, char** argv) {
       checker().send(encode(worker.obey(decode<Order>(*order))));
     }
   } catch (const std::exception& error) {
-    stop_with({.kind = "crash", .message = std::string("An exception was thrown: ") + error.what()});
+    stop_with(
+        {.kind = "crash", .message = std::string("An exception was thrown: ") + error.what()});
   }
   // Destructors of the code under test would run after its verdict, to no purpose.
   std::fflush(stdout);

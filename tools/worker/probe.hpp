@@ -30,7 +30,8 @@ inline std::vector<std::vector<int>> find_peers(int device_count) {
   return peers;
 }
 
-/// Describes device 0. Opening it as well takes a few tenths of a second, and finds its free memory.
+/// Describes device 0. Opening it as well takes a few tenths of a second, and finds its free
+/// memory.
 inline Probe probe_device(bool open) {
   Probe probe;
   try {

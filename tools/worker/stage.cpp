@@ -118,7 +118,8 @@ void Stage::restore(const Snapshot& snapshot) {
 void Stage::hand_back() const {
   for (const auto& [slot, source, array, pointer] : operands_) {
     if (slot.role != Role::output && slot.role != Role::in_out) continue;
-    const Mapping result(results_descriptor, slot.result_offset, slot.bytes, Mapping::Access::write);
+    const Mapping result(results_descriptor, slot.result_offset, slot.bytes,
+                         Mapping::Access::write);
     array->copy_to(result.data());
   }
 }

@@ -90,7 +90,7 @@ Typed<Parameter> describe(std::string name, Role role, Shape shape) {
 }
 
 template <class T, class Parameter, class Generator>
-Typed<Parameter> describe(std::string name, Role role, Shape shape, Generator generator) {
+Typed<Parameter> describe(std::string name, Role role, Shape shape, const Generator& generator) {
   auto argument = describe<T, Parameter>(std::move(name), role, std::move(shape));
   argument.fill = [generator](void* data, std::size_t first, std::size_t last) {
     for (auto i = first; i < last; ++i) static_cast<T*>(data)[i] = static_cast<T>(generator(i));
@@ -108,7 +108,7 @@ Typed<T> scalar(T value) {
 
 /// An array that must come back unchanged. `generator` maps an index to the value there.
 template <class T, class Generator>
-Typed<const T*> input(std::string name, Shape shape, Generator generator) {
+Typed<const T*> input(std::string name, Shape shape, const Generator& generator) {
   return detail::describe<T, const T*>(std::move(name), Role::input, std::move(shape), generator);
 }
 
@@ -121,7 +121,7 @@ Typed<T*> output(std::string name, Shape shape) {
 
 /// An array that is read and then overwritten.
 template <class T, class Generator>
-Typed<T*> in_out(std::string name, Shape shape, Generator generator) {
+Typed<T*> in_out(std::string name, Shape shape, const Generator& generator) {
   static_assert(std::is_convertible_v<T, double>, "outputs are arrays of numbers");
   return detail::describe<T, T*>(std::move(name), Role::in_out, std::move(shape), generator);
 }

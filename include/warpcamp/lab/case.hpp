@@ -19,11 +19,11 @@ enum class Scale {
 struct Case {
   std::vector<std::size_t> sizes;  ///< one for each of the problem's size_names
   Scale scale = Scale::tiny;
-  std::string data;      ///< the kind of input, where there are several: "skewed", "all negative"
-  bool counted = false;  ///< the simulator's counters for this case decide the goals
-  bool sampled = false;  ///< the reference is too slow for every output; see Sample
-  double seconds = 0;    ///< a time limit for a call on a GPU, where the scale's is too short
-  std::any content;      ///< what read() found in the user's file
+  std::string data;       ///< the kind of input, where there are several: "skewed", "all negative"
+  bool counted = false;   ///< the simulator's counters for this case decide the goals
+  bool sampled = false;   ///< the reference is too slow for every output; see Sample
+  double seconds = 0;     ///< a time limit for a call on a GPU, where the scale's is too short
+  std::any content;       ///< what read() found in the user's file
   std::string needs_gpu;  ///< why that is too much for the simulator, if it is
 
   std::size_t operator[](std::size_t index) const { return sizes.at(index); }

@@ -31,7 +31,9 @@ struct Saxpy {
   static void review(Review& review, float a, const float* x, float* y, size_t /*n*/) {
     if (!review.failed()) return;
     const double old = review.before(y)[0];
-    const auto first_is = [&](double value) { return Tolerance{.absolute = 1e-5}.admits(y[0], value); };
+    const auto first_is = [&](double value) {
+      return Tolerance{.absolute = 1e-5}.admits(y[0], value);
+    };
     if (first_is(a * x[0])) review.advise("That is a * x alone: the old y has to be added to it.");
     if (first_is(a * (x[0] + old))) review.advise("That is a * (x + y); only x is to be scaled.");
   }

@@ -26,7 +26,8 @@ struct Transpose {
     // A strip of columns at a time, so that the CPU too uses each cache line that it loads.
     const auto transpose_strip = [&](size_t first_col, size_t last_col) {
       for (size_t row = 0; row < static_cast<size_t>(rows); ++row) {
-        for (size_t col = first_col; col < last_col; ++col) out[col * rows + row] = in[row * cols + col];
+        for (size_t col = first_col; col < last_col; ++col)
+          out[col * rows + row] = in[row * cols + col];
       }
     };
     in_parallel(cols, transpose_strip, 16);
@@ -34,8 +35,9 @@ struct Transpose {
 
   static void review(Review& review, const float* in, float* out, int rows, int cols) {
     if (review.failed() && std::equal(in, in + size_t{1} * rows * cols, out)) {
-      review.advise("out is a plain copy of in. Row and column have to change places exactly once "
-                    "on the way.");
+      review.advise(
+          "out is a plain copy of in. Row and column have to change places exactly once "
+          "on the way.");
     }
   }
 };

@@ -11,8 +11,9 @@ namespace warpcamp::harness {
 
 // Float addition is not associative, so the tolerance for real numbers has to admit every order,
 // and at a large n it would admit almost anything. Most cases therefore hold small integers, whose
-// sums are exact in any order while they stay under 2^24. Up to 4 million elements they must. Beyond
-// that the values' mean of 0 keeps them there: a sum of 2^31 of them has a deviation of 127,000.
+// sums are exact in any order while they stay under 2^24. Up to 4 million elements they must.
+// Beyond that the values' mean of 0 keeps them there: a sum of 2^31 of them has a deviation of
+// 127,000.
 struct Reduce {
   using Function = decltype(lab::reduce);
   static constexpr const char* size_names[] = {"n"};
@@ -48,7 +49,8 @@ struct Reduce {
     double prefix = 0;
     for (size_t count = 1; count < n; ++count) {
       prefix += x[count - 1];
-      if (Tolerance{.relative = 1e-5}.admits(*sum, prefix)) review.advise_partial(count, n, sizeof *x);
+      if (Tolerance{.relative = 1e-5}.admits(*sum, prefix))
+        review.advise_partial(count, n, sizeof *x);
     }
   }
 };

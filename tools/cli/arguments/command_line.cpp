@@ -21,20 +21,29 @@ CommandLine::CommandLine() {
 }
 
 CLI::App& CommandLine::add(const char* name, const char* description, Handler handler) {
-  return *app_.add_subcommand(name, description)->callback([this, chosen = std::move(handler)] { handler_ = chosen; });
+  return *app_.add_subcommand(name, description)->callback([this, chosen = std::move(handler)] {
+    handler_ = chosen;
+  });
 }
 
-void CommandLine::add_json(CLI::App& command) { command.add_flag("--json", options_.json, "Print only JSON"); }
+void CommandLine::add_json(CLI::App& command) {
+  command.add_flag("--json", options_.json, "Print only JSON");
+}
 
 void CommandLine::add_seed(CLI::App& command) {
-  command.add_option("--seed", options_.seed, "Replay the inputs of an earlier run")->check(CLI::NonNegativeNumber.description(""));
+  command.add_option("--seed", options_.seed, "Replay the inputs of an earlier run")
+      ->check(CLI::NonNegativeNumber.description(""));
 }
 
 void CommandLine::add_device(CLI::App& command) {
   const auto choose = [this](const std::string& name) {
-    options_.device = name == "gpu" ? DeviceChoice::gpu : name == "sim" ? DeviceChoice::simulator : DeviceChoice::automatic;
+    options_.device = name == "gpu"   ? DeviceChoice::gpu
+                      : name == "sim" ? DeviceChoice::simulator
+                                      : DeviceChoice::automatic;
   };
-  command.add_option_function<std::string>("--device", choose, "Where to run; auto takes a GPU if there is one")
+  command
+      .add_option_function<std::string>("--device", choose,
+                                        "Where to run; auto takes a GPU if there is one")
       ->check(CLI::IsMember({"auto", "gpu", "sim"}));
 }
 

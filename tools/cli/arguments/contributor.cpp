@@ -4,7 +4,9 @@ namespace warpcamp::cli {
 
 void add_contributor_commands(CommandLine& line) {
   Options& options = line.options();
-  line.add("new", "Start a lab from the template", new_command).add_option("NAME", options.lab, "TRACK/NAME")->required();
+  line.add("new", "Start a lab from the template", new_command)
+      .add_option("NAME", options.lab, "TRACK/NAME")
+      ->required();
 
   auto& verify = line.add("verify", "Prove that a lab, or every lab, is whole", verify_command);
   verify.add_option("LAB", options.lab);

@@ -23,19 +23,23 @@ Status run_command(const Options& options) {
   }
   auto [program, outcome] = [&] {
     const Progress progress("Compiling " + options.file);
-    return compile_program(options.file, devices.gpu ? gpu_target(*devices.gpu) : simulator_debug_target,
+    return compile_program(options.file,
+                           devices.gpu ? gpu_target(*devices.gpu) : simulator_debug_target,
                            Workspace(options.workspace).cache());
   }();
   if (!outcome.unchecked.empty()) throw Refusal(Status::unchecked, outcome.unchecked);
   for (Finding& finding : outcome.passed() ? outcome.warnings : outcome.findings) {
-    fmt::print(stderr, "{}\n{}", outcome.passed() ? "Warning:" : "It does not compile:", finding_text(finding));
+    fmt::print(stderr, "{}\n{}",
+               outcome.passed() ? "Warning:" : "It does not compile:", finding_text(finding));
   }
   if (!outcome.passed()) return Status::failed;
 
   Command command{.arguments = {program}, .captured = false};
-  command.arguments.insert(command.arguments.end(), options.passed_on.begin(), options.passed_on.end());
+  command.arguments.insert(command.arguments.end(), options.passed_on.begin(),
+                           options.passed_on.end());
   const Exit exit = run(command);
-  if (exit.signal != 0) throw Refusal(Status::failed, fmt::format("The program crashed: {}.", strsignal(exit.signal)));
+  if (exit.signal != 0)
+    throw Refusal(Status::failed, fmt::format("The program crashed: {}.", strsignal(exit.signal)));
   return static_cast<Status>(exit.status);
 }
 

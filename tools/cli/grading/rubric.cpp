@@ -22,6 +22,7 @@ double points_of(const std::string& name, const nlohmann::json& value) {
 
 void require_goal_of(const Lab& lab, const std::string& name) {
   std::vector<std::string> names;
+  names.reserve(lab.goals.size());
   for (const Goal& goal : lab.goals) names.push_back(goal.name);
   if (std::ranges::count(names, name) > 0) return;
   throw std::invalid_argument(fmt::format("{} has no goal \"{}\"; it has {}", lab.id, name,
@@ -79,6 +80,7 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
 
 std::string rubric_text(const Rubric& rubric) {
   std::vector<std::string> goals;
+  goals.reserve(rubric.goals.size());
   for (const auto& [name, points] : rubric.goals) {
     goals.push_back(fmt::format("{}: {}", nlohmann::json(name).dump(), points));
   }

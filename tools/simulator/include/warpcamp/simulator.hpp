@@ -1,5 +1,6 @@
 // What the simulator offers beyond the CUDA runtime API. A program need not use any of it: linked
-// to the simulator, it prints its first finding and exits with 1, or with 3 if that is `unsupported`.
+// to the simulator, it prints its first finding and exits with 1, or with 3 if that is
+// `unsupported`.
 #pragma once
 
 #include <cstddef>
@@ -47,7 +48,7 @@ struct LineCounters {
   std::uint64_t requests = 0;
   std::uint64_t cost = 0;        ///< 32-byte sectors, or passes through the banks
   std::uint64_t ideal_cost = 0;  ///< the least that the same bytes could cost
-  std::string picture;           ///< which lanes touched which sectors or banks, in the worst request
+  std::string picture;  ///< which lanes touched which sectors or banks, in the worst request
 };
 
 struct Activity {
