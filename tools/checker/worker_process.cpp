@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "common/text.hpp"
+#include "common/usage.hpp"
 
 namespace warpcamp::harness {
 namespace {
@@ -96,7 +97,12 @@ Reply WorkerProcess::ask(Action action, const Trial& trial, double seconds) {
 }
 
 Reply WorkerProcess::receive(double seconds) {
-  const auto line = channel_->receive(seconds);
+  FairClock clock(process_->id());
+  std::optional<std::string> line;
+  while (!(line = channel_->receive(FairClock::tick_seconds)) && !channel_->is_closed()) {
+    clock.tick();
+    if (clock.seconds() >= seconds) break;
+  }
   if (!line && channel_->is_closed()) {
     return {.fatal = {explain_exit(process_->wait(shut_down_seconds))}};
   }

@@ -60,4 +60,10 @@ struct Report {
 Report check_file(const Lab& lab, const fs::path& file, const CheckSettings& settings,
                   const std::function<void(const Report&)>& on_correct = {});
 
+struct Runner;
+
+/// The same verdict for one of many files: it runs one pass at a time, stops at the first fault and
+/// shows no progress. The runner must have been prepared for these devices.
+Report check_submission(const Runner& runner, const fs::path& file, const Devices& devices);
+
 }  // namespace warpcamp::cli

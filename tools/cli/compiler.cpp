@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <map>
 
 #include "cli/compiler_messages.hpp"
+#include "cli/grading/sandbox.hpp"
 #include "cli/installation.hpp"
 #include "cli/libraries.hpp"
 #include "cli/source.hpp"
@@ -18,12 +20,29 @@ namespace {
 
 constexpr double compile_seconds = 300;
 
+constexpr std::array machine_troubles = {"Unsupported gpu architecture",
+                                         "No space left on device",
+                                         "Disk quota exceeded",
+                                         "Cannot allocate memory",
+                                         "Resource temporarily unavailable",
+                                         "Killed signal",
+                                         "due to signal 9"};
+
+// What the compiler leaves behind is the source's doing. A link there must not be followed.
+std::string read_product(const fs::path& path) {
+  if (!fs::is_regular_file(fs::symlink_status(path))) {
+    throw std::runtime_error("The compiler did not produce " + path.filename().string() + '.');
+  }
+  return read_file(path);
+}
+
 struct Recipe {
   fs::path source;
   std::string name;  // that of the copy which is compiled
   Target target;
   const Lab* lab = nullptr;  // none for a program
   std::vector<std::string> forbidden;
+  const Sandbox* sandbox = nullptr;
 };
 
 std::string digest(const std::string& text) {
@@ -41,6 +60,7 @@ class Build {
         links_{{"beside", fs::absolute(recipe_.source).parent_path()},
                {"include", include_folder()}} {
     if (recipe_.lab != nullptr) links_["lab"] = recipe_.lab->folder;
+    if (recipe_.sandbox != nullptr) links_["lab"] = recipe_.sandbox->lab_headers();
     const auto& [simulated, capability, optimised] = recipe_.target;
     entry_ = cache / fmt::format("{}-{}{}{}-{}", fs::path(recipe_.name).stem().string(),
                                  simulated ? "sim" : "sm", capability, optimised ? "" : "-debug",
@@ -157,18 +177,24 @@ class Build {
                 fmt::format("{} is machine code, which the simulator cannot run.", binary->name)};
   }
 
-  static Outcome failure(const Exit& exit) {
+  double time_limit() const {
+    return compile_seconds * (recipe_.sandbox != nullptr ? recipe_.sandbox->patience() : 1);
+  }
+
+  Outcome failure(const Exit& exit, const std::optional<Cell>& cell) const {
+    if (const auto intervention = cell ? cell->intervention() : std::nullopt) return *intervention;
     if (exit.timed_out) {
       return {
           .findings = {{.kind = "compile-error",
-                        .message = fmt::format("The compiler had not finished after {} seconds.",
-                                               compile_seconds)}}};
+                        .message = fmt::format("The compiler had not finished after {:g} seconds.",
+                                               time_limit())}}};
     }
     if (auto advice = missing_library_advice(exit.output); !advice.empty())
       return {.unchecked = advice};
     const bool not_the_files_fault = exit.status == not_found_status || exit.signal != 0 ||
-                                     contains(exit.output, "Unsupported gpu architecture") ||
-                                     contains(exit.output, "No space left on device");
+                                     std::ranges::any_of(machine_troubles, [&](auto words) {
+                                       return contains(exit.output, words);
+                                     });
     if (not_the_files_fault)
       return {.unchecked = fmt::format("The compiler cannot run. {}", trimmed(exit.output))};
     return {.findings = {first_compile_error(exit.output)}};
@@ -186,31 +212,42 @@ class Build {
     return headers;
   }
 
+  std::optional<Cell> cell_for(const fs::path& folder) const {
+    if (recipe_.sandbox == nullptr) return {};
+    std::vector<fs::path> inputs = {entry_object()};
+    for (const auto& [name, real] : links_) inputs.push_back(real);
+    return recipe_.sandbox->for_compiler(folder, inputs);
+  }
+
   Outcome build() const {
     const TemporaryFolder temporary;
     const fs::path& folder = temporary.path();
+    const std::optional<Cell> cell = cell_for(folder);
     const auto run_there = [&](std::vector<std::string> arguments) {
+      if (cell) arguments.insert(arguments.begin(), cell->wrapper().begin(), cell->wrapper().end());
       return warpcamp::run(
           {.arguments = std::move(arguments), .environment = {{"LC_ALL", "C"}}, .folder = folder},
-          compile_seconds);
+          time_limit());
     };
     write_file(folder / recipe_.name, text_);
     for (const auto& [name, real] : links_) fs::create_directory_symlink(real, folder / name);
 
     const Exit compiled = run_there(nvcc_arguments());
-    if (!compiled.succeeded()) return failure(compiled);
-    const std::string ptx = read_file((folder / recipe_.name).replace_extension("ptx"));
-    const auto libraries =
-        libraries_used(ptx, run_there({toolchain().nm, "-u", "object.o"}).output);
+    if (!compiled.succeeded()) return failure(compiled, cell);
+    const std::string ptx = read_product((folder / recipe_.name).replace_extension("ptx"));
+    const Exit imports = run_there({toolchain().nm, "-u", "object.o"});
+    if (!imports.succeeded()) return failure(imports, cell);
+    const auto libraries = libraries_used(ptx, imports.output);
     if (Outcome outcome = screen(libraries); !outcome.passed()) return outcome;
     if (const Exit linked = run_there(link_arguments(libraries)); !linked.succeeded())
-      return failure(linked);
+      return failure(linked, cell);
 
-    write_file(binary_, read_file(folder / "binary"));
+    write_file(binary_, read_product(folder / "binary"));
     fs::permissions(binary_, fs::perms::owner_exec, fs::perm_options::add);
     if (recipe_.target.simulated) write_file(fs::path(binary_).replace_extension("ptx"), ptx);
     write_file(entry_ / "log", compiled.output);
-    write_file(entry_ / "stamp", stamp(own_headers(read_file(folder / "headers"))));
+    // A submission can get any path into the list of headers, and we would read it out here.
+    write_file(entry_ / "stamp", stamp(own_headers(cell ? "" : read_product(folder / "headers"))));
     return {};
   }
 
@@ -227,8 +264,8 @@ class Build {
 std::string compiled_name(const Lab& lab) { return lab.id + ".cu"; }
 
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
-                        const fs::path& cache) {
-  Recipe recipe{implementation.source, compiled_name(lab), target, &lab};
+                        const fs::path& cache, const Sandbox* sandbox) {
+  Recipe recipe{implementation.source, compiled_name(lab), target, &lab, {}, sandbox};
   if (!implementation.may_use_libraries) recipe.forbidden = lab.forbidden;
   return Build(recipe, cache).run();
 }

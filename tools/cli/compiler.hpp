@@ -10,6 +10,8 @@
 
 namespace warpcamp::cli {
 
+class Sandbox;
+
 /// What a file is compiled for.
 struct Target {
   bool simulated = false;
@@ -29,9 +31,11 @@ struct Compiled {
 /// The name that a file has in the compiler's messages and in line information.
 std::string compiled_name(const Lab& lab);
 
-/// The lab's own target, and the simulator if it is the target, must have been built.
+/// The lab's own target, and the simulator if it is the target, must have been built. In a
+/// sandbox the compiler sees all that lies beside the source, and `cache` does not notice when a
+/// header changes.
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
-                        const fs::path& cache);
+                        const fs::path& cache, const Sandbox* sandbox = nullptr);
 
 Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "cli/grading/gpu_pool.hpp"
+#include "cli/grading/sandbox.hpp"
 #include "cli/installation.hpp"
 #include "cli/status.hpp"
 #include "common/jobs.hpp"
@@ -37,9 +39,11 @@ Request request_for(const Runner& runner, const Pass& pass) {
   return request;
 }
 
-Response ask_checker(const Request& request, const std::vector<std::string>& flags) {
+Response ask_checker(const Request& request, const std::vector<std::string>& flags,
+                     const std::map<std::string, std::string>& environment = {}) {
   const MemoryFile reply;
   Command command{.arguments = {program_path("labs/" + request.lab), encode(request)},
+                  .environment = environment,
                   .descriptors = {reply.descriptor()}};
   command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
   const Exit exit = run(command);
@@ -48,6 +52,22 @@ Response ask_checker(const Request& request, const std::vector<std::string>& fla
   }
   auto response = decode<Response>(reply.text());
   if (!response.bad_input.empty()) throw Refusal(Status::bad_usage, response.bad_input);
+  return response;
+}
+
+Response ask_about_submission(Request request, const Custody& custody) {
+  const fs::path module = request.settings.modules.front().path;
+  const Cell cell =
+      custody.sandbox.for_worker(request.worker, module.parent_path(), !request.simulated);
+  request.wrapper = cell.wrapper();
+  request.slowdown = custody.sandbox.patience();
+  Response response = request.simulated
+                          ? ask_checker(request, {})
+                          : ask_checker(request, {}, GpuPool::Loan(custody.gpus).environment());
+  if (auto intervention = cell.intervention()) {
+    intervention->printed = response.outcomes.front().printed;
+    response.outcomes.front() = *intervention;
+  }
   return response;
 }
 
@@ -78,7 +98,10 @@ void Runner::prepare(bool simulated) const {
 Response Runner::run(const Pass& pass, const std::vector<Implementation>& implementations) const {
   std::vector<Compiled> compiled(implementations.size());
   run_jobs(compiled.size(), parallel_jobs(), [&](std::size_t i) {
-    compiled[i] = compile_module(lab, implementations[i], pass.target, cache);
+    compiled[i] = custody != nullptr && i == 0
+                      ? compile_module(lab, implementations[i], pass.target, custody->cache,
+                                       &custody->sandbox)
+                      : compile_module(lab, implementations[i], pass.target, cache);
   });
   Request request = request_for(*this, pass);
   for (std::size_t i = 0; i < compiled.size(); ++i) {
@@ -90,7 +113,11 @@ Response Runner::run(const Pass& pass, const std::vector<Implementation>& implem
   }
 
   Response response;
-  if (!request.settings.modules.empty()) response = ask_checker(request, pass.benchmark_flags);
+  if (custody != nullptr && compiled.front().outcome.passed()) {
+    response = ask_about_submission(request, *custody);
+  } else if (!request.settings.modules.empty()) {
+    response = ask_checker(request, pass.benchmark_flags);
+  }
   for (std::size_t i = 0; i < compiled.size(); ++i) {
     const Outcome& of_compiler = compiled[i].outcome;
     const auto place = response.outcomes.begin() + static_cast<std::ptrdiff_t>(i);

@@ -31,11 +31,22 @@ inline Pass counting_pass() { return {simulator_target, harness::Scale::small}; 
 
 inline Target gpu_target(const Probe& gpu) { return {.capability = gpu.device.compute_capability}; }
 
+class GpuPool;
+
+/// How a submission is kept apart. It is the first of a pass's implementations; the others, which
+/// it can only be timed against, are ours.
+struct Custody {
+  const Sandbox& sandbox;
+  GpuPool& gpus;
+  fs::path cache;  ///< for its modules alone
+};
+
 /// A lab, and what all passes over it share.
 struct Runner {
   const Lab& lab;
   std::uint64_t seed;
   fs::path cache;
+  const Custody* custody = nullptr;
 
   /// Builds the programs that passes on the simulator, or on a GPU, need.
   void prepare(bool simulated) const;

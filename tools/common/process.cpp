@@ -14,6 +14,8 @@
 #include <future>
 #include <string_view>
 
+#include "common/usage.hpp"
+
 namespace warpcamp {
 namespace {
 
@@ -100,7 +102,8 @@ Process::Process(const Command& command) : has_own_group_(command.captured) {
   if (command.captured) {
     setpgid(id_, id_);  // Here too, or a kill could come before the child has made its group.
     replace_group(0, id_);
-    reader_ = std::jthread([this, command](const std::stop_token& stop) { read_output(stop, command); });
+    reader_ =
+        std::jthread([this, command](const std::stop_token& stop) { read_output(stop, command); });
   }
 }
 
@@ -137,6 +140,15 @@ Exit Process::stop() {
 }
 
 Exit Process::wait(std::optional<double> seconds) {
+  FairClock clock(id_);
+  const auto has_time = [&] {
+    if (seconds > 0) clock.tick();
+    return !seconds || clock.seconds() < *seconds;
+  };
+  return wait_while(has_time, std::min(seconds.value_or(1), FairClock::tick_seconds));
+}
+
+Exit Process::wait_while(const std::function<bool()>& may_go_on, double interval) {
   if (id_ == 0) return exit_;
   // The child stays a zombie until after the kill, so its id cannot pass to another process.
   auto ended = std::async(std::launch::async, [id = id_] {
@@ -144,11 +156,9 @@ Exit Process::wait(std::optional<double> seconds) {
     while (waitid(P_PID, id, &ignored, WEXITED | WNOWAIT) == -1 && errno == EINTR) {
     }
   });
-  if (seconds) {
-    const auto limit = std::chrono::duration<double>(*seconds);
-    exit_.timed_out = ended.wait_for(limit) == std::future_status::timeout;
-  } else {
-    ended.wait();
+  while (!exit_.timed_out &&
+         ended.wait_for(std::chrono::duration<double>(interval)) == std::future_status::timeout) {
+    exit_.timed_out = !may_go_on();
   }
   if (has_own_group_) kill(-id_, SIGKILL);
   kill(id_, SIGKILL);

@@ -25,7 +25,8 @@ struct Command {
   /// Any other shares our terminal.
   bool captured = true;
   std::size_t output_limit = std::size_t{1} << 20;  ///< bytes kept; the rest is read and dropped
-  std::function<void(std::string_view)> on_output;  ///< sees the output as it comes, on another thread
+  std::function<void(std::string_view)>
+      on_output;  ///< sees the output as it comes, on another thread
 };
 
 struct Exit {
@@ -47,8 +48,13 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// Waits for the program to end, and kills it if that takes longer than `seconds`.
+  pid_t id() const { return id_; }
+
+  /// Waits for the program to end, and kills it if that takes longer than `seconds` on a FairClock.
   Exit wait(std::optional<double> seconds = {});
+
+  /// Kills it, as timed out, once `may_go_on` says no. That is asked every `interval` seconds.
+  Exit wait_while(const std::function<bool()>& may_go_on, double interval);
 
   /// Whether wait() would return at once.
   bool has_ended() const;

@@ -39,6 +39,7 @@ class CommandLine {
 void add_student_commands(CommandLine& line);
 void add_setup_commands(CommandLine& line);
 void add_instructor_commands(CommandLine& line);
+void add_grade_commands(CommandLine& line);
 void add_contributor_commands(CommandLine& line);
 
 }  // namespace warpcamp::cli

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   add_student_commands(line);
   add_setup_commands(line);
   add_instructor_commands(line);
+  add_grade_commands(line);
   add_contributor_commands(line);
   return line.run(argc, argv);
 }

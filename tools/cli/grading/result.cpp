@@ -1,0 +1,109 @@
+#include "cli/grading/result.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/grading/names.hpp"
+#include "cli/report_text.hpp"
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, unchecked, findings, goals, text)
+
+namespace {
+
+constexpr std::size_t most_kept_findings = 8;
+constexpr std::size_t longest_text = 2000;
+
+void shorten(std::string& text) { text.resize(std::min(text.size(), longest_text)); }
+
+// A #line directive can name any file, and the report would quote it.
+template <class Located>
+void confine_location(Located& item, const fs::path& folder) {
+  const fs::path own = folder / fs::path(item.file).filename();
+  std::error_code absent;
+  if (fs::is_regular_file(own, absent)) {
+    item.file = own;
+  } else {
+    item.file.clear();
+    item.line = 0;
+  }
+  shorten(item.picture);
+}
+
+void tame(std::vector<Finding>& findings, const fs::path& folder) {
+  constexpr std::size_t longest_kind = 32;
+  findings.resize(std::min(findings.size(), most_kept_findings));
+  for (Finding& finding : findings) {
+    confine_location(finding, folder);
+    if (finding.line == 0) finding.other_line = 0;
+    finding.kind = one_line(join(plain_words(finding.kind), "-"), longest_kind);
+    for (std::string* text : {&finding.message, &finding.advice, &finding.test_case})
+      shorten(*text);
+  }
+}
+
+void erase_all(std::string& text, const std::string& part) {
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
+    text.erase(at, part.size());
+  }
+}
+
+// The report is styled for our own terminal. Escapes from a submission were replaced before that.
+void erase_styles(std::string& text) {
+  for (auto at = text.find('\033'); at != std::string::npos; at = text.find('\033', at)) {
+    text.erase(at, text.find('m', at) - at + 1);
+  }
+}
+
+}  // namespace
+
+Result result_of(Report report) {
+  const fs::path folder = report.file.parent_path();
+  Outcome& outcome = report.outcome;
+  tame(outcome.findings, folder);
+  tame(outcome.warnings, folder);
+  for (LineCost& cost : outcome.lines) {
+    confine_location(cost, folder);
+    cost.access = one_line(cost.access);
+  }
+  shorten(outcome.unchecked);
+
+  Result result{.unchecked = one_line(outcome.unchecked),
+                .text = verdict_text(report) + goals_text(report)};
+  erase_all(result.text, folder.string() + '/');
+  erase_styles(result.text);
+  for (const Finding& finding : outcome.findings) result.findings.push_back(finding.kind);
+  for (const GoalResult& goal : report.goals) {
+    if (goal.met) result.goals[goal.goal.name] = *goal.met;
+  }
+  return result;
+}
+
+Report report_of(const Result& result, const Lab& lab, bool on_gpu) {
+  Report report{.lab = lab, .outcome = {.unchecked = result.unchecked}};
+  if (on_gpu) report.devices.gpu.emplace();
+  for (const std::string& kind : result.findings) report.outcome.findings.push_back({.kind = kind});
+  for (const Goal& goal : lab.goals) {
+    report.goals.push_back({goal});
+    if (result.goals.contains(goal.name)) report.goals.back().met = result.goals.at(goal.name);
+  }
+  return report;
+}
+
+void save_result(const fs::path& file, const Result& result) {
+  nlohmann::json object = result;
+  object["format"] = 1;
+  write_file(file, object.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+std::optional<Result> load_result(const fs::path& file) try {
+  const auto object = nlohmann::json::parse(read_file(file));
+  if (object.at("format") != 1) return {};
+  return object.get<Result>();
+} catch (const std::exception&) {
+  return {};
+}
+
+}  // namespace warpcamp::cli
