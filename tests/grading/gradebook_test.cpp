@@ -67,7 +67,8 @@ TEST_CASE("a class list is matched by name, and never by a guess") {
 TEST_CASE("a gradebook that cannot be filled in is refused") {
   for (const char* bad :
        {"", "Student,ID,Quiz (1)\nM,11,\n", "Student,ID,Saxpy (1),Saxpy 2 (2)\nM,11,,\n",
-        "Student,ID,Saxpy (1)\nM,11,\"\nL,12,\n", "Student,ID,Saxpy (1)\nMax,,1.000\nM,11,\n"}) {
+        "Student,ID,Saxpy (1)\nM,11,\"\nL,12,\n", "Student,ID,Saxpy (1)\nMax,,1.000\nM,11,\n",
+        "Student,ID,Saxpy (1)\nMax,,1E+01\nM,11,\n"}) {
     CHECK_THROWS_AS(filled(bad, Origin::canvas), Refusal);
   }
 }

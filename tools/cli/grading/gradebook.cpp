@@ -173,6 +173,11 @@ void Gradebook::find_maximum() {
   if (first_student_ > 0)
     text = table_.at(std::min(first_student_, table_.rows().size()) - 1, column_);
   if (maximum_column() == column_ + 1) text = table_.at(0, column_ + 1);
+  if (!text.empty() && !number_in(text)) {
+    throw std::invalid_argument(fmt::format(
+        "\"{}\" stands where the column's maximum belongs. Write a plain number there, or nothing",
+        one_line(text)));
+  }
   if (!(number_in(text) > 0)) return;
   const auto mark = text.find_first_of(".,");
   if (mark != std::string::npos && text.size() - mark == 4 && is_number(text.substr(mark + 1))) {
