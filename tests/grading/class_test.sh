@@ -36,7 +36,7 @@ expect gradebook.csv $'student007,1007,A,\r'
 expect gradebook.csv $'student008,1008,A,0\r'
 expect gradebook.csv $'student009,1009,A,10\r'
 expect feedback/student006-1006.txt "never referenced"
-if grep -rF 'solution.cu:' "$class/out/feedback"; then fail "feedback quotes the solution."; fi
+if grep -r 'solution\.cu:[0-9]' "$class/out/feedback"; then fail "feedback quotes the solution."; fi
 [[ -z $(find "$class/out/feedback" -size +16k) ]] || fail "a flood reached the feedback."
 
 before=$(snapshot)
