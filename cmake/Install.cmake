@@ -33,7 +33,14 @@ endfunction()
 
 function(warpcamp_install_program target destination)
   file(RELATIVE_PATH home "/${destination}" "/${program_destination}")
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${home};$ORIGIN/${home}/lib")
+  # One search path serves the build tree too. CMake would otherwise leave room for rewriting it with
+  # empty entries, and those make a program load libraries from the current folder.
+  set(search "$ORIGIN/${home}" "$ORIGIN/${home}/lib" "${CUDAToolkit_LIBRARY_DIR}")
+  if(WARPCAMP_LIBRARY_PREFIX)
+    list(APPEND search "${WARPCAMP_LIBRARY_PREFIX}/lib")
+  endif()
+  set_target_properties(${target} PROPERTIES
+    INSTALL_RPATH "${search}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} DESTINATION "${destination}" COMPONENT course)
   add_dependencies(warpcamp_programs ${target})
   get_target_property(type ${target} TYPE)
