@@ -137,8 +137,7 @@ class Build {
                                           "-o",
                                           "object.o"};
     // The lab's header comes first, so that a copy beside the file cannot stand in for it.
-    for (auto link = links_.rbegin(); link != links_.rend(); ++link)
-      arguments.push_back("-I" + link->first);
+    for (const std::string link : {"lab", "include", "beside"}) arguments.push_back("-I" + link);
     return arguments;
   }
 
@@ -234,7 +233,11 @@ class Build {
 
     const Exit compiled = run_there(nvcc_arguments());
     if (!compiled.succeeded()) return failure(compiled, cell);
-    const std::string ptx = read_product((folder / recipe_.name).replace_extension("ptx"));
+    std::string ptx = read_product((folder / recipe_.name).replace_extension("ptx"));
+    // Findings quote the PTX's name for the file, and this folder will be gone by then.
+    const std::string copy = folder / recipe_.name;
+    if (const auto at = ptx.rfind(copy); at != std::string::npos)
+      ptx.replace(at, copy.size(), recipe_.name);
     const Exit imports = run_there({toolchain().nm, "-u", "object.o"});
     if (!imports.succeeded()) return failure(imports, cell);
     const auto libraries = libraries_used(ptx, imports.output);
