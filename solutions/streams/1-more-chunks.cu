@@ -1,5 +1,7 @@
 // Use more chunks. The first upload and the last kernel and download overlap with nothing, so the
 // pipeline loses about one chunk's time however many there are.
+#include <algorithm>
+
 #include "streams.hpp"
 
 constexpr int block_size = 256;
@@ -34,9 +36,9 @@ void lab::streams(const int* in, int* out, size_t n, int window, Gpu& gpu) {
   cudaStreamCreateWithFlags(&downloads, cudaStreamNonBlocking);
   cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
 
-  const size_t chunk_size = min((n + fewest_chunks - 1) / fewest_chunks, largest_chunk);
+  const size_t chunk_size = std::min((n + fewest_chunks - 1) / fewest_chunks, largest_chunk);
   for (size_t first = 0; first < n; first += chunk_size) {
-    const size_t last = min(first + chunk_size, n);
+    const size_t last = std::min(first + chunk_size, n);
     const size_t bytes = (last - first) * sizeof(int);
     const size_t blocks = (last - first + block_size - 1) / block_size;
     cudaMemcpyAsync(device_in + first, in + first, bytes, cudaMemcpyHostToDevice, uploads);

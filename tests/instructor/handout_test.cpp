@@ -61,7 +61,8 @@ TEST_CASE("no file of a handout holds a passage of any answer") {
     if (path.extension() == ".md" && contains(file.content, "../solutions/"))
       leaks.push_back(path.string() + " links to a ladder");
   }
-  CHECK(leaks == std::vector<std::string>{});
+  CAPTURE(leaks);
+  CHECK(leaks.empty());
 }
 
 TEST_CASE("a handout has the chosen labs, their peers and two hints") {

@@ -224,7 +224,7 @@ Report check_submission(const Runner& runner, const fs::path& file, const Device
       return is_timed(result.goal) && result.met == false;
     });
   };
-  const Report first = concluded(untimed);
+  Report first = concluded(untimed);
   if (timed_goals_missed(first) == 0 || first.times.empty()) return first;
   // Points should not be lost to one disturbed timing.
   const Report second = concluded(untimed);

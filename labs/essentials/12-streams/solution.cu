@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "streams.hpp"
 
 constexpr int block_size = 256;
@@ -32,7 +34,7 @@ void lab::streams(const int* in, int* out, size_t n, int window, Gpu& gpu) {
 
   const size_t chunk_size = (n + chunks - 1) / chunks;
   for (size_t first = 0; first < n; first += chunk_size) {
-    const size_t last = min(first + chunk_size, n);
+    const size_t last = std::min(first + chunk_size, n);
     const size_t bytes = (last - first) * sizeof(int);
     const size_t blocks = (last - first + block_size - 1) / block_size;
     cudaMemcpyAsync(device_in + first, in + first, bytes, cudaMemcpyHostToDevice, uploads);

@@ -32,7 +32,11 @@ TableCell read_cell(const std::string& text, std::size_t begin, Split& split) {
   std::string content;
   std::size_t at = std::min(text.find_first_not_of(' ', begin), text.size());
   if (text[at] == '"') {
-    for (++at; at < text.size() && (text[at] != '"' || text[++at] == '"');) content += text[at++];
+    for (++at; at < text.size(); content += text[at++]) {
+      if (text[at] != '"') continue;
+      ++at;
+      if (text[at] != '"') break;  // A doubled quote stands for one; a single one ends the cell.
+    }
     if (at == text.size() && (text.back() != '"' || at - begin == 1)) split.open_quote = begin;
   }
   const std::size_t end =
