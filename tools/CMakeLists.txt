@@ -30,11 +30,13 @@ else()
   target_sources(warpcamp_checker PRIVATE checker/png_absent.cpp)
 endif()
 target_link_libraries(warpcamp_checker PUBLIC warpcamp_common PRIVATE benchmark::benchmark)
+target_compile_options(warpcamp_checker PRIVATE -O1)
 warpcamp_tool(warpcamp_checker)
 
 add_executable(warpcamp_probe worker/probe_main.cpp)
 target_link_libraries(warpcamp_probe PRIVATE warpcamp_common CUDA::cudart ${CMAKE_DL_LIBS})
 set_target_properties(warpcamp_probe PROPERTIES OUTPUT_NAME warpcamp-probe)
+target_compile_options(warpcamp_probe PRIVATE ${unoptimised})
 warpcamp_tool(warpcamp_probe)
 
 add_library(warpcamp_worker OBJECT
@@ -44,6 +46,7 @@ target_link_libraries(warpcamp_worker PUBLIC warpcamp_common ${CMAKE_DL_LIBS})
 target_link_options(warpcamp_worker INTERFACE "LINKER:--export-dynamic-symbol=*cuda*Launch*"
                     "LINKER:--export-dynamic-symbol=cuda*LastError"
                     "LINKER:--export-dynamic-symbol=__cudaPushCallConfiguration")
+target_compile_options(warpcamp_worker PRIVATE -O1)
 warpcamp_tool(warpcamp_worker)
 
 add_executable(warpcamp_worker_gpu worker/gpu_backend.cpp worker/gpu_timing.cu)
@@ -59,6 +62,7 @@ if(WARPCAMP_SIMULATOR)
   add_executable(warpcamp_worker_sim worker/sim_backend.cpp)
   target_link_libraries(warpcamp_worker_sim PRIVATE warpcamp_worker warpcamp_simulator)
   set_target_properties(warpcamp_worker_sim PROPERTIES OUTPUT_NAME warpcamp-worker-sim)
+  target_compile_options(warpcamp_worker_sim PRIVATE ${unoptimised})
   warpcamp_tool(warpcamp_worker_sim)
 endif()
 

@@ -81,9 +81,11 @@ SCENARIO(tiles) {
   EXPECT(y.at(3) == 282016 && y.at(127) == 9886112);
 }
 
-#pragma nv_diag_suppress static_var_with_dynamic_init
 __global__ void copy_behind_barrier(int* y) {
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  // No constructor runs in shared memory; init() stands in for it.
+  using Barrier = cuda::barrier<cuda::thread_scope_block>;
+  __shared__ alignas(Barrier) char storage[sizeof(Barrier)];
+  auto& barrier = *reinterpret_cast<Barrier*>(storage);
   __shared__ alignas(16) int tile[64];
   if (threadIdx.x == 0) init(&barrier, blockDim.x);
   __syncthreads();
