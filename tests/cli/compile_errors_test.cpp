@@ -49,6 +49,11 @@ TEST_CASE("the comma operator in a dim3 is a warning, also from the cache") {
   }
 }
 
+TEST_CASE("a device lambda in host code compiles") {
+  const std::string lambda = "auto twice = [] __device__(int i) { return 2 * i; }; (void)twice;";
+  CHECK(compile_saxpy(User(), saxpy_file("", lambda)).passed());
+}
+
 TEST_CASE("a change to the student's own header is compiled") {
   const User user;
   const std::string source = "#include \"my tools.h\"\n" + saxpy_file();

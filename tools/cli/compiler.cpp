@@ -126,7 +126,7 @@ class Build {
                                           code,
                                           target.optimised ? "-lineinfo" : "-G",
                                           target.simulated ? "-g" : "-O3",
-                                          "--extended-lambda",
+
                                           "-Xcompiler=-fPIC,-fvisibility=hidden",
                                           "--keep",
                                           "-MMD",
@@ -222,16 +222,22 @@ class Build {
     const TemporaryFolder temporary;
     const fs::path& folder = temporary.path();
     const std::optional<Cell> cell = cell_for(folder);
-    const auto run_there = [&](std::vector<std::string> arguments) {
-      if (cell) arguments.insert(arguments.begin(), cell->wrapper().begin(), cell->wrapper().end());
+    const auto run_there = [&](std::vector<std::string> command) {
+      if (cell) command.insert(command.begin(), cell->wrapper().begin(), cell->wrapper().end());
       return warpcamp::run(
-          {.arguments = std::move(arguments), .environment = {{"LC_ALL", "C"}}, .folder = folder},
+          {.arguments = std::move(command), .environment = {{"LC_ALL", "C"}}, .folder = folder},
           time_limit());
     };
     write_file(folder / recipe_.name, text_);
     for (const auto& [name, real] : links_) fs::create_directory_symlink(real, folder / name);
 
-    const Exit compiled = run_there(nvcc_arguments());
+    auto arguments = nvcc_arguments();
+    Exit compiled = run_there(arguments);
+    // This flag makes every compile take nearly twice as long, so it waits until nvcc asks for it.
+    if (!compiled.succeeded() && contains(compiled.output, "--extended-lambda")) {
+      arguments.emplace_back("--extended-lambda");
+      compiled = run_there(arguments);
+    }
     if (!compiled.succeeded()) return failure(compiled, cell);
     std::string ptx = read_product((folder / recipe_.name).replace_extension("ptx"));
     // Findings quote the PTX's name for the file, and this folder will be gone by then.
