@@ -6,6 +6,7 @@ warpcamp_add_tests(cli_slow_tests SLOW PREFIX "command line" LIBRARIES warpcamp_
 add_test(NAME "command line: a new lab verifies at once"
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/new_lab.sh" "${PROJECT_SOURCE_DIR}"
                  "-DWARPCAMP_LIBRARY_PREFIX=${WARPCAMP_LIBRARY_PREFIX}" "-DWARPCAMP_SIMULATOR=${WARPCAMP_SIMULATOR}"
+                 "-DCMAKE_COMPILE_WARNING_AS_ERROR=${CMAKE_COMPILE_WARNING_AS_ERROR}"
                  "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}")
 set_tests_properties("command line: a new lab verifies at once" PROPERTIES
   LABELS slow SKIP_RETURN_CODE 77 RUN_SERIAL ON TIMEOUT 3600)

@@ -6,7 +6,7 @@ checkout=$1
 shift
 cd "$(mktemp -d)"
 trap 'rm -rf "$PWD"' EXIT
-cp -r "$checkout"/{CMakeLists.txt,warpcamp,environment.yml,cmake,include,tools,labs,solutions} .
+cp -r "$checkout"/{CMakeLists.txt,LICENSE,warpcamp,environment.yml,cmake,include,tools,labs,solutions} .
 mkdir tests && cp -r "$checkout/tests/labs" tests && touch tests/CMakeLists.txt
 unset WARPCAMP_BUILD WARPCAMP_WORKSPACE
 export WARPCAMP_CMAKE_FLAGS="$*" CCACHE_BASEDIR=$PWD
