@@ -11,7 +11,7 @@ bwrap --ro-bind / / true 2>/dev/null || skip "bubblewrap cannot run here, and it
 # except for the compilers if the launcher put them there.
 installed() {
   local toolkit=${NVCC%/bin/nvcc} covers=(--tmpfs "$source_folder" --tmpfs "$BUILD")
-  if [[ -n $LIBRARIES && $LIBRARIES != "$toolkit" ]]; then covers+=(--tmpfs "$LIBRARIES"); fi
+  if [[ -n $LIBRARY_PREFIX && $LIBRARY_PREFIX != "$toolkit" ]]; then covers+=(--tmpfs "$LIBRARY_PREFIX"); fi
   bwrap --dev-bind / / "${covers[@]}" --ro-bind "$toolkit" "$toolkit" --ro-bind "$prefix" "$prefix" \
     --chdir "$home/student" env -u WARPCAMP_WORKSPACE HOME="$home/student" "$prefix/bin/warpcamp" "$@"
 }
@@ -40,8 +40,8 @@ test_from_a_git_url() {
   if command -v ninja >/dev/null; then generator=Ninja; fi
   export CCACHE_BASEDIR=$clone
   expect 0 git clone --depth 1 "file://$source_folder" "$clone"
-  expect 0 "$CMAKE" -S "$clone" -B "$clone/build/launcher" -G "$generator" -DWARPCAMP_TESTS=OFF \
-    -DCUDAToolkit_ROOT="${NVCC%/bin/nvcc}" -DWARPCAMP_LIBRARY_PREFIX="$LIBRARIES"
+  expect 0 "$CMAKE" -S "$clone" -B "$clone/build/launcher" -G "$generator" -DWARPCAMP_TESTS=OFF -DCMAKE_COMPILE_WARNING_AS_ERROR="$STRICT" \
+    -DCUDAToolkit_ROOT="${NVCC%/bin/nvcc}" -DWARPCAMP_LIBRARY_PREFIX="$LIBRARY_PREFIX"
   expect 0 "$CMAKE" --build "$clone/build/launcher" --target warpcamp_programs --parallel "$(nproc)"
   expect 0 "$CMAKE" --install "$clone/build/launcher" --prefix "$home/prefix"
   rm -rf "$clone"
