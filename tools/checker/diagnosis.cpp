@@ -124,12 +124,11 @@ std::string explain(const Output& output, const Mismatch& mismatch, const Reply&
   if (auto advice = explain_layout(output, mismatch); !advice.empty()) return advice;
   for (const Extent& extent : {mismatch.unwritten, mismatch.wrong}) {
     if (!is_tail(extent, size) || output.argument.shape.size() != 1) continue;
-    auto advice = explain_partial(extent.first, size, element_bytes, reply.launches);
-    // A copy of too few bytes would have stopped inside that element, and not just before it.
-    const bool is_coincidence = advice.ends_with(bytes_advice) && size % element_bytes != 0 &&
-                                mismatch.unwritten.count > 0 &&
-                                mismatch.unwritten.first == extent.first;
-    if (!advice.empty() && !is_coincidence) return advice;
+    const bool rest_is_untouched =
+        mismatch.unwritten.count > 0 && mismatch.unwritten.first == extent.first;
+    auto advice =
+        explain_partial({extent.first, size, element_bytes, rest_is_untouched}, reply.launches);
+    if (!advice.empty()) return advice;
   }
   if (mismatch.not_finite > 0) {
     return "NaN and infinity never pass. They come from overflow, 0/0, or memory that was never "
@@ -140,8 +139,8 @@ std::string explain(const Output& output, const Mismatch& mismatch, const Reply&
 
 }  // namespace
 
-std::string explain_partial(std::size_t covered, std::size_t size, std::size_t element_bytes,
-                            const std::vector<Launch>& launches) {
+std::string explain_partial(const Coverage& coverage, const std::vector<Launch>& launches) {
+  const auto [covered, size, element_bytes, rest_is_untouched] = coverage;
   if (covered == 0 || covered >= size) return {};
   for (const Launch& launch : launches) {
     const std::size_t per_block = launch.threads_per_block();
@@ -158,12 +157,14 @@ std::string explain_partial(std::size_t covered, std::size_t size, std::size_t e
                          counted(threads, "thread"), counted(size, "element"));
     }
   }
-  if (element_bytes > 1 && size >= 16 && covered == size / element_bytes) {
+  // A copy of `size` bytes that ends inside an element would have changed that element.
+  const bool could_be_bytes = size % element_bytes == 0 || !rest_is_untouched;
+  if (element_bytes > 1 && size >= 16 && covered == size / element_bytes && could_be_bytes) {
     return fmt::format("Only the first {} bytes are right. {}", with_commas(size), bytes_advice);
   }
   const auto has_a_warp_for_each = [&](const Launch& launch) {
     constexpr std::size_t warp_size = 32;
-    return launch.blocks() * launch.threads_per_block() == covered * warp_size;
+    return launch.blocks() * launch.threads_per_block() == coverage.covered * warp_size;
   };
   if (std::ranges::any_of(launches, has_a_warp_for_each)) {
     return fmt::format("The launch has {} for {}. If each takes one, do enough blocks start?",

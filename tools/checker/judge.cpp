@@ -41,7 +41,7 @@ class CallReview final : public Review {
   }
 
   void advise_partial(std::size_t covered, std::size_t size, std::size_t element_bytes) override {
-    const auto advice = explain_partial(covered, size, element_bytes, reply_.launches);
+    const auto advice = explain_partial({covered, size, element_bytes}, reply_.launches);
     if (advice.empty()) return;
     advise("That is the answer for the first " + std::to_string(covered) + " elements alone. " +
            advice);
