@@ -19,6 +19,7 @@ struct Softmax {
   static constexpr const char* size_names[] = {"rows", "cols"};
   static constexpr const char* large_logits = "large logits";
   static constexpr const char* all_negative = "all negative";
+  static constexpr const char* far_below_zero = "far below zero";
   static constexpr const char* masked = "masked";
   static constexpr size_t vocabulary = 50'257;
 
@@ -41,6 +42,7 @@ struct Softmax {
       cases.push_back({{2, 3}, Scale::tiny, data});
       cases.push_back({{4, 1009}, Scale::tiny, data});
     }
+    cases.push_back({{3, 5}, Scale::tiny, far_below_zero});
     return cases;
   }
 
@@ -49,7 +51,10 @@ struct Softmax {
   static auto logits(const Case& test_case, Random& random) {
     const size_t cols = test_case[1];
     const double reach = test_case.data == large_logits ? 300 : 4;
-    const double centre = test_case.data == all_negative ? -1000 : 0;
+    // Times log2(e), a power of two is exact, so code that scales before it subtracts is right too.
+    const double centre = test_case.data == far_below_zero ? -0x1p100
+                          : test_case.data == all_negative ? -1000
+                                                           : 0;
     return [cols, is_masked = test_case.data == masked,
             value = random.reals(centre - reach, centre + reach), chance = random.reals(0, 1),
             surely_kept = random.integers(0, static_cast<int>(cols) - 1)](size_t i) {
@@ -101,6 +106,10 @@ struct Softmax {
     const auto [least, most] = std::ranges::minmax(x);
     const double total = std::reduce(y.begin(), y.end(), 0.0);
     const auto underflows = [](float logit) { return std::isfinite(logit) && logit < -87; };
+    if (most < -1e9) {
+      return "Every logit of this row is below -1e9. A maximum has to start below any logit, at "
+             "-FLT_MAX.";
+    }
     if (most < 0 && std::ranges::any_of(x, underflows)) {
       return "This row is all negative, and exp underflows. Subtract the row's maximum, and do not "
              "start it at 0 or FLT_MIN.";
