@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
+#include "cli/compiler.hpp"
 #include "cli/profile/limit.hpp"
 #include "cli/profile/nsight.hpp"
 #include "common/text.hpp"
@@ -13,30 +14,63 @@ std::string recording(const std::string& name) {
   return cli::read_file(RECORDED "/" + name + ".csv");
 }
 
-cli::Limit recorded_limit(const std::string& name, const std::string& file) {
-  const auto kernels = cli::read_kernels(recording(name + ".raw"));
-  return cli::diagnose_hardware(kernels.at(0), cli::read_lines(recording(name + ".source"), file))
-      .limit;
+cli::Limit recorded_limit(const std::string& name, const std::string& lab_id) {
+  const cli::Lab lab = cli::find_lab(lab_id);
+  const auto source = lab.solution().source;
+  const auto lines = cli::read_lines(recording(name + ".source"), source, [&](const auto& named) {
+    return cli::real_file(named, source, &lab);
+  });
+  return cli::diagnose_hardware(cli::read_kernels(recording(name + ".raw")).at(0), lines).limit;
+}
+
+// A kernel of 300 us whose units are this busy, with many atomics that never meet in a warp.
+cli::Limit limit_beside_atomics(double l1_percent, double sm_percent,
+                                const cli::SourceLine& line = {"kmeans.cu", 9}) {
+  const cli::ProfiledKernel kernel{
+      .metrics = {{"gpu__time_duration.sum", 300'000},
+                  {"l1tex__throughput.avg.pct_of_peak_sustained_active", l1_percent},
+                  {"sm__throughput.avg.pct_of_peak_sustained_elapsed", sm_percent}}};
+  const Figures counts = {{cli::global_atomics_column, 17e6},
+                          {"L1 Wavefronts Shared", 1e6},
+                          {"L1 Wavefronts Shared Ideal", 1e6}};
+  return cli::diagnose_hardware(kernel, {{line, counts}}).limit;
 }
 
 }  // namespace
 
 TEST_CASE("Nsight Compute's output gives each known limit, and its line") {
-  const cli::Limit bandwidth = recorded_limit("bandwidth", "saxpy.cu");
+  const cli::Limit bandwidth = recorded_limit("bandwidth", "saxpy");
   CHECK(bandwidth.name == "memory bandwidth");
   CHECK(bandwidth.line == 10);
 
   // Loads take 4 sectors and stores 32, where 4 and 4 would do.
-  const cli::Limit uncoalesced = recorded_limit("uncoalesced", "transpose.cu");
+  const cli::Limit uncoalesced = recorded_limit("uncoalesced", "transpose");
   CHECK(uncoalesced.name == "uncoalesced access");
   CHECK(contains(uncoalesced.evidence, "4.5 times"));
   CHECK(uncoalesced.line == 29);
 
   // One for each of 1,056 x 256 threads.
-  const cli::Limit atomics = recorded_limit("atomics", "reduce.cu");
+  const cli::Limit atomics = recorded_limit("atomics", "reduce");
   CHECK(atomics.name == "global atomics");
   CHECK(contains(atomics.evidence, "270,336"));
   CHECK(atomics.line == 32);
+}
+
+TEST_CASE("a kernel in a header is blamed on that header's line") {
+  const cli::Limit limit = recorded_limit("header", "peer-halo");
+  CHECK(limit.file.ends_with("01-peer-halo/slab.cuh"));
+  CHECK(limit.line == 39);
+}
+
+TEST_CASE("atomics are not blamed while another unit is the busy one") {
+  CHECK(limit_beside_atomics(10, 5).name == "global atomics");
+  CHECK(limit_beside_atomics(65, 79).name == "instructions");
+  CHECK(limit_beside_atomics(87, 63).name == "L1 and shared memory");
+}
+
+TEST_CASE("a limit with no line of the user's points to none") {
+  CHECK(limit_beside_atomics(10, 5).evidence.ends_with("most of all here:"));
+  CHECK(limit_beside_atomics(10, 5, {}).evidence == "Threads make 17,000,000 of them.");
 }
 
 TEST_CASE("the simulator blames atomics by their share of the instructions") {

@@ -234,12 +234,16 @@ Compiled compile_module(const Lab& lab, const Implementation& implementation, co
   return Build(recipe).run(cache);
 }
 
-void name_real_files(Outcome& outcome, const fs::path& source, const Lab* lab) {
+fs::path real_file(const fs::path& named, const fs::path& source, const Lab* lab) {
   const Recipe recipe{.source = source,
                       .name = lab != nullptr ? compiled_name(*lab) : safe_name(source),
                       .lab = lab};
+  return recipe.real_file(named);
+}
+
+void name_real_files(Outcome& outcome, const fs::path& source, const Lab* lab) {
   const auto rename = [&](std::string& file) {
-    if (!file.empty()) file = display_path(recipe.real_file(file));
+    if (!file.empty()) file = display_path(real_file(file, source, lab));
   };
   for (auto* findings : {&outcome.findings, &outcome.warnings}) {
     for (Finding& finding : *findings) {

@@ -51,8 +51,10 @@ std::string compiled_name(const Lab& lab);
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
                         const fs::path& cache, const Sandbox* sandbox = nullptr);
 
-/// Makes an outcome's locations name the user's files, and not the compiler's copy and links.
-/// `lab` is null for a program.
+/// The user's file, for the compiler's name for its copy or link. `lab` is null for a program.
+fs::path real_file(const fs::path& named, const fs::path& source, const Lab* lab);
+
+/// The same, for all of an outcome's locations.
 void name_real_files(Outcome& outcome, const fs::path& source, const Lab* lab);
 
 Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
+#include "cli/files.hpp"
 #include "cli/profile/limit.hpp"
 #include "common/text.hpp"
 
@@ -18,9 +20,13 @@ constexpr const char* occupancy_metric = "sm__warps_active.avg.pct_of_peak_susta
 constexpr const char* most_occupancy_metric = "sm__maximum_warps_per_active_cycle_pct";
 constexpr const char* sectors_column = "L2 Theoretical Sectors Global";
 constexpr const char* passes_column = "L1 Wavefronts Shared";
+constexpr const char* instructions_column = "Instructions Executed";
 
 // Past this share of its peak, a unit has little more to give.
 constexpr double saturated_percent = 75;
+
+// Multiprocessors that are busier than this are not being held up by a queue of atomics.
+constexpr double busy_percent = 50;
 
 // About what each atomic on one address takes, as measured on an H100.
 constexpr double nanoseconds_per_collision = 2;
@@ -86,58 +92,47 @@ class HardwareCounters {
                           counted(std::llround(blocks), "block"), sms),
               remedy::more_blocks};
     }
-    // No warp waits for an atomic whose result it does not use: the queue shows as slow loads.
-    const double queueing = total(colliding_atomics_column) * nanoseconds_per_collision;
-    if (queueing > of("gpu__time_duration.sum") / 3 ||
-        total(global_atomics_column) > total(sectors_column)) {
-      return {"global atomics",
-              fmt::format("Threads make {} of them, most of all here:",
-                          with_commas(std::llround(total(global_atomics_column)))),
-              remedy::combine_first, busiest(global_atomics_column)};
+    if (queues_for_atomics()) {
+      return blame("global atomics",
+                   fmt::format("Threads make {} of them",
+                               with_commas(std::llround(total(global_atomics_column)))),
+                   remedy::combine_first, global_atomics_column);
     }
     if (const double factor = over_ideal(sectors_column); factor > 1.5) {
-      return {"uncoalesced access",
-              fmt::format(
-                  "Warps move {:.1f} times the 32-byte sectors that they need, most of all here:",
-                  factor),
-              remedy::coalesce, busiest(sectors_column + std::string(" Excessive"))};
+      return blame(
+          "uncoalesced access",
+          fmt::format("Warps move {:.1f} times the 32-byte sectors that they need", factor),
+          remedy::coalesce, sectors_column + std::string(" Excessive"));
     }
     if (of(dram_metric) > saturated_percent) {
-      return {"memory bandwidth",
-              fmt::format("Device memory runs at {:.0f}% of its peak, so little is left to gain. "
-                          "This line moves the most:",
-                          of(dram_metric)),
-              "A large step can come only from moving fewer bytes.", busiest(sectors_column)};
+      return blame(
+          "memory bandwidth",
+          fmt::format("Device memory runs at {:.0f}% of its peak, so little is left to gain",
+                      of(dram_metric)),
+          "A large step can come only from moving fewer bytes.", sectors_column,
+          ". This line moves the most:");
     }
     if (const double factor = over_ideal(passes_column); factor > 1.5) {
-      return {"bank conflicts",
-              fmt::format(
-                  "Shared memory takes {:.1f} times the passes that it needs, most of all here:",
-                  factor),
-              remedy::spread_banks, busiest(passes_column + std::string(" Excessive"))};
+      return blame("bank conflicts",
+                   fmt::format("Shared memory takes {:.1f} times the passes that it needs", factor),
+                   remedy::spread_banks, passes_column + std::string(" Excessive"));
     }
-    if (of(l1_metric) > saturated_percent && total(shared_atomics_column) > total(sectors_column)) {
-      return {"shared atomics",
-              fmt::format("L1 and shared memory run at {:.0f}% of their peak.", of(l1_metric)),
-              "Lanes that hit one bank take turns. Keep several copies of the counters, so that "
-              "fewer meet.",
-              busiest(shared_atomics_column)};
-    }
+    if (const auto limit = saturated_l1()) return *limit;
     const double lanes =
-        total("Thread Instructions Executed") / std::max(total("Instructions Executed"), 1.0);
+        total("Thread Instructions Executed") / std::max(total(instructions_column), 1.0);
     if (lanes > 0 && lanes < 16) {
-      return {"idle lanes",
-              fmt::format("On average an instruction has {:.1f} of its 32 lanes active.", lanes),
-              remedy::fill_warps, busiest("Instructions Executed")};
+      return blame(
+          "idle lanes",
+          fmt::format("On average an instruction has {:.1f} of its 32 lanes active", lanes),
+          remedy::fill_warps, instructions_column, ". This line issues the most:");
     }
     if (of(sm_metric) > saturated_percent) {
-      return {"instructions",
-              fmt::format(
-                  "The multiprocessors run at {:.0f}% of their peak. This line issues the most:",
-                  of(sm_metric)),
-              "Do less for each element: wider loads, index arithmetic outside loops, and float in "
-              "place of double.",
-              busiest("Instructions Executed")};
+      return blame(
+          "instructions",
+          fmt::format("The multiprocessors run at {:.0f}% of their peak", of(sm_metric)),
+          "Do less for each element: wider loads, index arithmetic outside loops, and float "
+          "in place of double.",
+          instructions_column, ". This line issues the most:");
     }
     return waiting();
   }
@@ -155,10 +150,44 @@ class HardwareCounters {
     return total(column) / std::max(total(column + " Ideal"), 1.0);
   }
 
-  int busiest(const std::string& column) const {
+  // Points to the line with the most in `column`. A library's kernel has no line of the user's.
+  Limit blame(const std::string& name, const std::string& evidence, const std::string& advice,
+              const std::string& column, const char* pointer = ", most of all here:") const {
     const auto most = std::ranges::max_element(
         lines_, {}, [&](const auto& line) { return figure_of(line.second, column); });
-    return total(column) > 0 ? most->first : 0;
+    if (total(column) == 0 || most->first.number == 0) return {name, evidence + '.', advice};
+    return {.name = name,
+            .evidence = evidence + pointer,
+            .advice = advice,
+            .line = most->first.number,
+            .file = display_path(most->first.file)};
+  }
+
+  // No warp waits for an atomic whose result it does not use: the queue shows as slow loads.
+  bool queues_for_atomics() const {
+    const double queueing = total(colliding_atomics_column) * nanoseconds_per_collision;
+    return queueing > of("gpu__time_duration.sum") / 3 ||
+           (total(global_atomics_column) > total(sectors_column) && of(sm_metric) < busy_percent);
+  }
+
+  std::optional<Limit> saturated_l1() const {
+    if (of(l1_metric) <= saturated_percent) return {};
+    const auto evidence =
+        fmt::format("L1 and shared memory run at {:.0f}% of their peak", of(l1_metric));
+    constexpr const char* pointer = ". This line asks the most of them:";
+    if (total(shared_atomics_column) > total(sectors_column)) {
+      return blame(
+          "shared atomics", evidence,
+          "Lanes that hit one bank take turns. Keep several copies of the counters, so that "
+          "fewer meet.",
+          shared_atomics_column, pointer);
+    }
+    if (of(l1_metric) < of(sm_metric)) return {};
+    return blame(
+        "L1 and shared memory", evidence,
+        "Let each value that a thread loads serve several results, and load wider types such "
+        "as float4.",
+        total(passes_column) > total(sectors_column) ? passes_column : sectors_column, pointer);
   }
 
   std::string occupancy_advice() const {
@@ -177,10 +206,10 @@ class HardwareCounters {
         std::ranges::max(stalls, {}, [&](const Stall& each) { return total(each.column); });
     if (total(stall.column) == 0)
       return {.evidence = "No unit is near its peak, and the kernel is too short to sample."};
-    return {stall.name,
-            fmt::format("Warps spend {:.0f}% of their time waiting for {}, most of all here:",
-                        100 * total(stall.column) / total("# Samples"), stall.waiting_for),
-            stall.advice + occupancy_advice(), busiest(stall.column)};
+    return blame(stall.name,
+                 fmt::format("Warps spend {:.0f}% of their time waiting for {}",
+                             100 * total(stall.column) / total("# Samples"), stall.waiting_for),
+                 stall.advice + occupancy_advice(), stall.column);
   }
 
   const Figures& metrics_;

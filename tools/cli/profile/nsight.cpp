@@ -84,8 +84,7 @@ NsightProfile run_nsight(const Runner& runner, const Implementation& implementat
   // The profiler gives % and commas in paths a meaning, so it is kept away from the user's.
   const TemporaryFolder temporary;
   const fs::path draft = temporary.path() / "report.ncu-rep";
-  const std::string name = compiled_name(runner.lab);
-  write_file(temporary.path() / name, read_source(implementation.source));
+  write_file(temporary.path() / compiled_name(runner.lab), read_source(implementation.source));
   const Pass pass{.target = gpu_target(gpu),
                   .task = Task::once,
                   .wrapper = nsight_wrapper(*ncu, draft),
@@ -104,7 +103,9 @@ NsightProfile run_nsight(const Runner& runner, const Implementation& implementat
   profile.lines = read_lines(nsight_page(*ncu, draft,
                                          {"--page", "source", "--print-source", "cuda,sass",
                                           "--launch-skip", launch, "--launch-count", "1"}),
-                             name);
+                             implementation.source, [&](const fs::path& named) {
+                               return real_file(named, implementation.source, &runner.lab);
+                             });
   fs::create_directories(report.parent_path());
   fs::copy_file(draft, report, fs::copy_options::overwrite_existing);
   return profile;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <filesystem>
 
 #include "common/text.hpp"
 
@@ -53,8 +52,9 @@ std::string without_parameters(std::string name) {
 }
 
 struct ProfiledInstruction {
-  int line = 0;        // 0 if it is in another file
-  int header_row = 0;  // tells apart the lines of other files; 0 if it is in none
+  SourceLine in_source;
+  SourceLine in_header;  // never one of the toolkit's
+  int header_row = 0;    // tells apart the lines of all headers; 0 if it is in none
   Figures counts;
 };
 
@@ -74,6 +74,26 @@ Figures instruction_counts(const NsightRow& header, const NsightRow& row) {
     counts[is_shared ? shared_atomics_column : global_atomics_column] = atomics;
   }
   return counts;
+}
+
+// Inlined code, such as atomicAdd's, is listed under its header, but not always under its call
+// too. It then goes where the rest of that header's line went, or to that line if the toolkit does
+// not own it, or else to the code just before it.
+ProfiledLines sum_by_line(const std::map<unsigned long long, ProfiledInstruction>& by_address) {
+  std::map<int, SourceLine> callers;
+  ProfiledLines lines;
+  SourceLine latest;
+  for (const auto& [address, instruction] : by_address) {
+    SourceLine& caller = callers[instruction.header_row];
+    if (instruction.in_source.number > 0) {
+      latest = caller = instruction.in_source;
+    } else if (caller.number == 0 && instruction.in_header.number > 0) {
+      latest = instruction.in_header;
+    }
+    for (const auto& [column, count] : instruction.counts)
+      lines[caller.number > 0 ? caller : latest][column] += count;
+  }
+  return lines;
 }
 
 }  // namespace
@@ -103,42 +123,33 @@ std::vector<ProfiledKernel> read_kernels(std::string_view csv) {
   return kernels;
 }
 
-ProfiledLines read_lines(std::string_view csv, const std::string& file_name) {
+ProfiledLines read_lines(std::string_view csv, const std::filesystem::path& source,
+                         const RealFile& real_file) {
   // Each file has a header, and each of its lines a row that is followed by its instructions' rows.
   std::map<unsigned long long, ProfiledInstruction> by_address;
   NsightRow header;
-  bool in_file = false;
-  int line = 0;
+  SourceLine line;
+  bool in_toolkit = false;
   int line_rows = 0;
   for (const NsightRow& row : nsight_rows(csv)) {
     if (row.size() == 2 && (row[0] == "File Path" || row[0] == "File Name")) {
-      in_file = std::filesystem::path(row[1]).filename() == file_name;
+      line.file = real_file(row[1]);
+      in_toolkit = line.file == row[1];
     } else if (row[0] == "Line No") {
       header = row;
     } else if (!row[0].empty()) {
-      line = in_file ? static_cast<int>(std::strtol(row[0].c_str(), nullptr, 10)) : 0;
+      line.number = static_cast<int>(std::strtol(row[0].c_str(), nullptr, 10));
       ++line_rows;
     } else if (row.size() > 3 && row[2].starts_with("0x")) {
       auto& instruction = by_address[std::strtoull(row[2].c_str(), nullptr, 16)];
       if (instruction.counts.empty()) instruction.counts = instruction_counts(header, row);
-      if (instruction.line == 0) instruction.line = line;
-      if (!in_file) instruction.header_row = line_rows;
+      const bool in_source = line.file == source;
+      SourceLine& place = in_source ? instruction.in_source : instruction.in_header;
+      if (place.number == 0 && !in_toolkit) place = line;
+      if (!in_source) instruction.header_row = line_rows;
     }
   }
-
-  // Inlined code, such as atomicAdd's, is listed under its header, but not always under its call
-  // too. It then goes where the rest of that header's line went, or else to the code just before
-  // it.
-  std::map<int, int> callers;
-  ProfiledLines lines;
-  int latest = 0;
-  for (const auto& [address, instruction] : by_address) {
-    int& caller = callers[instruction.header_row];
-    if (instruction.line > 0) latest = caller = instruction.line;
-    for (const auto& [column, count] : instruction.counts)
-      lines[caller > 0 ? caller : latest][column] += count;
-  }
-  return lines;
+  return sum_by_line(by_address);
 }
 
 }  // namespace warpcamp::cli
