@@ -11,14 +11,17 @@ __device__ inline float inverse_root(float x) {
   return result;
 }
 
+__device__ inline void add_scaled(float3& sum, float factor, float3 v) {
+  sum.x += factor * v.x;
+  sum.y += factor * v.y;
+  sum.z += factor * v.z;
+}
+
 // 13 instructions. A body's pull on itself has d = 0, and so adds nothing.
 __device__ inline void add_pull(float3& acceleration, float4 body, float4 source, float softening) {
   const float3 d = {source.x - body.x, source.y - body.y, source.z - body.z};
   const float inverse = inverse_root(softening * softening + d.x * d.x + d.y * d.y + d.z * d.z);
-  const float strength = (source.w * inverse) * (inverse * inverse);
-  acceleration.x += strength * d.x;
-  acceleration.y += strength * d.y;
-  acceleration.z += strength * d.z;
+  add_scaled(acceleration, (source.w * inverse) * (inverse * inverse), d);
 }
 
 __device__ inline void add_kick(float3& velocity, float3 acceleration, float dt) {
