@@ -6,10 +6,11 @@
 #include "leapfrog.cuh"
 
 constexpr int warp_size = 32;
-constexpr int block_size = 128;
+constexpr int block_size = 64;
 constexpr int per_thread = 8;
 constexpr int group_size = per_thread * warp_size;
 constexpr int warps_per_sm = 256;  // wanted in all, so that the last few leave little idle
+constexpr int least_sources = 2 * warp_size;  // for a warp, to repay the atomics of its own bodies
 
 struct Body {
   float3 position;
@@ -81,7 +82,7 @@ void lab::nbody(float* bodies, float* velocities, int n, float softening, float 
                 Gpu& gpu) {
   const int groups = blocks_for(n, group_size);
   const int slices =
-      std::min(blocks_for(gpu.sm_count * warps_per_sm, groups), blocks_for(n, warp_size));
+      std::min(blocks_for(gpu.sm_count * warps_per_sm, groups), blocks_for(n, least_sources));
   const int blocks = blocks_for(groups * slices * warp_size, block_size);
   leapfrog(bodies, velocities, n, dt, steps, gpu.stream, [&](float4* bodies4, float3* velocities3) {
     kick_kernel<<<blocks, block_size, 0, gpu.stream>>>(bodies4, velocities3, n, slices, softening,
