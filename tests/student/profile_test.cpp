@@ -62,6 +62,12 @@ TEST_CASE("a kernel in a header is blamed on that header's line") {
   CHECK(limit.line == 39);
 }
 
+TEST_CASE("code with no line information still has its limit named") {
+  const cli::Limit limit = recorded_limit("directives", "directives");
+  CHECK(limit.name == "global atomics");
+  CHECK(limit.evidence == "Threads make 85,121,037 of them.");
+}
+
 TEST_CASE("atomics are not blamed while another unit is the busy one") {
   CHECK(limit_beside_atomics(10, 5).name == "global atomics");
   CHECK(limit_beside_atomics(65, 79).name == "instructions");

@@ -57,8 +57,14 @@ class LineChart {
   static constexpr int dot_radius = 3;
   static constexpr int half_letter = 7;
   static constexpr Colour grid = {225, 225, 225};
-  static constexpr std::array<Colour, 6> palette = {
-      {{20, 100, 190}, {225, 95, 20}, {20, 150, 110}, {170, 70, 170}, {200, 160, 0}, {90, 90, 90}}};
+  static constexpr std::array<Colour, 8> palette = {{{20, 100, 190},
+                                                     {225, 95, 20},
+                                                     {20, 150, 110},
+                                                     {170, 70, 170},
+                                                     {200, 160, 0},
+                                                     {90, 90, 90},
+                                                     {100, 190, 235},
+                                                     {130, 70, 30}}};
 
   int right_margin(const std::vector<Curve>& curves) const {
     int margin = widest_label(x_axis_) / 2;

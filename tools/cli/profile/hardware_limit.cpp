@@ -25,7 +25,7 @@ constexpr const char* instructions_column = "Instructions Executed";
 // Past this share of its peak, a unit has little more to give.
 constexpr double saturated_percent = 75;
 
-// Multiprocessors that are busier than this are not being held up by a queue of atomics.
+// While a queue of atomics holds a kernel up, neither multiprocessors nor memory are this busy.
 constexpr double busy_percent = 50;
 
 // About what each atomic on one address takes, as measured on an H100.
@@ -166,8 +166,9 @@ class HardwareCounters {
   // No warp waits for an atomic whose result it does not use: the queue shows as slow loads.
   bool queues_for_atomics() const {
     const double queueing = total(colliding_atomics_column) * nanoseconds_per_collision;
+    const bool is_idle = std::max(of(sm_metric), of(dram_metric)) < busy_percent;
     return queueing > of("gpu__time_duration.sum") / 3 ||
-           (total(global_atomics_column) > total(sectors_column) && of(sm_metric) < busy_percent);
+           (is_idle && total(global_atomics_column) > total(sectors_column) / 2);
   }
 
   std::optional<Limit> saturated_l1() const {

@@ -100,12 +100,14 @@ NsightProfile run_nsight(const Runner& runner, const Implementation& implementat
   profile.kernels = read_kernels(nsight_page(*ncu, draft, {"--page", "raw"}));
   if (profile.kernels.empty()) return {.problem = "Nsight Compute saw no kernel run."};
   const std::string launch = std::to_string(profile.kernels.front().longest_launch);
-  profile.lines = read_lines(nsight_page(*ncu, draft,
-                                         {"--page", "source", "--print-source", "cuda,sass",
-                                          "--launch-skip", launch, "--launch-count", "1"}),
-                             implementation.source, [&](const fs::path& named) {
-                               return real_file(named, implementation.source, &runner.lab);
-                             });
+  // Compilers of directives give no line information, and the view by lines is then empty.
+  const char* view = runner.lab.offloads() ? "sass" : "cuda,sass";
+  const std::string page = nsight_page(
+      *ncu, draft,
+      {"--page", "source", "--print-source", view, "--launch-skip", launch, "--launch-count", "1"});
+  profile.lines = read_lines(page, implementation.source, [&](const fs::path& named) {
+    return real_file(named, implementation.source, &runner.lab);
+  });
   fs::create_directories(report.parent_path());
   fs::copy_file(draft, report, fs::copy_options::overwrite_existing);
   return profile;

@@ -58,9 +58,8 @@ struct ProfiledInstruction {
   Figures counts;
 };
 
-Figures instruction_counts(const NsightRow& header, const NsightRow& row) {
+Figures instruction_counts(const NsightRow& header, const NsightRow& row, const std::string& code) {
   Figures counts = numbers_in(header, row);
-  const std::string& code = row[3];
   const bool is_shared = contains(code, " ATOMS");
   if (is_shared || contains(code, " ATOM") || contains(code, " RED.") || contains(code, " REDG")) {
     // A sector holds eight words, so any more atomics than that must meet on one.
@@ -135,14 +134,17 @@ ProfiledLines read_lines(std::string_view csv, const std::filesystem::path& sour
     if (row.size() == 2 && (row[0] == "File Path" || row[0] == "File Name")) {
       line.file = real_file(row[1]);
       in_toolkit = line.file == row[1];
-    } else if (row[0] == "Line No") {
+    } else if (row[0] == "Line No" || row[0] == "Address") {
       header = row;
+    } else if (row.size() > 1 && row[0].starts_with("0x")) {  // machine code alone, with no lines
+      by_address[std::strtoull(row[0].c_str(), nullptr, 16)].counts =
+          instruction_counts(header, row, row[1]);
     } else if (!row[0].empty()) {
       line.number = static_cast<int>(std::strtol(row[0].c_str(), nullptr, 10));
       ++line_rows;
     } else if (row.size() > 3 && row[2].starts_with("0x")) {
       auto& instruction = by_address[std::strtoull(row[2].c_str(), nullptr, 16)];
-      if (instruction.counts.empty()) instruction.counts = instruction_counts(header, row);
+      if (instruction.counts.empty()) instruction.counts = instruction_counts(header, row, row[3]);
       const bool in_source = line.file == source;
       SourceLine& place = in_source ? instruction.in_source : instruction.in_header;
       if (place.number == 0 && !in_toolkit) place = line;

@@ -41,8 +41,8 @@ inline constexpr const char* shared_atomics_column = "Shared Atomics";
 /// Turns the compiler's name for a file into the user's. The toolkit's headers stay as they are.
 using RealFile = std::function<std::filesystem::path(const std::filesystem::path&)>;
 
-/// From `--page source --print-source cuda,sass`. An instruction goes to a line of `source` if it
-/// can, or else to one in a header of the user's or the course's.
+/// From `--page source --print-source cuda,sass`, or `sass`. An instruction goes to a line of
+/// `source` if it can, or else to one in a header of the user's or the course's.
 ProfiledLines read_lines(std::string_view csv, const std::filesystem::path& source,
                          const RealFile& real_file);
 
