@@ -11,6 +11,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "benchmarks/results/h100"
 NOTES = {
+    "essentials": "memory, streams and graphs mostly time the host and its link to the GPU.",
     "multi-gpu": "All parts shared one GPU, so these figures say nothing about scaling or NCCL.",
     "ai": "conv2d's rate counts the flops of Winograd's method. Multiply by 2.25 for the usual one.",
 }
@@ -44,7 +45,7 @@ class Goal:
     against: str
     target: float
     reached: float
-    limit: str
+    note: str
 
     @property
     def is_met(self) -> bool:
@@ -116,13 +117,13 @@ def provenance() -> str:
 
 def goal_of(target: Json, rows: list[Row]) -> Goal:
     row = next(r for r in rows if r.lab == target["lab"] and target["workload"] in r.workload)
-    limit = target.get("limit", "")
+    note = target.get("note", "")
     if "peer" in target:
-        return Goal(row, row.peer, target["peer"], row.over_peer, limit)
+        return Goal(row, row.peer, target["peer"], row.over_peer, note)
     # Where several sweeps are fused, the ceiling is what they would take one by one.
     reached = row.of_ceiling * target.get("sweeps", 1)
     ceiling = "the fp32 ceiling" if "TFLOP" in row.rate else "a copy"
-    return Goal(row, ceiling, target["ceiling"], reached, limit)
+    return Goal(row, ceiling, target["ceiling"], reached, note)
 
 
 def table(heads: list[str], lines: list[list[str]]) -> str:
@@ -149,7 +150,7 @@ def row_cells(row: Row) -> list[str]:
 
 def page(rows: list[Row], goals: list[Goal]) -> str:
     run = load(RESULTS / f"{rows[0].lab}.json")["context"]
-    limits = "".join(f"- **{goal.row.lab}:** {goal.limit}\n" for goal in goals if not goal.is_met)
+    notes = "".join(f"\n**{goal.row.lab}:** {goal.note}\n" for goal in goals if goal.note)
     text = f"""# Results
 
 Medians from a cold L2 cache, on an {run["gpu"]} with CUDA {run["cuda_toolkit"]} and a driver for
@@ -171,8 +172,7 @@ python3 benchmarks/summarize.py
 ![The table below, as bars](results.svg)
 
 {table(["Lab", "Workload", "Against", "Target", "Reached"], [goal_cells(g) for g in goals])}"""
-    if limits:
-        text += f"\nWhat limits those that fall short:\n\n{limits}"
+    text += notes
     heads = [
         "Lab",
         "Workload",
@@ -228,6 +228,8 @@ def main() -> None:
     manifests = [m for track in TRACKS for m in sorted(ROOT.glob(f"labs/{track}/*/lab.json"))]
     rows = [row for manifest in manifests for row in rows_of(manifest)]
     goals = [goal_of(target, rows) for target in load(ROOT / "benchmarks/targets.json")["targets"]]
+    if unexplained := [goal.row.lab for goal in goals if not goal.is_met and not goal.note]:
+        parser.exit(1, f"Give targets.json a note of what limits {', '.join(unexplained)}.\n")
     for name, text in (("docs/results.md", page(rows, goals)), ("docs/results.svg", chart(goals))):
         if not check:
             (ROOT / name).write_text(text, encoding="utf-8")
