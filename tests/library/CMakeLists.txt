@@ -19,10 +19,14 @@ add_test(NAME "library: each header compiles alone and in two files"
          COMMAND "${script}" "${PROJECT_SOURCE_DIR}/include" "${CUDAToolkit_NVCC_EXECUTABLE}" "${CMAKE_CXX_COMPILER}")
 set_tests_properties("library: each header compiles alone and in two files" PROPERTIES LABELS slow)
 
+# Unless it is named, CMake prefers the runtime of another toolkit that lies in a system folder.
+cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH nvcc_folder)
+cmake_path(GET nvcc_folder PARENT_PATH toolkit)
 foreach(way find_package add_subdirectory FetchContent)
   add_test(NAME "library: ${way} gives the target"
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package.sh" ${way} "${PROJECT_SOURCE_DIR}" "${CMAKE_COMMAND}"
                    "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CUDA_HOST_COMPILER=${CMAKE_CXX_COMPILER}"
-                   "-DCMAKE_CUDA_COMPILER=${CUDAToolkit_NVCC_EXECUTABLE}" "-G${CMAKE_GENERATOR}")
+                   "-DCMAKE_CUDA_COMPILER=${CUDAToolkit_NVCC_EXECUTABLE}" "-DCUDAToolkit_ROOT=${toolkit}"
+                   "-G${CMAKE_GENERATOR}")
   set_tests_properties("library: ${way} gives the target" PROPERTIES LABELS slow)
 endforeach()
