@@ -24,6 +24,10 @@ dependencies:
   - cli11
   - fmt
   - nlohmann_json
+  - cmark-gfm
+  - libgd
+  - libutf8proc
+  - xxhash
   - libarchive
   - libpng
   - zlib

@@ -22,6 +22,7 @@ function(warpcamp_add_labs)
       POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
     add_executable(lab_${id} "${folder}/benchmark.cpp")
+    target_include_directories(lab_${id} PRIVATE "${folder}")
     target_link_libraries(lab_${id} PRIVATE warpcamp_checker)
     set_target_properties(lab_${id} PROPERTIES
       OUTPUT_NAME "${id}" RUNTIME_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}/labs")

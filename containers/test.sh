@@ -85,7 +85,7 @@ build_sif() {
 try_course() {
   local user=$1 status=0 lab
   shift
-  lab=$(echo "$root"/labs/*/*-saxpy)
+  lab=$root/labs/essentials/saxpy
   rm -rf "$workspace"
   install -d -o "$user" "$workspace"
 

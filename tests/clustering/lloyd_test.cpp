@@ -3,7 +3,7 @@
 #include <set>
 #include <vector>
 
-#include "../../labs/hpc/10-kmeans/reference.hpp"
+#include "../../labs/hpc/kmeans/reference.hpp"
 
 namespace warpcamp::harness {
 namespace {

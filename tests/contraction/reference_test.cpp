@@ -1,4 +1,4 @@
-#include "../../labs/hpc/07-contraction/reference.hpp"
+#include "../../labs/hpc/contraction/reference.hpp"
 
 #include <array>
 #include <catch2/catch_test_macros.hpp>

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
-#include "ai/08-detect/problem.hpp"
+#include "ai/detect/problem.hpp"
 
 namespace warpcamp::harness::detector {
 

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <vector>
 
-#include "ai/02-layernorm/problem.hpp"
+#include "ai/layernorm/problem.hpp"
 
 namespace warpcamp::harness {
 

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
-#include "ai/06-quantized-gemv/problem.hpp"
+#include "ai/quantized-gemv/problem.hpp"
 
 namespace warpcamp::harness {
 

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
-#include "ai/01-softmax/problem.hpp"
+#include "ai/softmax/problem.hpp"
 
 namespace warpcamp::harness {
 

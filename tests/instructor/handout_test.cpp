@@ -67,7 +67,7 @@ TEST_CASE("no file of a handout holds a passage of any answer") {
 
 TEST_CASE("whatever a lab's file in a handout includes is in it too") {
   const cli::Bundle bundle = cli::course_without_answers(cli::course_labs(), 2);
-  CHECK(bundle.contains("labs/ai/05-attention/peer.cu"));
+  CHECK(bundle.contains("labs/ai/attention/peer.cu"));
   for (const auto& [path, file] : bundle) {
     if (*path.begin() != "labs") continue;
     for (const std::string& line : split_lines(file.content)) {

@@ -7,8 +7,8 @@
 #include <sstream>
 #include <vector>
 
-#include "../../labs/hpc-ai/02-lattice-boltzmann/cavity.hpp"
-#include "../../labs/hpc-ai/03-surrogate/tunnel.hpp"
+#include "../../labs/hpc-ai/lattice-boltzmann/cavity.hpp"
+#include "../../labs/hpc-ai/surrogate/tunnel.hpp"
 
 namespace warpcamp::harness {
 namespace {

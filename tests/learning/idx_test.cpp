@@ -7,7 +7,7 @@
 
 #include <warpcamp/lab/random.hpp>
 
-#include "../../labs/ai/07-mlp/dataset.hpp"
+#include "../../labs/ai/mlp/dataset.hpp"
 #include "common/text.hpp"
 #include "support/cli.hpp"
 

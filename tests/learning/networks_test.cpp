@@ -5,8 +5,8 @@
 
 #include <warpcamp/learn/host/training.hpp>
 
-#include "../../labs/hpc-ai/01-pinn/reference.hpp"
-#include "../../labs/hpc-ai/04-cyclone/storms.hpp"
+#include "../../labs/hpc-ai/pinn/reference.hpp"
+#include "../../labs/hpc-ai/cyclone/storms.hpp"
 
 namespace warpcamp::learn::host {
 

@@ -58,7 +58,7 @@ TEST_CASE("Nsight Compute's output gives each known limit, and its line") {
 
 TEST_CASE("a kernel in a header is blamed on that header's line") {
   const cli::Limit limit = recorded_limit("header", "peer-halo");
-  CHECK(limit.file.ends_with("01-peer-halo/slab.cuh"));
+  CHECK(limit.file.ends_with("peer-halo/slab.cuh"));
   CHECK(limit.line == 39);
 }
 

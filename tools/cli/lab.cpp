@@ -54,11 +54,12 @@ std::string without_number(const std::string& name) {
 
 Lab load_lab(const fs::path& folder, const std::string& track) try {
   const json object = json::parse(read_file(folder / "lab.json"));
-  allow_only(object, {"format", "title", "peer", "forbidden", "goals", "devices", "mpi",
+  allow_only(object, {"format", "number", "title", "peer", "forbidden", "goals", "devices", "mpi",
                       "kernel_required", "compiler"});
   if (object.at("format") != 1) throw std::invalid_argument("its format is not 1");
   Lab lab{.id = without_number(folder.filename()),
           .track = track,
+          .number = object.value("number", std::atoi(folder.filename().c_str())),
           .folder = folder,
           .title = object.at("title"),
           .peer = object.value("peer", ""),
@@ -76,9 +77,11 @@ Lab load_lab(const fs::path& folder, const std::string& track) try {
 }
 
 void add_labs_in(const fs::path& parent, const std::string& track, std::vector<Lab>& labs) {
+  const auto first = std::ssize(labs);
   for (const fs::path& folder : entries_of(parent)) {
     if (fs::exists(folder / "lab.json")) labs.push_back(load_lab(folder, track));
   }
+  std::ranges::stable_sort(labs.begin() + first, labs.end(), {}, &Lab::number);
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

@@ -33,6 +33,7 @@ enum class Compiler { nvcc, openacc, openmp };
 struct Lab {
   std::string id;
   std::string track;  ///< empty for the template and the tests' fixtures, which are not listed
+  int number = 0;     ///< its place in the track
   fs::path folder;
   std::string title;
   std::string peer;  ///< what vendor.cu calls

@@ -13,8 +13,9 @@ Status notebooks_command(const NotebookOptions& own) {
   for (const std::string& id : own.labs) labs.push_back(find_lab(id));
 
   for (const Lab& lab : labs) {
-    // Numbered as the lab's folder is, so that a file browser shows them in the course's order.
-    const fs::path path = fs::path(own.folder) / lab.track / (lab.folder.filename() += ".ipynb");
+    // Numbered, so that a file browser shows them in the course's order.
+    const fs::path path =
+        fs::path(own.folder) / lab.track / fmt::format("{:02}-{}.ipynb", lab.number, lab.id);
     const std::string text = notebook_text(lab, own.repository);
     if (!fs::exists(fs::symlink_status(path))) {
       write_file(path, text);
