@@ -22,6 +22,7 @@ macro(warpcamp_dependency name oldest repository tag)
     message(STATUS "Fetching ${name} ${tag}")
     FetchContent_Declare(${name} GIT_REPOSITORY "https://github.com/${repository}.git"
                          GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON) # They go into shared libraries of ours.
     FetchContent_MakeAvailable(${name})
   elseif(NOT ${name}_FOUND)
     list(APPEND missing_libraries ${name})

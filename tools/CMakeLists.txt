@@ -7,6 +7,16 @@ function(warpcamp_tool target)
     RUNTIME_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}")
 endfunction()
 
+# Adds STEM.cpp and the library that it needs, or else STEM_absent.cpp.
+function(warpcamp_optional_source target stem library)
+  if(${library}_FOUND)
+    target_sources(${target} PRIVATE ${stem}.cpp)
+    target_link_libraries(${target} PRIVATE ${library}::${library})
+  else()
+    target_sources(${target} PRIVATE ${stem}_absent.cpp)
+  endif()
+endfunction()
+
 # This code waits for other programs, so optimising it would only lengthen the first build.
 set(unoptimised "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 
@@ -17,27 +27,10 @@ target_link_libraries(warpcamp_common
   PUBLIC warpcamp_headers fmt::fmt Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(warpcamp_common PRIVATE ${unoptimised})
+set_target_properties(warpcamp_common PROPERTIES POSITION_INDEPENDENT_CODE ON)
 warpcamp_tool(warpcamp_common)
 
-file(GLOB checker_sources CONFIGURE_DEPENDS checker/*.cpp)
-list(FILTER checker_sources EXCLUDE REGEX "/(png|idx)(_absent)?\\.cpp$")
-add_library(warpcamp_checker STATIC ${checker_sources})
-find_package(PNG 1.6.22 QUIET)
-if(PNG_FOUND)
-  target_sources(warpcamp_checker PRIVATE checker/png.cpp)
-  target_link_libraries(warpcamp_checker PRIVATE PNG::PNG)
-else()
-  target_sources(warpcamp_checker PRIVATE checker/png_absent.cpp)
-endif()
-if(ZLIB_FOUND)
-  target_sources(warpcamp_checker PRIVATE checker/idx.cpp)
-  target_link_libraries(warpcamp_checker PRIVATE ZLIB::ZLIB)
-else()
-  target_sources(warpcamp_checker PRIVATE checker/idx_absent.cpp)
-endif()
-target_link_libraries(warpcamp_checker PUBLIC warpcamp_common PRIVATE benchmark::benchmark)
-target_compile_options(warpcamp_checker PRIVATE -O1)
-warpcamp_tool(warpcamp_checker)
+add_subdirectory(checker)
 
 add_executable(warpcamp_probe worker/probe_main.cpp)
 target_link_libraries(warpcamp_probe PRIVATE warpcamp_common CUDA::cudart ${CMAKE_DL_LIBS})

@@ -143,7 +143,7 @@ configure_with_own_toolchain() {
     # What the first run found is forgotten, so that all the libraries come from one place.
     run_cmake -DWARPCAMP_LIBRARY_PREFIX="$deps/libraries" --fresh || step_failed "CMake failed."
   elif $is_complete; then
-    echo "An optional library is missing. What needs it will say so."
+    echo "Some optional libraries are missing. What needs one of them will say so."
   else
     run_cmake -DWARPCAMP_FETCH=ON || step_failed "The small libraries could not be fetched." \
       "Install git and connect to the network, or install fmt, nlohmann_json, CLI11," \

@@ -12,7 +12,7 @@ work=${2:-$(mktemp -d)}
 # record NAME LAB EDIT [LAUNCH [VIEW]]: the lab's solution, as the sed script changes it.
 record() {
   mkdir -p "$work/$1"
-  sed -E "$3" "$root"/labs/*/??-"$2"/solution.cu >"$work/$1/$2.cu"
+  sed -E "$3" "$root"/labs/*/"$2"/solution.cu >"$work/$1/$2.cu"
   "$root/warpcamp" profile "$2" --device gpu --workspace "$work/$1"
   local page=(ncu --import "$work/$1/profiles/$2.ncu-rep" --csv --print-units base
     --launch-skip "${4:-0}" --launch-count 1 --page)
