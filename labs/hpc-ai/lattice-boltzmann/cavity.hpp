@@ -7,8 +7,9 @@
 #include <cstddef>
 #include <vector>
 
-#include <warpcamp/lab/d2q9_solver.hpp>
 #include <warpcamp/lab/plot.hpp>
+
+#include "d2q9_solver.hpp"
 
 namespace warpcamp::harness::cavity {
 

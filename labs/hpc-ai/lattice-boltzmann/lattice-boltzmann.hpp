@@ -1,7 +1,8 @@
 #pragma once
 
-#include <warpcamp/lab/d2q9.hpp>
 #include <warpcamp/lab/gpu.hpp>
+
+#include "warpcamp/lab/d2q9.hpp"
 
 namespace d2q9 = warpcamp::d2q9;
 

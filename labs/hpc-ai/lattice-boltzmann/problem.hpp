@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include <warpcamp/lab/d2q9_solver.hpp>
 #include <warpcamp/lab/plot.hpp>
 #include <warpcamp/lab/problem.hpp>
 
 #include "cavity.hpp"
+#include "d2q9_solver.hpp"
 #include "lattice-boltzmann.hpp"
 
 namespace warpcamp::harness {

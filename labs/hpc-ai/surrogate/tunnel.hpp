@@ -6,9 +6,10 @@
 #include <numbers>
 #include <vector>
 
-#include <warpcamp/lab/d2q9_solver.hpp>
 #include <warpcamp/lab/parallel.hpp>
 #include <warpcamp/lab/random.hpp>
+
+#include "../lattice-boltzmann/d2q9_solver.hpp"
 
 namespace warpcamp::harness::tunnel {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include <warpcamp/lab/problem.hpp>
-#include <warpcamp/lab/split_plate.hpp>
 
+#include "../peer-halo/split_plate.hpp"
 #include "mpi-halo.hpp"
 
 namespace warpcamp::harness {

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include <warpcamp/lab/problem.hpp>
-#include <warpcamp/lab/split_plate.hpp>
 
 #include "peer-halo.hpp"
+#include "split_plate.hpp"
 
 namespace warpcamp::harness {
 

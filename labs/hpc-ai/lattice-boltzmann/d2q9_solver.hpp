@@ -7,8 +7,9 @@
 #include <cstddef>
 #include <vector>
 
-#include <warpcamp/lab/d2q9.hpp>
 #include <warpcamp/lab/parallel.hpp>
+
+#include "warpcamp/lab/d2q9.hpp"
 
 namespace warpcamp::d2q9 {
 

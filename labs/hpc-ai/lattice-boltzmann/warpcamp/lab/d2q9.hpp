@@ -1,4 +1,5 @@
 // The D2Q9 lattice: in each cell of a plane, fluid moves in nine directions.
+// It lies in this subfolder because students' files may include it as <warpcamp/lab/d2q9.hpp>.
 #pragma once
 
 #include <cuda_runtime_api.h>
