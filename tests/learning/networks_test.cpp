@@ -5,9 +5,6 @@
 
 #include <warpcamp/learn/host/training.hpp>
 
-#include "../../labs/hpc-ai/pinn/reference.hpp"
-#include "../../labs/hpc-ai/cyclone/storms.hpp"
-
 namespace warpcamp::learn::host {
 
 TEST_CASE("a strided convolution gives the sums that were worked by hand") {
@@ -65,42 +62,6 @@ TEST_CASE("Adam's first step is the rate, whatever the slope, and it finds a min
   const Reals last = descend(loss, {0, 0}, {.steps = 400, .rate = 0.125F});
   CHECK(std::abs(last[0] - 1) < 1e-3);
   CHECK(std::abs(last[1] + 2) < 1e-3);
-}
-
-TEST_CASE("the pinn's slope and curvature are the derivatives of its value") {
-  Network network;
-  network.add({1, 5});
-  network.add({5, 4});
-  network.add({4, 1});
-  harness::Random random(3);
-  const auto initial = initial_parameters(network, random);
-  const Reals parameters(initial.begin(), initial.end());
-  const auto u = [&](double x) { return harness::pinn::evaluate(network, parameters, x); };
-  constexpr double h = 1e-4;
-  for (const double x : {0.0, 0.3, 1.0}) {
-    CHECK(std::abs(u(x).slope - (u(x + h).value - u(x - h).value) / (2 * h)) < 1e-6);
-    const double second = (u(x + h).value - 2 * u(x).value + u(x - h).value) / (h * h);
-    CHECK(std::abs(u(x).curvature - second) < 1e-5);
-  }
-}
-
-TEST_CASE("storms come with their stated frequencies, or in turn") {
-  using harness::Storms;
-  constexpr int count = 100'000;
-  harness::Random random(5);
-  const Storms natural(Storms::Mix::natural, 1, random);
-  const Storms even(Storms::Mix::even, 1, random);
-  std::vector<double> shares(lab::grades);
-  int out_of_turn = 0;
-  for (int i = 0; i < count; ++i) {
-    shares[natural.grade(i)] += 1.0 / count;
-    if (even.grade(i) != i % lab::grades) ++out_of_turn;
-  }
-  CHECK(out_of_turn == 0);
-  for (int grade = 0; grade < lab::grades; ++grade) {
-    CHECK(std::abs(shares[grade] / Storms::frequency(grade) - 1) < 0.1);
-  }
-  CHECK(shares.back() < 0.02);
 }
 
 }  // namespace warpcamp::learn::host

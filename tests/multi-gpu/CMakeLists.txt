@@ -1,3 +1,3 @@
 warpcamp_add_tests(multi_gpu_tests SLOW PREFIX "multi-gpu"
-  SOURCES plate_test.cpp ranks_test.cpp scaling_test.cpp
+  SOURCES ranks_test.cpp scaling_test.cpp
   LIBRARIES warpcamp_checker warpcamp_test_support)

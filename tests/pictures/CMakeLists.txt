@@ -1,6 +1,6 @@
 find_package(PNG 1.6.22 QUIET)
 if(NOT PNG_FOUND)
-  warpcamp_add_tests(photo_tests PREFIX pictures SLOW
+  warpcamp_add_tests(no_libpng_tests PREFIX pictures SLOW
     SOURCES no_libpng_test.cpp LIBRARIES warpcamp_test_support)
   return()
 endif()
@@ -8,5 +8,3 @@ endif()
 warpcamp_add_tests(png_tests PREFIX pictures
   SOURCES png_test.cpp gallery_test.cpp plot_test.cpp
   LIBRARIES warpcamp_checker warpcamp_test_support PNG::PNG)
-warpcamp_add_tests(photo_tests PREFIX pictures SLOW
-  SOURCES photo_test.cpp LIBRARIES warpcamp_checker warpcamp_test_support PNG::PNG)

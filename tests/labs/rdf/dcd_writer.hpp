@@ -9,7 +9,7 @@
 #include <span>
 #include <string>
 
-#include "trajectory.hpp"
+#include "hpc/rdf/trajectory.hpp"
 
 namespace warpcamp::test {
 

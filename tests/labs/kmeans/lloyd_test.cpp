@@ -3,7 +3,7 @@
 #include <set>
 #include <vector>
 
-#include "../../labs/hpc/kmeans/reference.hpp"
+#include "hpc/kmeans/reference.hpp"
 
 namespace warpcamp::harness {
 namespace {

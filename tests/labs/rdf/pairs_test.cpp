@@ -3,10 +3,10 @@
 #include <fstream>
 #include <numeric>
 
-#include "dcd.hpp"
-#include "inputs.hpp"
-#include "matter.hpp"
-#include "pair_review.hpp"
+#include "hpc/rdf/dcd.hpp"
+#include "hpc/rdf/matter.hpp"
+#include "hpc/rdf/pair_review.hpp"
+#include "labs/input_files.hpp"
 
 namespace warpcamp::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "../../labs/multi-gpu/peer-halo/split_plate.hpp"
+#include "multi-gpu/peer-halo/split_plate.hpp"
 
 namespace warpcamp::test {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <vector>
 
-#include "atmosphere.hpp"
-#include "line_solver.hpp"
+#include "hpc/weather/atmosphere.hpp"
+#include "hpc/weather/line_solver.hpp"
 
 namespace warpcamp::harness::atmosphere {
 namespace {

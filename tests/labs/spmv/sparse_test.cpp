@@ -3,8 +3,8 @@
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 #include <tuple>
 
-#include "inputs.hpp"
-#include "own_matrix.hpp"
+#include "hpc/spmv/own_matrix.hpp"
+#include "labs/input_files.hpp"
 
 namespace warpcamp::test {
 namespace {

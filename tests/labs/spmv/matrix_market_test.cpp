@@ -7,8 +7,8 @@
 #include <map>
 #include <sstream>
 
-#include "inputs.hpp"
-#include "matrix_market.hpp"
+#include "hpc/spmv/matrix_market.hpp"
+#include "labs/input_files.hpp"
 
 namespace warpcamp::test {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <warpcamp/lab/random.hpp>
 
-#include "pricing.hpp"
-#include "statistics.hpp"
+#include "hpc/black-scholes/pricing.hpp"
+#include "hpc/black-scholes/statistics.hpp"
 
 namespace warpcamp::harness::pricing {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "laplace.hpp"
+#include "hpc/jacobi/laplace.hpp"
 
 namespace warpcamp::harness {
 namespace {

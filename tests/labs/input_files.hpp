@@ -1,3 +1,4 @@
+// For the tests of labs that read a file of the user's.
 #pragma once
 
 #include <catch2/catch_test_macros.hpp>

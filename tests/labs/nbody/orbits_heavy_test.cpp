@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "scenes.hpp"
-#include "star_system.hpp"
+#include "hpc/nbody/scenes.hpp"
+#include "hpc/nbody/star_system.hpp"
 
 namespace warpcamp::harness::stars {
 namespace {

@@ -1,4 +1,4 @@
-#include "../../labs/hpc/contraction/reference.hpp"
+#include "hpc/contraction/reference.hpp"
 
 #include <array>
 #include <catch2/catch_test_macros.hpp>
@@ -7,7 +7,7 @@
 
 #include <warpcamp/lab/random.hpp>
 
-using namespace warpcamp::harness;
+namespace warpcamp::harness {
 
 TEST_CASE("contracting in pairs equals the plain index loop") {
   const Extents e = GENERATE(Extents{1, 1, 1, 1}, Extents{5, 2, 7, 3}, Extents{6, 4, 3, 5});
@@ -62,3 +62,5 @@ TEST_CASE("the network applies a Heisenberg chain's Hamiltonian") {
                          out.data());
   CHECK(out == std::vector<float>{0, -1, 2, 0, -1, 0, 0, 0});
 }
+
+}  // namespace warpcamp::harness

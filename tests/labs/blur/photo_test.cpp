@@ -1,4 +1,6 @@
 // `check blur --input`, from the user's file to the picture in the workspace.
+#ifdef WARPCAMP_HAS_PNG
+
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
@@ -9,7 +11,7 @@
 
 #include "cli/installation.hpp"
 #include "common/text.hpp"
-#include "png_maker.hpp"
+#include "pictures/png_maker.hpp"
 #include "support/cli.hpp"
 
 namespace warpcamp::test {
@@ -98,3 +100,5 @@ TEST_CASE("blur refuses a bad photo as wrong usage") {
 }
 
 }  // namespace warpcamp::test
+
+#endif

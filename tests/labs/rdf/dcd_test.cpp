@@ -5,10 +5,10 @@
 #include <sstream>
 #include <utility>
 
-#include "dcd.hpp"
 #include "dcd_writer.hpp"
-#include "inputs.hpp"
-#include "matter.hpp"
+#include "hpc/rdf/dcd.hpp"
+#include "hpc/rdf/matter.hpp"
+#include "labs/input_files.hpp"
 
 namespace warpcamp::test {
 namespace {

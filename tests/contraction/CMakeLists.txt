@@ -1,1 +1,0 @@
-warpcamp_add_tests(warpcamp_contraction_tests SOURCES reference_test.cpp PREFIX contraction SLOW)
