@@ -17,7 +17,11 @@ matching '(\.sh|^warpcamp|/run_autograder|^\.ci/run)$' | xargs -0 -r shellcheck 
 echo "ruff and mypy"
 matching '\.py$' | xargs -0 -r ruff check --quiet --no-cache
 matching '\.py$' | xargs -0 -r ruff format --check --quiet --no-cache
-matching '\.py$' | xargs -0 -r mypy --strict --ignore-missing-imports --cache-dir build/mypy
+mypy=(env MYPYPATH=benchmarks/pytorch mypy --strict --ignore-missing-imports --cache-dir build/mypy)
+# mypy refuses two files of one name, so each lab's PyTorch script has a run to itself.
+lab_script='^solutions/[^/]+/pytorch\.py$'
+matching '\.py$' | { grep -zvE "$lab_script" || true; } | xargs -0 -r "${mypy[@]}"
+matching "$lab_script" | xargs -0 -r -n 1 "${mypy[@]}"
 
 # Host files are read as the build compiles them. Given no list of files, that is in whole units,
 # so that the heavy headers are parsed once for each program and not once for each file.

@@ -1,20 +1,18 @@
 """Checks that each lab's solution and top rung agree with PyTorch on this GPU.
 
-A lab takes part by having a file in labs/ beside this one, whose `check(module)` raises an
+A lab takes part by having a file solutions/LAB/pytorch.py, whose `check(module)` raises an
 AssertionError if they do not.
 """
 
 import argparse
-import importlib
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import torch
 
+from lab_scripts import LABS, script_of
 from modules import ROOT, Module, architecture_for, lab_folder
-
-LABS = sorted(file.stem.replace("_", "-") for file in Path(__file__).parent.glob("labs/[a-z]*.py"))
 
 
 def sources_of(lab: str) -> list[Path]:
@@ -27,7 +25,7 @@ def sources_of(lab: str) -> list[Path]:
 def agrees(lab: str, source: Path, module: Module) -> bool:
     torch.manual_seed(0)
     try:
-        importlib.import_module(f"labs.{lab.replace('-', '_')}").check(module)
+        script_of(lab).check(module)
     except AssertionError as difference:
         print(f"FAIL  {lab}/{source.stem}\n{difference}")
         return False

@@ -66,7 +66,7 @@ def to_c(argument: Argument) -> "ctypes._CData":
 
 
 def lab_folder(lab: str) -> Path:
-    (folder,) = ROOT.glob(f"labs/*/[0-9][0-9]-{lab}")
+    (folder,) = ROOT.glob(f"labs/*/{lab}")
     return folder
 
 

@@ -1,12 +1,11 @@
 """Times PyTorch on the workloads in a folder of `warpcamp bench` results, with bench's own timer.
 
 Beside LAB.json it writes LAB.pytorch.json, which `warpcamp report` shows as a peer. A lab takes
-part if its file in labs/ has `peer(sizes, data)`, which makes the inputs and returns what to time.
+part if its pytorch.py has `peer(sizes, data)`, which makes the inputs and returns what to time.
 """
 
 import argparse
 import ctypes
-import importlib
 import json
 from collections.abc import Callable
 from datetime import datetime, timezone
@@ -15,7 +14,7 @@ from typing import Any
 
 import torch
 
-from agree import LABS
+from lab_scripts import LABS, script_of
 from modules import build
 
 SAMPLES = 101
@@ -89,8 +88,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="the folder given to `bench --out`")
     folder: Path = parser.parse_args().results
-    files = {lab: importlib.import_module(f"labs.{lab.replace('-', '_')}") for lab in LABS}
-    peers = {lab: file.peer for lab, file in files.items() if hasattr(file, "peer")}
+    scripts = {lab: script_of(lab) for lab in LABS}
+    peers = {lab: script.peer for lab, script in scripts.items() if hasattr(script, "peer")}
     benched = [lab for lab in peers if (folder / f"{lab}.json").is_file()]
     if not benched:
         parser.error(f"run `warpcamp bench {' '.join(peers)} --out {folder}` first")

@@ -1,1 +1,0 @@
-"""For each lab: how to call it, and what PyTorch does in its place."""
