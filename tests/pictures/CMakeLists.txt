@@ -6,5 +6,11 @@ if(NOT PNG_FOUND)
 endif()
 
 warpcamp_add_tests(png_tests PREFIX pictures
-  SOURCES png_test.cpp gallery_test.cpp plot_test.cpp
+  SOURCES png_test.cpp gallery_test.cpp
   LIBRARIES warpcamp_checker warpcamp_test_support PNG::PNG)
+if(gd_FOUND)
+  target_sources(png_tests PRIVATE plot_test.cpp)
+else()
+  warpcamp_add_tests(no_libgd_tests PREFIX pictures SLOW
+    SOURCES no_libgd_test.cpp LIBRARIES warpcamp_test_support)
+endif()

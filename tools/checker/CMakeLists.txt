@@ -1,8 +1,9 @@
 # A shared library, so that a course's labs can be linked to it where none of its own libraries are
 # installed.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(png|idx)(_absent)?\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(canvas|png|idx)(_absent)?\\.cpp$")
 add_library(warpcamp_checker SHARED ${sources})
+warpcamp_optional_source(warpcamp_checker canvas gd)
 warpcamp_optional_source(warpcamp_checker png PNG)
 warpcamp_optional_source(warpcamp_checker idx ZLIB)
 target_link_libraries(warpcamp_checker PUBLIC warpcamp_common PRIVATE benchmark::benchmark)

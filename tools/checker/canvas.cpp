@@ -1,51 +1,65 @@
 #include "checker/canvas.hpp"
 
-#include <algorithm>
-#include <cstdlib>
+#include <gd.h>
+#include <gdfonts.h>
+
+#include <new>
 
 namespace warpcamp::harness {
+namespace {
+
+int packed(Colour colour) { return gdTrueColor(colour[0], colour[1], colour[2]); }
+
+}  // namespace
 
 Canvas::Canvas(int width, int height)
-    : picture_{static_cast<std::size_t>(height), static_cast<std::size_t>(width), 3} {
-  std::ranges::fill(picture_.samples, 255);
+    : image_(gdImageCreateTrueColor(width, height), gdImageDestroy) {
+  if (!image_) throw std::bad_alloc();
+  fill(0, 0, width, height, {255, 255, 255});
 }
 
 void Canvas::fill(int x, int y, int width, int height, Colour colour) {
-  const int bottom = std::min(y + height, static_cast<int>(picture_.rows));
-  const int right = std::min(x + width, static_cast<int>(picture_.cols));
-  for (int row = std::max(y, 0); row < bottom; ++row) {
-    for (int col = std::max(x, 0); col < right; ++col) {
-      std::ranges::copy(colour, &picture_.at(row, col));
-    }
-  }
+  gdImageFilledRectangle(image_.get(), x, y, x + width - 1, y + height - 1, packed(colour));
 }
 
-void Canvas::disc(int x, int y, int radius, Colour colour) {
-  for (int dy = -radius; dy <= radius; ++dy) {
-    for (int dx = -radius; dx <= radius; ++dx) {
-      if (dx * dx + dy * dy <= radius * (radius + 1)) fill(x + dx, y + dy, 1, 1, colour);
-    }
-  }
+void Canvas::dot(int x, int y, Colour colour) {
+  gdImageFilledEllipse(image_.get(), x, y, 7, 7, packed(colour));
 }
 
 void Canvas::line(int x0, int y0, int x1, int y1, Colour colour) {
-  const int steps = std::max({std::abs(x1 - x0), std::abs(y1 - y0), 1});
-  for (int step = 0; step <= steps; ++step) {
-    fill(x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps, 2, 2, colour);
+  gdImageSetThickness(image_.get(), 2);
+  gdImageLine(image_.get(), x0, y0, x1, y1, packed(colour));
+  fill(x1 - 1, y1 - 1, 2, 2, colour);  // so that a lone point shows
+}
+
+// Even gd's largest font is hard to read on a picture this big, so its small one is enlarged.
+void Canvas::write(int x, int y, std::string_view text, Align align) {
+  constexpr unsigned char not_ascii = 0xA4;  // a currency sign
+  if (align != Align::left) x -= text_width(text) / (align == Align::centre ? 2 : 1);
+  gdFont* font = gdFontGetSmall();
+  for (const char letter : text) {
+    const Canvas glyph(font->w, font->h);
+    gdImageChar(glyph.image_.get(), font, 0, 0, letter >= ' ' && letter <= '~' ? letter : not_ascii,
+                packed(ink));
+    gdImageCopyResized(image_.get(), glyph.image_.get(), x, y, 0, 0, text_width(" "), text_height,
+                       font->w, font->h);
+    x += text_width(" ");
   }
 }
 
-void Canvas::write(int x, int y, std::string_view text, Align align) {
-  if (align != Align::left) x -= text_width(text) / (align == Align::centre ? 2 : 1);
-  for (const char letter : text) {
-    for (int row = 0; row < glyph_height; ++row) {
-      for (int col = 0; col < glyph_width; ++col) {
-        if (!glyph_covers(letter, col, row)) continue;
-        fill(x + col * text_scale, y + row * text_scale, text_scale, text_scale, ink);
-      }
+Picture Canvas::finish() && {
+  Picture picture{static_cast<std::size_t>(image_->sy), static_cast<std::size_t>(image_->sx), 3};
+  for (std::size_t row = 0; row < picture.rows; ++row) {
+    for (std::size_t col = 0; col < picture.cols; ++col) {
+      const int pixel = gdImageTrueColorPixel(image_, col, row);
+      picture.at(row, col, 0) = gdTrueColorGetRed(pixel);
+      picture.at(row, col, 1) = gdTrueColorGetGreen(pixel);
+      picture.at(row, col, 2) = gdTrueColorGetBlue(pixel);
     }
-    x += glyph_width * text_scale;
   }
+  return picture;
 }
+
+void require_libgd() {}
 
 }  // namespace warpcamp::harness

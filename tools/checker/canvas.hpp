@@ -2,43 +2,42 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string_view>
-#include <utility>
 
 #include <warpcamp/lab/picture.hpp>
 
-#include "checker/font.hpp"
+struct gdImageStruct;
 
 namespace warpcamp::harness {
 
 using Colour = std::array<std::uint8_t, 3>;
 
-/// A white picture to draw on. x runs right and y down, and whatever falls outside is dropped.
+/// A white picture that libgd draws on. x runs right and y down, and what falls outside is dropped.
 class Canvas {
  public:
   static constexpr Colour ink = {40, 40, 40};
-  static constexpr int text_scale = 2;
-  static constexpr int text_height = text_scale * glyph_height;
+  static constexpr int text_height = 26;
+  static int text_width(std::string_view text) { return 12 * static_cast<int>(text.size()); }
 
   enum class Align { left, centre, right };
 
   Canvas(int width, int height);
 
-  static int text_width(std::string_view text) {
-    return static_cast<int>(text.size()) * text_scale * glyph_width;
-  }
-
   void fill(int x, int y, int width, int height, Colour colour);
-  void disc(int x, int y, int radius, Colour colour);
+  void dot(int x, int y, Colour colour);
   void line(int x0, int y0, int x1, int y1, Colour colour);
-
-  /// `y` is the top of the letters.
+  /// Writes on a white ground, whose top is `y`.
   void write(int x, int y, std::string_view text, Align align = Align::left);
 
-  Picture finish() && { return std::move(picture_); }
+  /// Empty in a build without libgd.
+  Picture finish() &&;
 
  private:
-  Picture picture_;
+  std::unique_ptr<gdImageStruct, void (*)(gdImageStruct*)> image_;
 };
+
+/// Throws Unavailable in a build without libgd.
+void require_libgd();
 
 }  // namespace warpcamp::harness

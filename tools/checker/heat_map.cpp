@@ -75,17 +75,6 @@ double mean_of_square(std::span<const double> values, std::size_t cols, std::siz
   return mean;
 }
 
-// On white, as the cell may be of any shade.
-void label(Canvas& canvas, int x, int y, double value) {
-  constexpr int margin = 4;
-  const std::string text = fmt::format("{:.2g}", value);
-  const int width = Canvas::text_width(text) + 2 * margin;
-  const int top = y - Canvas::text_height / 2;
-  canvas.fill(x - width / 2, top - margin, width, Canvas::text_height + 2 * margin,
-              {255, 255, 255});
-  canvas.write(x, top, text, Canvas::Align::centre);
-}
-
 }  // namespace
 
 Picture heat_map(std::span<const double> values, std::size_t rows, std::size_t cols) {
@@ -113,7 +102,9 @@ Picture heat_map(std::span<const double> values, std::size_t rows, std::size_t c
       const double mean =
           mean_of_square(values, cols, y * cells_per_dot, x * cells_per_dot, cells_per_dot);
       canvas.fill(x * dot, y * dot, dot, dot, scale.of(mean));
-      if (dot >= least_labelled_dot) label(canvas, x * dot + dot / 2, y * dot + dot / 2, mean);
+      if (dot < least_labelled_dot) continue;
+      canvas.write(x * dot + dot / 2, y * dot + (dot - Canvas::text_height) / 2,
+                   fmt::format(" {:.2g} ", mean), Canvas::Align::centre);
     }
   }
   for (int x = 0; x < width; ++x)

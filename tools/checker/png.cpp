@@ -15,6 +15,7 @@
 
 #include <warpcamp/lab/case.hpp>
 
+#include "checker/canvas.hpp"
 #include "common/text.hpp"
 
 namespace warpcamp::harness {
@@ -119,6 +120,7 @@ std::string encode_png(const Picture& picture) {
   if (picture.samples.size() != picture.rows * picture.cols * picture.channels) {
     throw std::invalid_argument("a picture needs rows * cols * channels samples");
   }
+  if (picture.samples.empty()) require_libgd();
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(picture.cols),
                   .height = static_cast<png_uint_32>(picture.rows),

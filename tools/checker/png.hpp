@@ -7,7 +7,7 @@
 
 namespace warpcamp::harness {
 
-/// The bytes of a PNG file.
+/// The bytes of a PNG file. Throws Unavailable for a chart that a lack of libgd has left empty.
 std::string encode_png(const Picture& picture);
 
 }  // namespace warpcamp::harness

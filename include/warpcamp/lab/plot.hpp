@@ -1,5 +1,6 @@
 // Turns a lab's numbers into pictures for Review::draw. The numbers may come from wrong code, so
-// NaN, infinity, constant and empty data all give a picture, never an error.
+// NaN, infinity, constant and empty data all give a picture, never an error. In a build without
+// libgd the picture is empty, and `check` says so instead of saving it.
 #pragma once
 
 #include <cstddef>
