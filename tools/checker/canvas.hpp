@@ -7,7 +7,7 @@
 
 #include <warpcamp/lab/picture.hpp>
 
-struct gdImageStruct;
+struct gdImageStruct;  // NOLINT(readability-identifier-naming): libgd's name
 
 namespace warpcamp::harness {
 
