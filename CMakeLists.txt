@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(warpcamp VERSION 0.1.0 DESCRIPTION "A CUDA bootcamp that checks your work" LANGUAGES CXX)
+project(warpcamp VERSION 0.2.0 DESCRIPTION "A CUDA bootcamp that checks your work" LANGUAGES CXX)
 
 option(WARPCAMP_SUITE "Build the labs, tools and tests, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(WARPCAMP_TESTS "Build the suite's tests" ON)

@@ -1,6 +1,6 @@
 # Installs the suite so that it can be moved, made read-only, and used without the checkout:
 #
-#   bin/warpcamp           finds the rest from its own path (tools/cli/installation.cpp)
+#   bin/warpcamp           finds the rest from its own path (tools/engine/build/installation.cpp)
 #   libexec/warpcamp/      the programs that it starts; lib/ has the shared libraries that they load
 #   share/warpcamp/        the course, laid out as in a checkout
 set(program_destination libexec/warpcamp)
@@ -59,7 +59,7 @@ warpcamp_install_programs("${PROJECT_SOURCE_DIR}")
 # The sources go too, because a handout is made from them.
 foreach(entry IN ITEMS benchmarks cmake containers docs include labs solutions tests/labs tools
                        .dockerignore .gitattributes .gitignore CMakeLists.txt CMakePresets.json
-                       LICENSE README.md environment.yml warpcamp)
+                       CHANGELOG.md CONTRIBUTING.md LICENSE README.md environment.yml warpcamp)
   set(source "${PROJECT_SOURCE_DIR}/${entry}")
   cmake_path(GET entry PARENT_PATH parent)
   if(IS_DIRECTORY "${source}")

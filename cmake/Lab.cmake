@@ -1,6 +1,6 @@
 # Builds the host side of every lab whose lab.json matches one of the given patterns: its checker
-# and benchmark program, and the entry point that the command line links into each of its modules.
-# The .cu files are compiled by the command line, for the device at hand.
+# and benchmark program, and the entry point that the engine links into each of its modules.
+# The .cu files are compiled by the engine, for the device at hand.
 function(warpcamp_add_labs)
   file(GLOB manifests CONFIGURE_DEPENDS ${ARGN})
   foreach(manifest IN LISTS manifests)

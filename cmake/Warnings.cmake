@@ -1,4 +1,4 @@
-# Every target of ours links warpcamp_warnings. CI makes them errors through the `ci` preset.
+# Every target of ours links warpcamp_warnings. CI and the `develop` preset make them errors.
 add_library(warpcamp_warnings INTERFACE)
 target_compile_options(warpcamp_warnings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"

@@ -4,7 +4,7 @@
 #   containers/start check saxpy
 #
 # BASE is any Debian 12 image with micromamba. STUDENT may name a student image that exists already,
-# for the full target to build on.
+# for the other targets to build on.
 ARG BASE=mambaorg/micromamba:2-debian12-slim
 ARG STUDENT=student
 
@@ -27,6 +27,14 @@ USER 1000:1000
 WORKDIR /workspace
 ENTRYPOINT ["warpcamp"]
 CMD []
+
+# For .devcontainer: all that builds a checkout, whose own work/ is then the workspace.
+FROM ${STUDENT} AS develop
+USER 0
+RUN PATH=$PATH:/usr/sbin:/sbin /opt/warpcamp/share/warpcamp/containers/install.sh develop
+ENV WARPCAMP_WORKSPACE="" HOME=/home/developer
+USER developer
+ENTRYPOINT []
 
 FROM ${STUDENT} AS full
 USER 0

@@ -4,6 +4,7 @@
 #
 #   install.sh toolchain   nvcc and g++
 #   install.sh student     those, and the course, built
+#   install.sh develop     those, and the tools and libraries that build a checkout
 #   install.sh full        those, and the optional libraries, MPI, offloading, profilers, JupyterLab
 #
 # A step that the base image has had already is left out. No step installs a driver, which comes
@@ -45,6 +46,13 @@ install_course() {
   install -d -m 1777 /workspace
 }
 
+install_develop() {
+  local wanted
+  mapfile -t wanted < <(packages 'build tools')
+  conda_forge install --prefix "$toolchain" "$(packages compilers | grep '^cuda-version')" "${wanted[@]}" git
+  useradd --create-home --uid 1000 --non-unique developer
+}
+
 install_extras() {
   # libcudnn-dev is the library and its headers; the package called cudnn would add nothing we use.
   conda_forge install --prefix "$toolchain" "$(packages compilers | grep '^cuda-version')" \
@@ -68,8 +76,9 @@ install_extras() {
 case ${1:-} in
   toolchain) steps=(toolchain) ;;
   student) steps=(toolchain course) ;;
+  develop) steps=(toolchain course develop) ;;
   full) steps=(toolchain course extras) ;;
-  *) echo "Usage: install.sh toolchain|student|full" >&2 && exit 2 ;;
+  *) echo "Usage: install.sh toolchain|student|develop|full" >&2 && exit 2 ;;
 esac
 mkdir -p "$finished"
 for step in "${steps[@]}"; do

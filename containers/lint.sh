@@ -11,7 +11,7 @@ fail() {
 
 section() { sed -n "/^%$1\$/,/^%/{/^%/!p}" "$definition"; }
 
-hadolint containers/Dockerfile
+hadolint containers/Dockerfile .ci/Dockerfile
 shellcheck --external-sources containers/start containers/*.sh
 
 # Apptainer has no linter, and finds these mistakes only in the course of a build.

@@ -8,11 +8,12 @@ cd "$(dirname "$(readlink -f "$0")")/.."
 record=containers/tested.sha256
 
 digest() {
-  git ls-files -z -- containers .dockerignore environment.yml ":!$record" | xargs -0 sha256sum | sha256sum
+  git ls-files -z -- containers .dockerignore environment.yml CMakeLists.txt cmake \
+    'tools/*CMakeLists.txt' ":!$record" | xargs -0 sha256sum | sha256sum
 }
 
 if [[ -e $record && $(<"$record") == "$(digest)" ]]; then
-  echo "The images are not built: containers/ is as it was when they last passed."
+  echo "The images are not built: their recipes and the install rules are as they were when they last passed."
   exit
 fi
 

@@ -2,7 +2,7 @@
 # Builds the images and uses each as a student would. It needs root, debootstrap, buildah and
 # Apptainer, but no container engine, no image registry and no GPU.
 #
-#   containers/test.sh [IMAGE...]    student, sif, full or bare; the first two by default
+#   containers/test.sh [IMAGE...]    student, sif, full, develop or bare; the first two by default
 #
 # bare is no image of ours: it runs the README's two commands, on the last commit, in a Debian that
 # has only micromamba and git. WARPCAMP_CUDA=12.6 makes that a test of the oldest toolkit too.
@@ -96,6 +96,9 @@ try_course() {
   cat "$lab/solution.cu" >"$workspace/saxpy.cu"
   "$@" check saxpy || fail "the solution should pass"
   cmp "$lab/solution.cu" "$workspace/saxpy.cu" || fail "the student's file changed"
+
+  "$@" new week-1/heat --course /workspace/mine
+  "$@" check heat --solution --course /workspace/mine || fail "a lab of one's own should build"
   [[ -z $(find "$workspace" ! -uid "$user") ]] || fail "some files do not belong to the student"
 }
 
@@ -125,6 +128,17 @@ test_image() {
 in_sif() {
   as_ordinary_user env --chdir "$store/home" "$store/sources/containers/start" \
     --engine apptainer --unpack --image "$store/home/warpcamp.sif" --workspace "$workspace" "$@"
+}
+
+test_develop() {
+  local container
+  container=$(buildah from --pull-never localhost/develop)
+  git clone --quiet --depth 1 "file://$root" "$(buildah mount "$container")/home/course"
+  buildah run --isolation chroot --user 0 "$container" -- chown -R developer /home/course
+  buildah run --isolation chroot "$container" -- \
+    sh -c 'cd /home/course && ./warpcamp doctor && git status --short && test ! -e .deps' ||
+    fail "the dev container does not build a checkout as it stands"
+  buildah rm "$container" >/dev/null
 }
 
 test_bare() {
@@ -157,6 +171,11 @@ for image in "$@"; do
     sif)
       build_sif
       try_course "$ordinary_user" in_sif
+      ;;
+    develop)
+      build_image student
+      build_image develop --build-arg STUDENT=localhost/student
+      test_develop
       ;;
     bare) test_bare ;;
     *) fail "there is no image called $image" ;;

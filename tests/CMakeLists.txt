@@ -19,16 +19,20 @@ function(warpcamp_add_tests target)
                        PROPERTIES SKIP_RETURN_CODE 4 LABELS ${label})
 endfunction()
 
-warpcamp_add_labs(fixtures/*/lab.json)
+# The fixtures are a further course, so the engine builds them. This target lets linters see them.
+file(GLOB fixtures CONFIGURE_DEPENDS fixtures/labs/*/benchmark.cpp)
+add_library(warpcamp_fixtures OBJECT EXCLUDE_FROM_ALL ${fixtures})
+target_link_libraries(warpcamp_fixtures PRIVATE warpcamp_headers)
+list(TRANSFORM fixtures REPLACE ".*/([^/]+)/benchmark.cpp" "\\1")
 
 # One test for each lab. Exit status 3 means that there is nothing here to run it on. They take
 # turns, as each uses every core or the whole GPU. The seed is fixed, so that a new failure comes
 # from a change.
 set(quick_labs saxpy transpose reduce histogram scan)
 get_property(labs GLOBAL PROPERTY WARPCAMP_LABS)
-foreach(lab IN LISTS labs)
+foreach(lab IN LISTS labs fixtures)
   add_test(NAME "verify ${lab}"
-           COMMAND warpcamp_cli verify ${lab} --seed 7
+           COMMAND warpcamp_cli verify ${lab} --seed 7 --course "${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
                    --workspace "${PROJECT_BINARY_DIR}/workspace")
   set_tests_properties("verify ${lab}" PROPERTIES SKIP_RETURN_CODE 3 RUN_SERIAL ON TIMEOUT 3600)
   if(lab IN_LIST quick_labs)

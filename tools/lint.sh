@@ -47,7 +47,7 @@ flags=(-x cuda -std=c++20 "--cuda-path=$cuda" --cuda-host-only --cuda-gpu-arch=s
 if command -v mpicxx >/dev/null; then
   for folder in $(mpicxx --showme:incdirs); do flags+=(-isystem "$folder" -DOMPI_SKIP_MPICXX); done
 fi
-for manifest in labs/*/*/lab.json labs/template/lab.json tests/fixtures/*/lab.json; do
+for manifest in $(git ls-files --cached --others --exclude-standard '*/lab.json'); do
   flags+=("-I${manifest%/*}")
 done
 # The headers that every CUDA file gets are most of what a small one costs, so they are read once.

@@ -33,7 +33,7 @@ Finding finding_for(const Shape& shape, const std::function<float(std::size_t, f
 TEST_CASE("a missing last block is counted and explained") {
   const auto finding =
       finding_for({1000}, [](std::size_t i, float y) { return i < 768 ? y : poison; });
-  CHECK(finding.kind == "unwritten-output");
+  CHECK(finding.kind == Kind::unwritten_output);
   CHECK(finding.message == "y[768..999] were never written: 232 of 1,000.");
   CHECK(finding.advice == "1,000 is not a multiple of 256. Is the block count rounded down?");
 }
@@ -86,7 +86,7 @@ TEST_CASE("a kind of input that alone fails is named") {
   const Case mixed{{33}};
   const Case negative{{33}, Scale::tiny, "all negative"};
   const auto summary = summarize_cases(
-      {{&mixed, "n = 33", {}}, {&negative, "n = 33, all negative", {{.kind = "wrong-value"}}}});
+      {{&mixed, "n = 33", {}}, {&negative, "n = 33, all negative", {{.kind = Kind::wrong_value}}}});
   REQUIRE(summary.size() == 1);
   CHECK(summary[0].test_case == "n = 33, all negative");
   CHECK_THAT(summary[0].advice, ContainsSubstring("Only the cases called \"all negative\" fail"));
@@ -95,8 +95,8 @@ TEST_CASE("a kind of input that alone fails is named") {
 TEST_CASE("a failure on a second call is put down to kept state only as a last resort") {
   const Case one{{1}};
   const Case three{{3}};
-  const CaseResult lucky{&one, "n = 1", {{.kind = "wrong-value"}}, true};
-  const CaseResult explained{&three, "n = 3", {{.kind = "wrong-value", .advice = "The mask."}}};
+  const CaseResult lucky{&one, "n = 1", {{.kind = Kind::wrong_value}}, true};
+  const CaseResult explained{&three, "n = 3", {{.kind = Kind::wrong_value, .advice = "The mask."}}};
   CHECK_THAT(summarize_cases({lucky}).at(0).advice, ContainsSubstring("first call was right"));
   CHECK(summarize_cases({lucky, explained}).at(0).advice.ends_with("The mask."));
 }

@@ -34,7 +34,7 @@ TEST_CASE("a sanitizer's first error becomes a finding with its lines") {
 ========= ERROR SUMMARY: 255 errors
 )")
                            .findings.at(0);
-  CHECK(overrun.kind == "out-of-bounds");
+  CHECK(overrun.kind == Kind::out_of_bounds);
   CHECK(overrun.line == 8);
   CHECK(overrun.message ==
         "compute-sanitizer: Invalid __global__ read of size 4 bytes by thread (1,0,0) in block "
@@ -47,7 +47,7 @@ TEST_CASE("a sanitizer's first error becomes a finding with its lines") {
 ========= RACECHECK SUMMARY: 1 hazard displayed (1 error, 0 warnings)
 )")
                         .findings.at(0);
-  CHECK(race.kind == "race");
+  CHECK(race.kind == Kind::race);
   CHECK(race.line == 21);
   CHECK(race.other_line == 29);
 }

@@ -1,15 +1,16 @@
 // The hints are matched against the real compiler's words, which change between versions.
-#include "cli/compiler.hpp"
-#include "cli/installation.hpp"
+#include <cuda_runtime_api.h>
+#include "engine/build/compiler.hpp"
+#include "engine/build/installation.hpp"
 #include "saxpy_file.hpp"
 
 namespace warpcamp::test {
 namespace {
 
 Outcome compile_saxpy(const User& user, const std::string& source) {
-  cli::ensure_built({"lab_saxpy"});
-  return cli::compile_module(cli::find_lab("saxpy"), {"test", user.save("saxpy.cu", source)}, {},
-                             user.workspace())
+  ensure_built({"lab_saxpy"});
+  return compile_module(find_lab("saxpy"), {"test", user.save("saxpy.cu", source)}, {},
+                        user.workspace())
       .outcome;
 }
 
@@ -69,10 +70,10 @@ TEST_CASE("a change to the student's own header is compiled") {
 }
 
 TEST_CASE("what the compiler reached through a link is named by its real path") {
-  const cli::Lab lab = cli::find_lab("saxpy");
+  const Lab lab = find_lab("saxpy");
   const auto real = [&](const std::string& named) {
     Outcome outcome{.findings = {{.file = named, .other_file = named}}};
-    cli::name_real_files(outcome, "/home/lab/mine.cu", &lab);
+    name_real_files(outcome, "/home/lab/mine.cu", &lab);
     CHECK(outcome.findings.front().other_file == outcome.findings.front().file);
     return fs::absolute(outcome.findings.front().file).lexically_normal();
   };
@@ -80,7 +81,7 @@ TEST_CASE("what the compiler reached through a link is named by its real path") 
   CHECK(real("beside/lab/sum.cuh") == "/home/lab/lab/sum.cuh");
   CHECK(real("/tmp/warpcamp-Ab3dEf/beside/../other/sum.cuh") == "/home/other/sum.cuh");
   CHECK(real("/tmp/warpcamp-Ab3dEf/lab/saxpy.hpp") == lab.folder / "saxpy.hpp");
-  CHECK(real("include/warpcamp/lab/gpu.hpp") == cli::include_folder() / "warpcamp/lab/gpu.hpp");
+  CHECK(real("include/warpcamp/lab/gpu.hpp") == include_folder() / "warpcamp/lab/gpu.hpp");
   CHECK(real("/usr/include/stdio.h") == "/usr/include/stdio.h");
 }
 

@@ -1,4 +1,4 @@
-#include "cli/installation.hpp"
+#include "engine/build/installation.hpp"
 #include "saxpy_file.hpp"
 
 namespace warpcamp::test {
@@ -28,7 +28,7 @@ TEST_CASE("an exception is a crash that gives its message") {
 }
 
 TEST_CASE("what the simulator lacks is not the student's fault") {
-  if (!cli::has_simulator()) SKIP("This build has no simulator.");
+  if (!has_simulator()) SKIP("This build has no simulator.");
   const User user;
   const auto file =
       user.save("saxpy.cu", saxpy_file("",
@@ -42,7 +42,8 @@ TEST_CASE("what the simulator lacks is not the student's fault") {
 
 TEST_CASE("a lab checks the user's own input, and reports its figures") {
   need_a_device();
-  const User user;
+  User user;
+  user.environment["WARPCAMP_COURSE"] = course_folder() / "tests/fixtures";
   const auto check = [&](const std::string& lab, const std::string& numbers) {
     return user.run(
         {"check", lab, "--solution", "--json", "--input", user.save("numbers.txt", numbers)});

@@ -33,7 +33,7 @@ expect_failure() {
   fi
 }
 
-lab=labs/physics/01-heat-flow
+lab=labs/physics/heat-flow
 expect_failure "three folded hints" $lab/README.md sed -i '0,/<details>/{/<details>/d}'
 expect_failure "FAIL  starter" $lab/starter.cu cp $lab/solution.cu
 expect_failure "FAIL  1-vectors" solutions/heat-flow/1-vectors.cu sed -i 's/v.w - v.z/v.w/'

@@ -1,5 +1,5 @@
-#include "cli/installation.hpp"
 #include "common/text.hpp"
+#include "engine/build/installation.hpp"
 #include "saxpy_file.hpp"
 
 namespace warpcamp::test {
@@ -29,7 +29,7 @@ TEST_CASE("run passes on a program's arguments, output and status") {
 }
 
 TEST_CASE("run on the simulator stops at a finding, and names the user's file") {
-  if (!cli::has_simulator()) SKIP("This build has no simulator.");
+  if (!has_simulator()) SKIP("This build has no simulator.");
   const User user;
   const auto printed =
       user.run({"run", user.save("overrun.cu", program), "--device", "sim", "--", "5", "0"});
@@ -39,7 +39,7 @@ TEST_CASE("run on the simulator stops at a finding, and names the user's file") 
 }
 
 TEST_CASE("run names a header beside the program") {
-  if (!cli::has_simulator()) SKIP("This build has no simulator.");
+  if (!has_simulator()) SKIP("This build has no simulator.");
   const User user;
   const fs::path file = user.save("main.cu", "#include \"whole.cuh\"\n");
   user.save("whole.cuh", program);

@@ -1,4 +1,4 @@
-warpcamp_add_tests(grading_tests PREFIX grading LIBRARIES warpcamp_commands
+warpcamp_add_tests(grading_tests PREFIX grading LIBRARIES warpcamp_test_support
                    SOURCES confinement_test.cpp gradebook_test.cpp rubric_test.cpp submissions_test.cpp)
 
 if(WARPCAMP_SIMULATOR)

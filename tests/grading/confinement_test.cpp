@@ -1,11 +1,11 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "cli/grading/gpu_pool.hpp"
-#include "cli/grading/mounts.hpp"
 #include "common/process.hpp"
 #include "common/text.hpp"
+#include "engine/isolation/gpu_pool.hpp"
+#include "engine/isolation/mounts.hpp"
 
-namespace warpcamp::cli {
+namespace warpcamp::test {
 
 TEST_CASE("a time limit ends a program that sleeps, and one whose child spins") {
   CHECK(run({.arguments = {"sleep", "600"}}, 0.2).timed_out);
@@ -35,4 +35,4 @@ TEST_CASE("a course inside a visible prefix is hidden, and a toolchain inside th
            " ")));
 }
 
-}  // namespace warpcamp::cli
+}  // namespace warpcamp::test

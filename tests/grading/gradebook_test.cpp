@@ -1,11 +1,12 @@
-#include "cli/grading/gradebook.hpp"
+#include "instructor/grading/gradebook.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "cli/status.hpp"
+#include "common/status.hpp"
 #include "common/text.hpp"
+#include "instructor/grading/names.hpp"
 
-namespace warpcamp::cli {
+namespace warpcamp::test {
 namespace {
 
 // José, number 11, has 85 of 100. Ann, number 12, has no score.
@@ -79,4 +80,13 @@ TEST_CASE("a student's text is no formula in a spreadsheet") {
   CHECK(text_cell("José") == "José");
 }
 
-}  // namespace warpcamp::cli
+TEST_CASE("a name is the same with and without its accents, however they are stored") {
+  for (const char* name : {"Nguyễn Thị Ánh Đường", "Nguye\u0302\u0303n Thi\u0323 \xC1nh Duong"}) {
+    CHECK(name_key(name) == name_key("Duong, Nguyen Thi Anh"));
+  }
+  CHECK(plain_words("Łódź Ørsted-Straße 2") ==
+        std::vector<std::string>{"lodz", "orsted", "strase", "2"});
+  CHECK(name_key("हरि") != name_key("हर"));
+}
+
+}  // namespace warpcamp::test

@@ -1,11 +1,12 @@
-#include "cli/grading/rubric.hpp"
+#include "instructor/grading/rubric.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "cli/grading/result.hpp"
 #include "common/text.hpp"
+#include "instructor/grading/result.hpp"
+#include "support/course.hpp"
 
-namespace warpcamp::cli {
+namespace warpcamp::test {
 
 TEST_CASE("a score counts the goals that the device can judge, and unchecked is no zero") {
   const Lab lab = find_lab("saxpy");
@@ -38,7 +39,7 @@ TEST_CASE("a rubric is read as it was typed, or refused") {
 
 TEST_CASE("feedback quotes no file but the student's own") {
   const Lab lab = find_lab("saxpy");
-  const Finding finding{.kind = "=race",
+  const Finding finding{.kind = Kind::race,
                         .file = lab.solution().source,
                         .line = 1,
                         .other_line = 1,
@@ -50,4 +51,4 @@ TEST_CASE("feedback quotes no file but the student's own") {
   CHECK(result.findings == std::vector<std::string>{"race"});
 }
 
-}  // namespace warpcamp::cli
+}  // namespace warpcamp::test

@@ -1,16 +1,17 @@
-#include "cli/grading/submissions.hpp"
+#include "instructor/grading/submissions.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "cli/status.hpp"
+#include "common/status.hpp"
 #include "common/text.hpp"
 
 #ifdef WARPCAMP_HAS_LIBARCHIVE
 #include <archive.h>
 #include <archive_entry.h>
+#include "support/course.hpp"
 #endif
 
-namespace warpcamp::cli {
+namespace warpcamp::test {
 namespace {
 
 using Download = std::map<std::string, std::string>;
@@ -117,4 +118,4 @@ TEST_CASE("a zip reads as its folder does, unless it is cut short or leaves that
 #endif
 }
 
-}  // namespace warpcamp::cli
+}  // namespace warpcamp::test

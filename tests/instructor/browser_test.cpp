@@ -4,8 +4,8 @@
 #include <catch2/matchers/catch_matchers_vector.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/installation.hpp"
 #include "common/process.hpp"
+#include "engine/build/installation.hpp"
 #include "samples.hpp"
 
 namespace warpcamp::test {
@@ -14,8 +14,7 @@ namespace {
 nlohmann::json measure_in_browser(const fs::path& folder, bool dark) {
   constexpr double patience_seconds = 300;
   const std::string opening = "<pre id=\"measured\">";
-  fs::copy_file(cli::course_folder() / "tests/instructor/inspect_page.html",
-                folder / "inspect.html");
+  fs::copy_file(course_folder() / "tests/instructor/inspect_page.html", folder / "inspect.html");
   // Chromium's own sandbox does not start as root, and these pages are ours.
   const Exit exit =
       run({.arguments = {"chromium", "--headless", "--no-sandbox", "--disable-gpu",

@@ -3,7 +3,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/reporting/comparison.hpp"
+#include "instructor/bench/comparison.hpp"
 #include "samples.hpp"
 
 namespace warpcamp::test {
@@ -100,10 +100,10 @@ TEST_CASE("new results never replace those that they are compared with") {
   const fs::path folder = user.folder() / "old";
   save_run(user, "old", {"saxpy", {{"solution", 100}}});
   fs::create_directory_symlink(folder, user.folder() / "link");
-  const auto old = cli::read_side(GENERATE(true, false) ? folder : folder / "saxpy.json", {});
-  CHECK(cli::folder_sparing(old, folder) == folder / "new");
-  CHECK(cli::folder_sparing(old, user.folder() / "link") == user.folder() / "link/new");
-  CHECK(cli::folder_sparing(old, user.folder() / "other") == user.folder() / "other");
+  const auto old = read_side(GENERATE(true, false) ? folder : folder / "saxpy.json", {});
+  CHECK(folder_sparing(old, folder) == folder / "new");
+  CHECK(folder_sparing(old, user.folder() / "link") == user.folder() / "link/new");
+  CHECK(folder_sparing(old, user.folder() / "other") == user.folder() / "other");
 }
 
 }  // namespace warpcamp::test

@@ -6,11 +6,12 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "cli/build_config.hpp"
-#include "cli/installation.hpp"
-#include "cli/lab.hpp"
 #include "common/process.hpp"
 #include "common/text.hpp"
+#include "engine/build/build_config.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/check/devices.hpp"
+#include "engine/course/lab.hpp"
 #include "samples.hpp"
 
 namespace warpcamp::test {
@@ -29,7 +30,7 @@ class Autograder {
         0);
     fs::create_directories(course());
     fs::create_directories(user_.folder() / "results");
-    require_success({cli::build_config::cmake, "-E", "tar", "xf", "../zips/autograder.zip"});
+    require_success({build_config::cmake, "-E", "tar", "xf", "../zips/autograder.zip"});
     require_success({"./setup.sh"});
   }
 
@@ -41,8 +42,7 @@ class Autograder {
                               " -DCMAKE_CXX_COMPILER_LAUNCHER=" WARPCAMP_TEST_LAUNCHER
                               " -DCMAKE_COMPILE_WARNING_AS_ERROR=" WARPCAMP_TEST_STRICT;
     // With nvcc on the path, setup.sh installs nothing.
-    const std::string path =
-        cli::toolchain().nvcc.parent_path().string() + ':' + std::getenv("PATH");
+    const std::string path = toolchain().nvcc.parent_path().string() + ':' + std::getenv("PATH");
     return run({.arguments = std::move(arguments),
                 .environment = {{"AUTOGRADER_ROOT", user_.folder()},
                                 {"PATH", path},
@@ -58,7 +58,7 @@ class Autograder {
     fs::remove(results());
     user_.save("submission" / name, content);
     require_success({"./run_autograder"});
-    const std::string text = cli::read_file(results());
+    const std::string text = read_file(results());
     UNSCOPED_INFO(text);
     return nlohmann::json::parse(text);
   }
@@ -82,7 +82,7 @@ std::string feedback_in(const nlohmann::json& results) {
   return results.at("tests").at(0).at("output");
 }
 
-void check_as_student(const Autograder& autograder, const cli::Lab& lab) {
+void check_as_student(const Autograder& autograder, const Lab& lab) {
   const auto check = [&](const fs::path& file) {
     return autograder.run_there(
         {"course/warpcamp", "check", "saxpy", "--device", "sim", "--file", file});
@@ -94,14 +94,14 @@ void check_as_student(const Autograder& autograder, const cli::Lab& lab) {
   CHECK_THAT(check(lab.vendor().value().source).output, ContainsSubstring("would do the exercise"));
   CHECK(autograder.run_there({"course/warpcamp", "check", "saxpy", "--solution"}).status != 0);
 
-  if (!cli::probe_gpu().problem.empty()) return;
+  if (!probe_gpu().problem.empty()) return;
   const Exit timed =
       autograder.run_there({"course/warpcamp", "check", "saxpy", "--file", lab.solution().source});
   CHECK_THAT(timed.output, ContainsSubstring("x the peer") && !ContainsSubstring("[ ] fast"));
 }
 
-void check_scores(const Autograder& autograder, const cli::Lab& lab) {
-  const std::string solution = cli::read_file(lab.solution().source);
+void check_scores(const Autograder& autograder, const Lab& lab) {
+  const std::string solution = read_file(lab.solution().source);
   const auto right =
       autograder.grade("my lab/Saxpy (1).cu", with_host_code(solution, R"(puts("<b>\xff");)"));
   CHECK(right.at("score") == 10);
@@ -117,7 +117,7 @@ void check_scores(const Autograder& autograder, const cli::Lab& lab) {
   std::string secrets;
   for (int line = 0; line < 40; ++line) secrets += "hidden\n";
   const std::string directive = "#line 1 \"" + instructor.save("key", secrets).string() + "\"\n";
-  const auto wrong = autograder.grade("saxpy.cu", directive + cli::read_file(lab.starter().source));
+  const auto wrong = autograder.grade("saxpy.cu", directive + read_file(lab.starter().source));
   CHECK(wrong.at("score") == 0);
   CHECK_THAT(feedback_in(wrong), ContainsSubstring("FAIL saxpy") && !ContainsSubstring("hidden"));
 
@@ -152,9 +152,9 @@ TEST_CASE("a handout builds and checks work, and its autograder scores by the ru
 #ifndef WARPCAMP_HAS_LIBARCHIVE
   SKIP("This build has no libarchive.");
 #endif
-  if (!cli::has_simulator()) SKIP("This build has no simulator.");
+  if (!has_simulator()) SKIP("This build has no simulator.");
   const Autograder autograder;
-  const cli::Lab lab = cli::find_lab("saxpy");
+  const Lab lab = find_lab("saxpy");
   check_as_student(autograder, lab);
   check_scores(autograder, lab);
 }

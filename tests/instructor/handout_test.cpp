@@ -3,10 +3,11 @@
 #include <map>
 #include <set>
 
-#include "cli/handout/course_copy.hpp"
-#include "cli/handout/markdown_edits.hpp"
-#include "cli/lesson.hpp"
 #include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/course/lesson.hpp"
+#include "instructor/handout/course_copy.hpp"
+#include "instructor/handout/markdown_edits.hpp"
 #include "samples.hpp"
 
 namespace warpcamp::test {
@@ -31,16 +32,20 @@ std::set<std::string> passages_of(const std::string& text) {
 // What the solutions and the rungs have, and no lesson or starter gives away.
 std::map<std::string, fs::path> passages_of_answers() {
   std::map<std::string, fs::path> answers;
-  for (const cli::Lab& lab : cli::all_labs()) {
+  const Course with_fixtures(course_folder() / "tests/fixtures");
+  auto labs = course_labs();
+  for (const char* id : {"template", "fixture-devices", "fixture-shapes", "fixture-training"})
+    labs.push_back(with_fixtures.find(id));
+  for (const Lab& lab : labs) {
     auto files = lab.rungs();
     files.push_back(lab.solution());
     for (const auto& file : files) {
-      for (const std::string& passage : passages_of(cli::read_file(file.source)))
+      for (const std::string& passage : passages_of(read_file(file.source)))
         answers[passage] = file.source;
     }
   }
-  for (const cli::Lab& lab : cli::course_labs()) {
-    const std::string given = cli::read_file(lab.starter().source) + cli::read_lesson(lab).text;
+  for (const Lab& lab : course_labs()) {
+    const std::string given = read_file(lab.starter().source) + read_lesson(lab).text;
     for (const std::string& passage : passages_of(given)) answers.erase(passage);
   }
   return answers;
@@ -51,7 +56,7 @@ std::map<std::string, fs::path> passages_of_answers() {
 TEST_CASE("no file of a handout holds a passage of any answer") {
   const auto answers = passages_of_answers();
   REQUIRE(answers.size() > 100);
-  const cli::Bundle bundle = cli::course_without_answers(cli::course_labs(), 2);
+  const Bundle bundle = course_without_answers(course_labs(), 2);
   std::vector<std::string> leaks;
   for (const auto& [path, file] : bundle) {
     for (const std::string& passage : passages_of(file.content)) {
@@ -66,7 +71,7 @@ TEST_CASE("no file of a handout holds a passage of any answer") {
 }
 
 TEST_CASE("whatever a lab's file in a handout includes is in it too") {
-  const cli::Bundle bundle = cli::course_without_answers(cli::course_labs(), 2);
+  const Bundle bundle = course_without_answers(course_labs(), 2);
   CHECK(bundle.contains("labs/ai/attention/peer.cu"));
   for (const auto& [path, file] : bundle) {
     if (*path.begin() != "labs") continue;
@@ -88,39 +93,64 @@ TEST_CASE("a handout has the chosen labs, their peers and two hints") {
        {"solutions", "tests", "benchmarks", "work", "build", ".git", "labs/template"}) {
     CHECK_FALSE(fs::exists(copy / absent));
   }
-  const auto folders = cli::entries_of(copy / "labs/essentials");
+  const auto folders = entries_of(copy / "labs/essentials");
   REQUIRE(folders.size() == 2);
   std::set<std::string> names;
-  for (const fs::path& file : cli::entries_of(folders.back())) names.insert(file.filename());
+  for (const fs::path& file : entries_of(folders.front())) names.insert(file.filename());
   CHECK(names == std::set<std::string>{"README.md", "benchmark.cpp", "lab.json", "peer.cu",
                                        "problem.hpp", "reduce.hpp", "starter.cu"});
-  auto expected = cli::read_lesson(cli::find_lab("reduce")).hints;
+  auto expected = read_lesson(find_lab("reduce")).hints;
   expected.pop_back();
-  CHECK(cli::read_lesson({.folder = folders.back()}).hints == expected);
+  CHECK(read_lesson({.folder = folders.front()}).hints == expected);
 }
 
 TEST_CASE("a peer is withheld unless the lab forbids its library") {
-  cli::Lab lab = cli::find_lab("transpose");
-  CHECK_FALSE(cli::peer_is_an_answer(lab));
+  Lab lab = find_lab("transpose");
+  CHECK_FALSE(peer_is_an_answer(lab));
   lab.forbidden = {"cub"};  // Its peer is cuBLAS.
-  CHECK(cli::peer_is_an_answer(lab));
-  for (const auto& entry : cli::course_without_answers({lab}, 0))
+  CHECK(peer_is_an_answer(lab));
+  for (const auto& entry : course_without_answers({lab}, 0))
     CHECK(entry.first.filename() != "peer.cu");
+}
+
+TEST_CASE("what a lab does not declare stays out of a handout, and the instructor is told") {
+  const User user;
+  REQUIRE(user.run({"new", "week-1/heat", "--course", "mine"}).status == 0);
+  const std::string lab = "mine/labs/week-1/heat/";
+  user.save(lab + "demo.cu", "int main() {}\n");
+  user.save(lab + "parts/shape.hpp", "");
+  user.save(lab + "parts/answer.cu", "");
+  user.save("mine/solutions/heat/vendor.cu", "#include <cub/cub.cuh>\n");
+  const auto hand_out = [&](const std::string& folder, const std::string& keys) {
+    user.save(lab + "lab.json", R"({"format": 1, "title": "", "forbidden": ["cub"])" + keys + '}');
+    const Printed printed = user.run({"handout", folder, "heat", "--course", "mine"});
+    std::set<std::string> names;
+    for (const auto& entry : fs::recursive_directory_iterator(user.folder() / folder / "labs"))
+      if (entry.path().extension() == ".cu" || entry.path().stem() == "shape")
+        names.insert(entry.path().filename());
+    return std::pair(names, printed.out);
+  };
+  const auto [by_default, told] = hand_out("a", "");
+  CHECK(by_default == std::set<std::string>{"shape.hpp", "starter.cu"});
+  CHECK_THAT(told, ContainsSubstring("demo.cu is left out") && ContainsSubstring("handout_peer"));
+  CHECK(hand_out("b",
+                 R"(, "handout": ["demo.cu", "solution.cu", "../../../solutions/heat/1-vectors.cu"],
+                         "peer_libraries": ["cub"], "handout_peer": ["vendor.cu"])")
+            .first == std::set<std::string>{"demo.cu", "peer.cu", "shape.hpp", "starter.cu"});
 }
 
 TEST_CASE("a lesson loses its later hints and its dead links, and nothing else") {
   const std::string first = "Text\n\n## Hints\n\n<details>\nOne\n</details>\n";
   const std::string lesson = first + "\n<details open>\nTwo\n</details>\n";
-  CHECK(cli::with_first_hints(lesson, 2) == lesson);
-  CHECK(cli::with_first_hints(lesson, 1) == first);
-  CHECK(cli::with_first_hints(lesson, 0) == "Text\n");
+  CHECK(with_first_hints(lesson, 2) == lesson);
+  CHECK(with_first_hints(lesson, 1) == first);
+  CHECK(with_first_hints(lesson, 0) == "Text\n");
 
   const std::string kept =
       "[a](a.hpp#top), [b](https://example.org/b), [c](#c), [=](int i), f[0](x)";
   const auto shipped = [](const fs::path& target) { return target == "labs/a.hpp"; };
-  CHECK(cli::without_dead_links(kept + " [tuned\nones](../solutions/a), [x](../x.md)",
-                                "labs/README.md",
-                                shipped) == kept + " tuned\nones (in your instructor's copy), x");
+  CHECK(without_dead_links(kept + " [tuned\nones](../solutions/a), [x](../x.md)", "labs/README.md",
+                           shipped) == kept + " tuned\nones (in your instructor's copy), x");
 }
 
 TEST_CASE("a handout leaves what is there alone, and writes nothing after a mistake") {
@@ -145,10 +175,10 @@ TEST_CASE("a handout leaves what is there alone, and writes nothing after a mist
     CHECK(printed.status == 2);
     CHECK_THAT(printed.err, ContainsSubstring(cause));
   }
-  CHECK(cli::entries_of(user.folder()) ==
+  CHECK(entries_of(user.folder()) ==
         std::vector{zip, user.folder() / "rubric.json", own.parent_path()});
-  CHECK(cli::entries_of(own.parent_path()) == std::vector{own});
-  CHECK(cli::read_file(own) + cli::read_file(zip) == "minemine");
+  CHECK(entries_of(own.parent_path()) == std::vector{own});
+  CHECK(read_file(own) + read_file(zip) == "minemine");
 }
 
 }  // namespace warpcamp::test

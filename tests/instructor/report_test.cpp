@@ -13,7 +13,7 @@ std::string words_of_report(const User& user, const fs::path& folder) {
   REQUIRE(user.run({"report", folder}).status == 0);
   std::string words = " ";
   bool in_tag = false;
-  for (const char letter : cli::read_file(user.folder() / folder / "report.html")) {
+  for (const char letter : read_file(user.folder() / folder / "report.html")) {
     const bool is_blank = in_tag || letter == '<' || letter == ' ' || letter == '\n';
     if (!is_blank || !words.ends_with(' ')) words += is_blank ? ' ' : letter;
     in_tag = letter == '<' || (in_tag && letter != '>');
@@ -108,7 +108,7 @@ TEST_CASE("a report replaces an earlier one, and nothing else") {
   CHECK(user.run({"report", "grades"}).status == 0);
   const fs::path own = user.save("bench/report.html", "mine");
   CHECK(user.run({"report", "bench"}).status == 2);
-  CHECK(cli::read_file(own) == "mine");
+  CHECK(read_file(own) == "mine");
   CHECK(user.run({"report", "bench", "--out", "pages/speed.html"}).status == 0);
   CHECK(fs::exists(user.folder() / "pages/speed.html"));
 }

@@ -2,15 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/grading/grades.hpp"
-#include "cli/progress_file.hpp"
+#include "engine/course/progress_file.hpp"
+#include "instructor/grading/grades.hpp"
 
 namespace warpcamp::test {
 namespace {
 
 void save_sample_grades(const fs::path& folder) {
-  const cli::Grade right{.student = "Ada", .verdict = "pass", .score = 100};
-  cli::save_grades(
+  const Grade right{.student = "Ada", .verdict = "pass", .score = 100};
+  save_grades(
       folder / "reduce",
       {"reduce",
        7,
@@ -24,25 +24,24 @@ void save_sample_grades(const fs::path& folder) {
          .findings = {"wrong-value"},
          .notes = {"\"><b>note</b>"}},
         {.student = "Di", .verdict = "unchecked", .notes = {"The disk was full."}}}});
-  cli::save_grades(folder / "saxpy", {"saxpy",
-                                      8,
-                                      "sim",
-                                      100,
-                                      {right,
-                                       {.student = "Di",
-                                        .verdict = "pass",
-                                        .score = 82.35,
-                                        .goals_missed = {"coalesced"},
-                                        .late = true}}});
+  save_grades(folder / "saxpy", {"saxpy",
+                                 8,
+                                 "sim",
+                                 100,
+                                 {right,
+                                  {.student = "Di",
+                                   .verdict = "pass",
+                                   .score = 82.35,
+                                   .goals_missed = {"coalesced"},
+                                   .late = true}}});
 }
 
 void save_sample_homes(const fs::path& folder) {
-  const auto save = [&](const std::string& student,
-                        const std::map<std::string, cli::LabRecord>& labs) {
-    cli::update_progress(folder / student / "warpcamp/work",
-                         [&](cli::StudentRecord& record) { record.labs = labs; });
+  const auto save = [&](const std::string& student, const std::map<std::string, LabRecord>& labs) {
+    update_progress(folder / student / "warpcamp/work",
+                    [&](StudentRecord& record) { record.labs = labs; });
   };
-  const cli::LabRecord passed{
+  const LabRecord passed{
       .verdict = "pass", .passed = true, .attempts = 9, .findings = {{"out-of-bounds", 8}}};
   save("ada", {{"saxpy", passed},
                {"reduce", {.verdict = "fail", .attempts = 4, .findings = {{"race", 4}}}}});
@@ -53,8 +52,8 @@ void save_sample_homes(const fs::path& folder) {
                 .findings = {{"compile-error", 2}, {"out-of-bounds", 10}},
                 .checked_at = "2026-01-31T09:30:00Z"}}});
   save(name_with_markup, {{"saxpy", passed}});
-  cli::write_file(folder / "cut-short/warpcamp/work/progress.json", R"({"format": 1, "la)");
-  cli::write_file(folder / "never-began/notes.txt", "");
+  write_file(folder / "cut-short/warpcamp/work/progress.json", R"({"format": 1, "la)");
+  write_file(folder / "never-began/notes.txt", "");
 }
 
 }  // namespace
@@ -106,7 +105,7 @@ void save_sample_class(const fs::path& folder) {
            {"reduce", {{"solution", 520}}, 0.26},
            {"a-lab-of-our-own", {{"solution", 510}}, 0.24},
            {"transpose", {{"solution", 800}}, 0}}) {
-    cli::write_file(folder / "bench" / (run.lab + ".json"), bench_json(run));
+    write_file(folder / "bench" / (run.lab + ".json"), bench_json(run));
   }
 }
 

@@ -20,12 +20,12 @@ inline std::string idx(const std::vector<unsigned>& shape, const std::string& va
 }
 
 inline std::string gzipped(const std::string& bytes) {
-  const cli::TemporaryFolder folder;
+  const TemporaryFolder folder;
   const fs::path path = folder.path() / "file.gz";
   gzFile file = gzopen(path.c_str(), "wb");
   gzwrite(file, bytes.data(), bytes.size());
   gzclose(file);
-  return cli::read_file(path);
+  return read_file(path);
 }
 
 }  // namespace warpcamp::test

@@ -19,6 +19,8 @@ case $way in
     "$cmake" -S source -B library "${flags[@]}" -DWARPCAMP_SUITE=OFF
     "$cmake" --install library --prefix "$PWD/prefix"
     rm -rf source library
+    # Those headers need the checker, which is no part of the library.
+    [[ -z $(find prefix -name lab -o -name learn) ]] || exit 1
     ;;
   FetchContent)
     git -C source init --quiet --initial-branch main

@@ -4,18 +4,18 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "cli/installation.hpp"
-#include "cli/known_files.hpp"
-#include "cli/mpi.hpp"
-#include "cli/passes.hpp"
 #include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/build/mpi.hpp"
+#include "engine/check/passes.hpp"
+#include "engine/verify/known_files.hpp"
 #include "support/cli.hpp"
 
 namespace warpcamp::test {
 namespace {
 
 void need_ranks() {
-  if (!cli::has_simulator() || !cli::open_mpi()) SKIP("This needs the simulator and Open MPI.");
+  if (!has_simulator() || !open_mpi()) SKIP("This needs the simulator and Open MPI.");
 }
 
 // As a busy machine can: the relay next runs when mpirun has killed the other ranks as well.
@@ -43,19 +43,17 @@ std::string solution_with(const std::string& mishap) {
   const std::string includes =
       "#include <sys/socket.h>\n#include <unistd.h>\n#include <csignal>\n#include <cstdio>\n";
   return includes + hold_up_relay +
-         cli::apply_edits(cli::read_file(cli::find_lab("mpi-halo").solution().source), edits);
+         apply_edits(read_file(find_lab("mpi-halo").solution().source), edits);
 }
 
 // Checks it on the simulator, and then that its ranks, mpirun and mpirun's files are all gone.
 Outcome check_with(const std::string& mishap, double slowdown = 1) {
   const User user;
-  const cli::Lab lab = cli::find_lab("mpi-halo");
-  const cli::Runner runner{lab, 7, user.workspace()};
+  const Lab lab = find_lab("mpi-halo");
+  const Runner runner{.lab = lab, .seed = 7, .cache = user.workspace(), .slowdown = slowdown};
   runner.prepare(true);
-  cli::Pass pass = cli::counting_pass();
-  pass.slowdown = slowdown;
   const fs::path file = user.save("mpi-halo.cu", solution_with(mishap));
-  Outcome outcome = runner.run(pass, {{"yours", file}}).outcomes.front();
+  Outcome outcome = runner.run(counting_pass(), {{"yours", file}}).outcomes.front();
 
   INFO(outcome.printed << outcome.unchecked);
   int processes = 0;
@@ -82,7 +80,7 @@ TEST_CASE("a rank that dies ends the check, and leaves nothing behind") {
        {"raise(SIGKILL)", "crash", "On one of the ranks: The host code crashed: Killed."}}));
   const Finding finding = check_with("hold_up_relay(), " + mishap).findings.front();
   INFO(finding.message);
-  CHECK(finding.kind == kind);
+  CHECK(name_of(finding.kind) == kind);
   CHECK(finding.message.starts_with(message));
 }
 
@@ -90,7 +88,7 @@ TEST_CASE("a deadlock is a timeout that names the ranks, and leaves nothing behi
   need_ranks();
   const Outcome outcome =
       check_with("MPI_Recv(change, 1, MPI_DOUBLE, 0, 99, MPI_COMM_WORLD, MPI_STATUS_IGNORE)", 0.2);
-  CHECK(outcome.findings.front().kind == "timeout");
+  CHECK(outcome.findings.front().kind == Kind::timeout);
   CHECK(contains(outcome.findings.front().advice, "a receive that no rank sends to"));
   CHECK(contains(outcome.printed, "Rank 1 had not returned."));
 }
@@ -104,10 +102,10 @@ TEST_CASE("a finding names its rank, and a lab's header by its real path") {
 }
 
 TEST_CASE("each line of a race is quoted from its own file") {
-  if (!cli::has_simulator()) SKIP("This build has no simulator.");
+  if (!has_simulator()) SKIP("This build has no simulator.");
   const User user;
-  const std::string source = cli::apply_edits(
-      cli::read_file(cli::find_lab("peer-halo").solution().source),
+  const std::string source = apply_edits(
+      read_file(find_lab("peer-halo").solution().source),
       "- if (part > 0) cudaStreamWaitEvent(slab.edge_stream, slabs[part - 1].edges_done);\n");
   const Printed checked =
       user.run({"check", "peer-halo", "--device", "sim", "--file", user.save("mine.cu", source)});
@@ -123,7 +121,7 @@ TEST_CASE("without Open MPI the lab is unchecked, and the package is named") {
   const fs::path other = user.save("bin/mpirun", "#!/bin/sh\n");
   fs::permissions(other, fs::perms::owner_exec, fs::perm_options::add);
   user.environment["PATH"] = other.parent_path().string() + ':' + std::getenv("PATH");
-  if (fs::exists(cli::toolchain().nvcc.parent_path() / "mpirun")) SKIP("Open MPI is beside nvcc.");
+  if (fs::exists(toolchain().nvcc.parent_path() / "mpirun")) SKIP("Open MPI is beside nvcc.");
 
   const Printed checked = user.run({"check", "mpi-halo", "--solution", "--json"});
   CHECK(checked.status == 3);
@@ -134,15 +132,15 @@ TEST_CASE("without Open MPI the lab is unchecked, and the package is named") {
 TEST_CASE("ranks run in grading's sandbox") {
   need_ranks();
   const User user;
-  const cli::Lab lab = cli::find_lab("mpi-halo");
-  user.save("class/right.cu", cli::read_file(lab.solution().source));
+  const Lab lab = find_lab("mpi-halo");
+  user.save("class/right.cu", read_file(lab.solution().source));
   user.save("class/wrong.cu", solution_with("abort()"));
   const Printed graded = user.run({"grade", "mpi-halo", "--device", "sim", "--submissions",
                                    user.folder() / "class", "--out", user.folder() / "out"});
   if (contains(graded.err, "bubblewrap")) SKIP("This needs bubblewrap.");
   INFO(graded.out << graded.err);
   REQUIRE(graded.status == 0);
-  const auto rows = split_lines(cli::read_file(user.folder() / "out/grades.csv"));
+  const auto rows = split_lines(read_file(user.folder() / "out/grades.csv"));
   CHECK(contains(rows.at(1), "mpi-halo,pass"));
   CHECK(contains(rows.at(2), "mpi-halo,fail"));
   CHECK(contains(rows.at(2), "crash"));

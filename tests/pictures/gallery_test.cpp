@@ -24,7 +24,7 @@ TEST_CASE("the last picture of a name is saved, under the name of the user's fil
   const Outcome outcome = save_dot({.data = "my cat.png", .content = true}, user.folder());
   CHECK(outcome.pictures.at("dot") == user.folder() / "lab/my cat-dot.png");
   CHECK(harness::read_png(outcome.pictures.at("dot")).at(0, 0) == 20);
-  CHECK(cli::entries_of(user.folder() / "lab").size() == 1);
+  CHECK(entries_of(user.folder() / "lab").size() == 1);
 }
 
 TEST_CASE("a picture never replaces the input") {
@@ -33,7 +33,7 @@ TEST_CASE("a picture never replaces the input") {
   fs::create_symlink(input, user.folder() / "link.png");
   for (const fs::path& given : {input, user.folder() / "link.png"}) {
     CHECK(save_dot({}, user.folder(), given).pictures.at("dot") == user.folder() / "lab/dot-2.png");
-    CHECK(cli::read_file(input) == "the user's");
+    CHECK(read_file(input) == "the user's");
   }
 }
 

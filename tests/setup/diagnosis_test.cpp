@@ -1,13 +1,14 @@
 // Each machine here is one that works, with the changes that make it one that people report.
-#include "cli/doctor/diagnosis.hpp"
+#include "doctor/diagnosis.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/doctor/needs.hpp"
 #include "common/text.hpp"
+#include "doctor/needs.hpp"
+#include "support/course.hpp"
 
-namespace warpcamp::cli::doctor {
+namespace warpcamp::doctor {
 namespace {
 
 constexpr const char* working = R"({
@@ -179,21 +180,22 @@ TEST_CASE("tools and libraries that are missing or locked") {
 TEST_CASE("what a lab includes decides where it runs") {
   using Names = std::vector<std::string>;
   const TemporaryFolder folder;
-  const Lab lab{.id = "made-up", .folder = folder.path()};
-  const auto ready = [&](const char* solution, const std::vector<const char*>& changes) {
-    write_file(lab.solution().source, solution);
-    return readiness(needs_of(lab), machine_with(changes));
+  const auto ready = [&](const std::string& keys, const std::vector<const char*>& changes) {
+    write_file(folder.path() / "lab.json", R"({"format": 1, "title": "")" + keys + '}');
+    return readiness(load_lab(folder.path()), machine_with(changes));
   };
+  const std::string curand = R"(, "libraries": ["curand"])";
+  const std::string cudnn = R"(, "libraries": ["cudnn"], "gpu_only": true)";
   CHECK(ready("", {}).devices == Names{"gpu", "sim"});
-  CHECK(ready("#include <curand_kernel.h>", {no_gpu}).devices == Names{"sim"});
-  CHECK(ready("#include <cudnn.h>", {}).devices == Names{"gpu"});
-  CHECK(ready("#include <cudnn.h>", {no_gpu}).devices.empty());
-  CHECK(ready("#include <cudnn.h>", {R"({"libraries": []})"}).missing == Names{"libcudnn-dev"});
+  CHECK(ready(curand, {no_gpu}).devices == Names{"sim"});
+  CHECK(ready(cudnn, {}).devices == Names{"gpu"});
+  CHECK(ready(cudnn, {no_gpu}).devices.empty());
+  CHECK(ready(cudnn, {R"({"libraries": []})"}).missing == Names{"libcudnn-dev"});
 
   const Readiness transpose =
-      readiness(needs_of(find_lab("transpose")), machine_with({R"({"libraries": []})"}));
+      readiness(find_lab("transpose"), machine_with({R"({"libraries": []})"}));
   CHECK(transpose.devices == Names{"gpu", "sim"});
   CHECK(transpose.missing_for_bench == Names{"libcublas-dev"});
 }
 
-}  // namespace warpcamp::cli::doctor
+}  // namespace warpcamp::doctor

@@ -1,10 +1,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/installation.hpp"
-#include "cli/lab.hpp"
-#include "cli/toolkit_search.hpp"
 #include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/build/toolkit_search.hpp"
+#include "engine/course/lab.hpp"
 #include "support/cli.hpp"
 
 namespace warpcamp::test {
@@ -15,9 +15,9 @@ TEST_CASE("doctor launches a kernel, and its report can be read elsewhere", "[sl
   const Printed printed = user.run({"doctor", "--json"});
   REQUIRE(printed.status == 0);
   const auto report = printed.json();
-  CHECK(report["machine"]["simulator_launch"]["worked"] == cli::has_simulator());
-  CHECK(report["machine"]["cuda_version"] == cli::toolchain().cuda_version);
-  CHECK(report["labs"].size() == cli::course_labs().size());
+  CHECK(report["machine"]["simulator_launch"]["worked"] == has_simulator());
+  CHECK(report["machine"]["cuda_version"] == toolchain().cuda_version);
+  CHECK(report["labs"].size() == course_labs().size());
   CHECK_FALSE(report["labs"][0]["devices"].empty());
   CHECK(fs::is_empty(user.folder()));
 
@@ -29,7 +29,7 @@ TEST_CASE("doctor launches a kernel, and its report can be read elsewhere", "[sl
 }
 
 TEST_CASE("doctor sees the real stub library, and a compiler that nvcc refuses", "[slow]") {
-  const fs::path stub = cli::toolchain().cuda_libraries / "stubs/libcuda.so";
+  const fs::path stub = toolchain().cuda_libraries / "stubs/libcuda.so";
   if (!fs::exists(stub)) SKIP("This toolkit has no stub library.");
   User user;
   fs::create_symlink(stub, user.folder() / "libcuda.so.1");
@@ -39,7 +39,7 @@ TEST_CASE("doctor sees the real stub library, and a compiler that nvcc refuses",
   CHECK(printed.status == 3);
   const auto problems = printed.json()["problems"];
   CHECK(problems.at(0)["id"] == "stub-library");
-  if (cli::has_simulator()) CHECK(problems.at(1)["id"] == "host-compiler-too-new");
+  if (has_simulator()) CHECK(problems.at(1)["id"] == "host-compiler-too-new");
 }
 
 TEST_CASE("doctor refuses a file that is no report") {
@@ -57,7 +57,7 @@ TEST_CASE("the table of labs and devices is current") {
   const std::string table = User().run({"doctor", "--table"}).out;
   INFO("Run: ./warpcamp doctor --table > docs/devices.md");
   // Adding a lab edits no file, so the page may lack its row. It may not say anything untrue.
-  const auto lines = split_lines(cli::read_file(cli::course_folder() / "docs/devices.md"));
+  const auto lines = split_lines(read_file(course_folder() / "docs/devices.md"));
   CHECK(contains(join(lines, "\n"), "saxpy"));
   for (const std::string& line : lines) {
     CAPTURE(line);
@@ -73,13 +73,13 @@ TEST_CASE("an installed copy finds a toolkit of its own major version") {
   }
   user.save("lib64/libcudart.so", "");
 
-  const cli::Toolchain found =
-      cli::find_toolchain({.nvcc = "/gone", .cuda_version = "77.0.1"}, user.folder());
+  const Toolchain found =
+      find_toolchain({.nvcc = "/gone", .cuda_version = "77.0.1"}, user.folder());
   CHECK(found.nvcc == user.folder() / "bin/nvcc");
   CHECK(found.host_compiler == user.folder() / "bin/g++");
   CHECK(found.cuda_libraries == fs::canonical(user.folder() / "lib64"));
   CHECK(found.cuda_version == "77.2.5");
-  CHECK_THROWS(cli::find_toolchain({.nvcc = "/gone", .cuda_version = "76.0.1"}, user.folder()));
+  CHECK_THROWS(find_toolchain({.nvcc = "/gone", .cuda_version = "76.0.1"}, user.folder()));
 }
 
 }  // namespace warpcamp::test

@@ -27,11 +27,31 @@ try_installed() {
   said "needs a checkout"
 }
 
+# An instructor's own lab, from its making to its grades. The sandbox starts inside ours.
+try_own_course() {
+  local work=$home/student lab=$home/student/mine/labs/week-1/heat
+  expect 0 installed new week-1/heat --course mine
+  export WARPCAMP_COURSE=$work/mine
+  expect 0 installed verify heat
+  mkdir -p "$work"/in/{right,stray,nosy}
+  cp "$lab/solution.cu" "$work/in/right/heat.cu"
+  cp "$lab/starter.cu" "$work/in/stray/heat.cu"
+  echo "#include \"$lab/solution.cu\"" >"$work/in/nosy/heat.cu"
+  expect 0 installed grade heat --submissions in --out out --device sim
+  output=$(cut -d, -f1,4,5,8 "$work/out/grades.csv")
+  said $'nosy,fail,0,compile-error\nright,pass,100,\nstray,fail,0,out-of-bounds'
+  expect 0 installed handout class heat saxpy
+  [[ -e $work/class/labs/week-1/heat/starter.cu ]] || fail "the handout lacks the lab"
+  [[ -z $(find "$work/class" -name solution.cu) ]] || fail "the handout has an answer"
+  [[ -z $(find "$work/mine" -type f -newer "$lab/lab.json") ]] || fail "the course was written to"
+}
+
 test_from_the_archive() {
   expect 0 "${CMAKE%cmake}cpack" --config "$BUILD/CPackConfig.cmake" -B "$home/packed"
   mkdir "$prefix"
   tar --extract --strip-components=1 --directory "$prefix" --file "$home"/packed/warpcamp-*.tar.gz
   try_installed
+  try_own_course
 }
 
 test_from_a_git_url() {

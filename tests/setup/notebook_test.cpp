@@ -1,16 +1,16 @@
 #include <catch2/catch_test_macros.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/lab.hpp"
-#include "cli/lesson.hpp"
 #include "common/process.hpp"
 #include "common/text.hpp"
+#include "engine/course/lab.hpp"
+#include "engine/course/lesson.hpp"
 #include "support/cli.hpp"
 
 namespace warpcamp::test {
 namespace {
 
-fs::path notebook_of(const User& user, const cli::Lab& lab) {
+fs::path notebook_of(const User& user, const Lab& lab) {
   return user.folder() / "my notebooks" / lab.track / (lab.folder.filename() += ".ipynb");
 }
 
@@ -26,25 +26,25 @@ nlohmann::json& cell_called(nlohmann::json& notebook, const std::string& id) {
 TEST_CASE("each lab's notebook has its lesson, its starter and its hints") {
   const User user;
   REQUIRE(user.run({"notebooks", "my notebooks"}).status == 0);
-  for (const cli::Lab& lab : cli::course_labs()) {
+  for (const Lab& lab : course_labs()) {
     CAPTURE(lab.id);
-    auto notebook = nlohmann::json::parse(cli::read_file(notebook_of(user, lab)));
-    const cli::Lesson lesson = cli::read_lesson(lab);
+    auto notebook = nlohmann::json::parse(read_file(notebook_of(user, lab)));
+    const Lesson lesson = read_lesson(lab);
     const std::string text = notebook["cells"][2]["source"];
     CHECK(split_lines(text).front() == split_lines(lesson.text).front());
     CHECK_FALSE(contains(text, "](../"));
     CHECK(contains(cell_called(notebook, "edit")["source"].get<std::string>(),
-                   trimmed(cli::read_file(lab.starter().source))));
+                   trimmed(read_file(lab.starter().source))));
     CHECK(contains(notebook["cells"].back()["source"].get<std::string>(), "<summary>Hint 3"));
   }
 }
 
 TEST_CASE("a notebook that has been worked in is kept") {
   const User user;
-  const fs::path path = notebook_of(user, cli::find_lab("saxpy"));
-  cli::write_file(path, "my work");
+  const fs::path path = notebook_of(user, find_lab("saxpy"));
+  write_file(path, "my work");
   CHECK(contains(user.run({"notebooks", "my notebooks", "saxpy"}).out, "Kept"));
-  CHECK(cli::read_file(path) == "my work");
+  CHECK(read_file(path) == "my work");
   CHECK(user.run({"notebooks", path}).status == 2);
   CHECK(user.run({"notebooks", "elsewhere", "saxpy", "saxpi"}).status == 2);
   CHECK_FALSE(fs::exists(user.folder() / "elsewhere"));
@@ -54,7 +54,7 @@ TEST_CASE("a repository's address stays text") {
   const User user;
   REQUIRE(user.run({"notebooks", "my notebooks", "saxpy", "--repository", R"(a"b\ {c})"}).status ==
           0);
-  auto notebook = nlohmann::json::parse(cli::read_file(notebook_of(user, cli::find_lab("saxpy"))));
+  auto notebook = nlohmann::json::parse(read_file(notebook_of(user, find_lab("saxpy"))));
   CHECK(contains(cell_called(notebook, "set-up")["source"].get<std::string>(),
                  R"("clone", "--", "a\"b\\ {c}", )"));
 }
@@ -65,21 +65,21 @@ TEST_CASE("in Jupyter, the starter fails and the edited cell passes", "[slow]") 
     SKIP("python3 lacks nbclient or ipykernel.");
   }
   const User user;
-  const cli::Lab lab = cli::find_lab("saxpy");
+  const Lab lab = find_lab("saxpy");
   const fs::path path = notebook_of(user, lab);
   REQUIRE(user.run({"notebooks", "my notebooks", "saxpy"}).status == 0);
 
   // As a student would go on: change the cell's code, and run both cells again.
-  auto notebook = nlohmann::json::parse(cli::read_file(path));
+  auto notebook = nlohmann::json::parse(read_file(path));
   auto edit = cell_called(notebook, "edit");
   auto check = cell_called(notebook, "check");
   edit["id"] = "edit-again";
   edit["source"] = split_lines(edit["source"].get<std::string>()).front() + '\n' +
-                   cli::read_file(lab.solution().source);
+                   read_file(lab.solution().source);
   check["id"] = "check-again";
   notebook["cells"].push_back(edit);
   notebook["cells"].push_back(check);
-  cli::write_file(path, notebook.dump());
+  write_file(path, notebook.dump());
 
   constexpr const char* execute = R"(import sys, nbclient, nbformat
 notebook = nbformat.read(sys.argv[1], as_version=4)
@@ -91,7 +91,7 @@ nbformat.write(nbclient.execute(notebook, startup_timeout=600), sys.argv[1]))";
                          .folder = path.parent_path()});
   INFO(exit.output);
   REQUIRE(exit.succeeded());
-  notebook = nlohmann::json::parse(cli::read_file(path));
+  notebook = nlohmann::json::parse(read_file(path));
   CHECK(contains(cell_called(notebook, "check")["outputs"].dump(), "FAIL"));
   CHECK(contains(cell_called(notebook, "check-again")["outputs"].dump(), "PASS"));
 }

@@ -1,41 +1,40 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "cli/installation.hpp"
-#include "cli/lab.hpp"
-#include "cli/progress_file.hpp"
-#include "cli/source.hpp"
-#include "cli/student/choice.hpp"
-#include "cli/student/saves.hpp"
+#include "cli/commands/terminal_student.hpp"
 #include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/course/lab.hpp"
+#include "engine/course/progress_file.hpp"
+#include "engine/course/source.hpp"
 #include "pseudo_terminal.hpp"
+#include "student/saves.hpp"
 
 namespace warpcamp::test {
 namespace {
 
 void mark_passed(const User& user, const std::string& lab) {
-  cli::update_progress(user.workspace(),
-                       [&](cli::StudentRecord& record) { record.labs[lab].passed = true; });
+  update_progress(user.workspace(), [&](StudentRecord& record) { record.labs[lab].passed = true; });
 }
 
 }  // namespace
 
 TEST_CASE("with no command, the next lab is opened and no work is touched") {
   const User user;
-  const auto labs = cli::course_labs();
+  const auto labs = course_labs();
   const fs::path first = user.workspace() / (labs[0].id + ".cu");
   CHECK(contains(user.run({}).out, "my work é/" + labs[0].id + ".cu"));
-  CHECK(cli::read_file(first) == cli::read_file(labs[0].starter().source));
+  CHECK(read_file(first) == read_file(labs[0].starter().source));
 
   user.save(first, "mine");
   user.run({});
   mark_passed(user, labs[0].id);
   CHECK(contains(user.run({}).out, "Next is " + labs[1].id));
-  CHECK(cli::read_file(first) == "mine");
+  CHECK(read_file(first) == "mine");
   const std::string list = user.run({"list"}).out;
   CHECK(contains(list, "  [x] " + labs[0].id));
   CHECK(contains(list, "> [ ] " + labs[1].id));
 
-  for (const cli::Lab& lab : labs) mark_passed(user, lab.id);
+  for (const Lab& lab : labs) mark_passed(user, lab.id);
   CHECK(contains(user.run({}).out, "passed every lab"));
 }
 
@@ -43,20 +42,20 @@ TEST_CASE("clangd's settings follow the course unless they are the student's own
   const User user;
   const fs::path path = user.workspace() / ".clangd";
   user.run({});
-  const std::string written = cli::read_file(path);
-  CHECK(contains(written, cli::find_lab("saxpy").folder.string()));
+  const std::string written = read_file(path);
+  CHECK(contains(written, find_lab("saxpy").folder.string()));
   user.save(path, split_lines(written).front() + "\nstale\n");
   user.run({});
-  CHECK(cli::read_file(path) == written);
+  CHECK(read_file(path) == written);
   user.save(path, "# mine\n");
   user.run({});
-  CHECK(cli::read_file(path) == "# mine\n");
+  CHECK(read_file(path) == "# mine\n");
 }
 
 TEST_CASE("a lesson's commands name the student's own folders") {
   const std::string lesson = User().run({"lesson", "weather"}).out;
   CHECK(contains(lesson, " 'my work é'/weather.cu -o "));
-  CHECK(contains(lesson, " -I" + shell_word(cli::include_folder()) + ' '));
+  CHECK(contains(lesson, " -I" + shell_word(include_folder()) + ' '));
 }
 
 TEST_CASE("the lesson holds no hint, and hint gives one more each time") {
@@ -68,7 +67,7 @@ TEST_CASE("the lesson holds no hint, and hint gives one more each time") {
     const std::string hints = user.run({"hint"}).out;
     CHECK(contains(hints, "Hint " + std::to_string(taken) + " of 3 for transpose"));
     CHECK_FALSE(contains(hints, "Hint " + std::to_string(taken + 1)));
-    CHECK(cli::read_progress(user.workspace()).of("transpose").hints == taken);
+    CHECK(read_progress(user.workspace()).of("transpose").hints == taken);
   }
 }
 
@@ -78,15 +77,14 @@ TEST_CASE("reset keeps every version, byte for byte, and says where") {
   for (const std::string& version : versions) {
     user.save(user.workspace() / "saxpy.cu", version);
     const Printed printed = user.run({"reset", "saxpy"});
-    const fs::path backup = cli::entries_of(user.workspace() / "backups").back();
-    CHECK(cli::read_file(backup) == version);
+    const fs::path backup = entries_of(user.workspace() / "backups").back();
+    CHECK(read_file(backup) == version);
     CHECK(backup.filename().string().starts_with("saxpy-20"));
     CHECK(contains(printed.out, backup.filename().string()));
   }
   CHECK(contains(user.run({"reset", "saxpy"}).out, "no work to back up"));
-  CHECK(cli::entries_of(user.workspace() / "backups").size() == 2);
-  CHECK(cli::read_file(user.workspace() / "saxpy.cu") ==
-        cli::read_file(cli::find_lab("saxpy").starter().source));
+  CHECK(entries_of(user.workspace() / "backups").size() == 2);
+  CHECK(read_file(user.workspace() / "saxpy.cu") == read_file(find_lab("saxpy").starter().source));
 }
 
 TEST_CASE("solution asks first, until the lab is passed") {
@@ -110,14 +108,14 @@ TEST_CASE("solution asks first, until the lab is passed") {
       CHECK(terminal.finish() == 0);
       CHECK(contains(terminal.unread(), answer) == agrees);
       CHECK(contains(terminal.unread(), "| solution: ") == agrees);
-      CHECK(cli::read_progress(user.workspace()).of("transpose").saw_solution == agrees);
+      CHECK(read_progress(user.workspace()).of("transpose").saw_solution == agrees);
     }
   }
 }
 
 TEST_CASE("a lab that was handed out has no solution to show") {
   const User user;
-  CHECK_THROWS_AS(cli::solution_of({.id = "saxpy", .folder = user.folder()}), cli::Refusal);
+  CHECK_THROWS_AS(cli::solution_of({.id = "saxpy", .folder = user.folder()}), Refusal);
 }
 
 TEST_CASE("a mistyped lab gets the nearest name") {
@@ -147,7 +145,7 @@ TEST_CASE("colour follows the terminal and NO_COLOR") {
 TEST_CASE("a source file reads the same however its lines end, or is refused by name") {
   const User user;
   for (const char* saved : {"a\nb\n", "a\r\nb\r\n", "a\rb\r", "\357\273\277a\r\nb\n"}) {
-    CHECK(cli::read_source(user.save("a.cu", saved)) == "a\nb\n");
+    CHECK(read_source(user.save("a.cu", saved)) == "a\nb\n");
   }
   const auto refusal = [&](const std::string& saved) {
     const Printed printed = user.run({"check", "saxpy", "--file", user.save("a.cu", saved)});
@@ -163,7 +161,7 @@ TEST_CASE("a source file reads the same however its lines end, or is refused by 
 TEST_CASE("a save is noticed once, by content, however the editor makes it") {
   const User user;
   const fs::path file = user.save("saxpy.cu", "one");
-  cli::Saves saves(user.folder());
+  Saves saves(user.folder());
   const auto time = fs::last_write_time(file);
   fs::rename(file, user.folder() / "saxpy.cu~");
   user.save(".#saxpy.cu", "a lock");

@@ -1,10 +1,11 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "cli/lesson.hpp"
-#include "cli/student/comparison.hpp"
-#include "cli/student/markdown.hpp"
-#include "cli/terminal.hpp"
+#include "cli/terminal/difference.hpp"
+#include "cli/terminal/markdown.hpp"
+#include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
+#include "engine/course/lesson.hpp"
+#include "support/course.hpp"
 
 namespace warpcamp::test {
 namespace {
@@ -34,12 +35,17 @@ TEST_CASE("Markdown's marks go, and C++'s stay") {
   CHECK(rendered("[a](https://example.org) [b](gone.md)") == "a (https://example.org) b\n");
 }
 
+TEST_CASE("Markdown's lists hold other blocks, and its links may stand apart") {
+  CHECK(rendered("- a\n  - b\n\n  ```\n  c\n  ```\n") == "  - a\n      - b\n\n        c\n");
+  CHECK(rendered("[a][site] &lt;\n\n[site]: https://example.org") == "a (https://example.org) <\n");
+}
+
 TEST_CASE("every lesson's prose fits a narrow terminal") {
-  for (const cli::Lab& lab : cli::course_labs()) {
-    for (const std::string& line : split_lines(rendered(cli::read_lesson(lab).text, 60))) {
+  for (const Lab& lab : course_labs()) {
+    for (const std::string& line : split_lines(rendered(read_lesson(lab).text, 60))) {
       INFO(lab.id << ": " << line);
       const bool is_code_or_table = line.starts_with("  ");
-      if (!is_code_or_table && contains(line, " ")) CHECK(cli::display_width(line) <= 60);
+      if (!is_code_or_table && contains(line, " ")) CHECK(display_width(line) <= 60);
       CHECK_FALSE(contains(line, "```"));
     }
   }
@@ -54,15 +60,15 @@ TEST_CASE("a comparison matches lines up, in one column or two") {
   const auto rows = split_lines(cli::comparison_text(mine, answer, 123));
   REQUIRE(rows.size() == 5);
   for (const std::string& row : rows) {
-    CHECK(cli::display_width(row.substr(0, row.find('|'))) == 61);
-    CHECK(cli::display_width(row) <= 123);
+    CHECK(display_width(row.substr(0, row.find('|'))) == 61);
+    CHECK(display_width(row) <= 123);
   }
 }
 
 TEST_CASE("users' text reaches the terminal as harmless UTF-8") {
-  CHECK(cli::printable("café caf\xE9 \033[2J \xC2\x9B") == "café caf? ?[2J ?");
-  CHECK(cli::display_width("é日本") == 5);
-  CHECK(cli::fitted("é日本", 4) == "é日");
+  CHECK(printable("café caf\xE9 \033[2J \xC2\x9B") == "café caf? ?[2J ?");
+  CHECK(display_width("é日本") == 5);
+  CHECK(fitted("é日本", 4) == "é日");
 }
 
 }  // namespace warpcamp::test

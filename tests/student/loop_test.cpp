@@ -1,16 +1,16 @@
 #include <catch2/catch_test_macros.hpp>
 #include <csignal>
 
-#include "cli/installation.hpp"
-#include "cli/lab.hpp"
-#include "cli/progress_file.hpp"
 #include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/course/lab.hpp"
+#include "engine/course/progress_file.hpp"
 #include "pseudo_terminal.hpp"
 
 namespace warpcamp::test {
 namespace {
 
-std::string saxpy_solution() { return cli::read_file(cli::find_lab("saxpy").solution().source); }
+std::string saxpy_solution() { return read_file(find_lab("saxpy").solution().source); }
 
 std::string as_windows_saves(const std::string& text) {
   return "\xEF\xBB\xBF" + join(split_lines(text), "\r\n");
@@ -37,16 +37,16 @@ TEST_CASE("watch follows saves and keys") {
   CHECK_FALSE(fs::exists(file));
 
   // The second save comes while the first is being checked.
-  user.save(file, cli::read_file(cli::find_lab("saxpy").starter().source));
+  user.save(file, read_file(find_lab("saxpy").starter().source));
   terminal.read_until("Checking");
   user.save(file, saxpy_solution());
   terminal.read_until("PASS saxpy");
   terminal.read_until("press n for");
-  CHECK(cli::read_progress(user.workspace()).of("saxpy").passed);
+  CHECK(read_progress(user.workspace()).of("saxpy").passed);
 
   terminal.type("n");
   terminal.read_until("1 of ");
-  const std::string next = cli::read_progress(user.workspace()).current;
+  const std::string next = read_progress(user.workspace()).current;
   CHECK(next != "saxpy");
   CHECK(fs::exists(user.workspace() / (next + ".cu")));
   terminal.type("q");
@@ -70,7 +70,7 @@ TEST_CASE("watch restores the terminal when a signal ends it") {
 TEST_CASE("only checks of the workspace's own file are progress") {
   need_a_device();
   const User user;
-  const auto record = [&] { return cli::read_progress(user.workspace()).of("saxpy"); };
+  const auto record = [&] { return read_progress(user.workspace()).of("saxpy"); };
   CHECK(user.run({"check", "--file", user.save("saxpy.cu", "#error elsewhere\n")}).status == 1);
   CHECK(record().attempts == 0);
 
@@ -82,7 +82,7 @@ TEST_CASE("only checks of the workspace's own file are progress") {
   CHECK(record().passed);
   CHECK(record().verdict == "fail");
   CHECK(record().findings == std::map<std::string, int>{{"compile-error", 1}});
-  CHECK(record().goals_met.empty() == !cli::has_simulator());
+  CHECK(record().goals_met.empty() == !has_simulator());
 }
 
 TEST_CASE("a file as students save it passes, wherever it is") {
@@ -99,9 +99,9 @@ TEST_CASE("a file as students save it passes, wherever it is") {
 }
 
 TEST_CASE("profile names the line with bank conflicts on the simulator") {
-  if (!cli::has_simulator()) SKIP("This build has no simulator.");
+  if (!has_simulator()) SKIP("This build has no simulator.");
   const User user;
-  std::string source = cli::read_file(cli::find_lab("transpose").solution().source);
+  std::string source = read_file(find_lab("transpose").solution().source);
   const std::string padded = "[tile_size + 1]";
   source.replace(source.find(padded), padded.size(), "[tile_size]");
   user.save("kernel.cuh", source);

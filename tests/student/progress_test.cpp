@@ -5,21 +5,20 @@
 #include <catch2/catch_test_macros.hpp>
 #include <csignal>
 
-#include "cli/progress_file.hpp"
-#include "cli/workspace.hpp"
 #include "common/text.hpp"
+#include "engine/course/progress_file.hpp"
+#include "student/workspace.hpp"
 #include "support/cli.hpp"
 
 namespace warpcamp::test {
 namespace {
 
 void add_attempt(const User& user, const std::string& lab = "saxpy") {
-  cli::update_progress(user.workspace(),
-                       [&](cli::StudentRecord& record) { ++record.labs[lab].attempts; });
+  update_progress(user.workspace(), [&](StudentRecord& record) { ++record.labs[lab].attempts; });
 }
 
 int attempts_of(const User& user, const std::string& lab = "saxpy") {
-  return cli::read_progress(user.workspace()).of(lab).attempts;
+  return read_progress(user.workspace()).of(lab).attempts;
 }
 
 // The child's status is 1 if `work` throws.
@@ -89,18 +88,18 @@ TEST_CASE("a writer that is killed leaves whole progress, no lock and no litter"
     }
   }
   add_attempt(user);
-  CHECK(cli::entries_of(user.workspace()) ==
-        std::vector{user.workspace() / ".cache", cli::progress_path(user.workspace())});
+  CHECK(entries_of(user.workspace()) ==
+        std::vector{user.workspace() / ".cache", progress_path(user.workspace())});
 }
 
 TEST_CASE("a full disk costs neither progress nor work") {
   const User user;
-  const cli::Workspace workspace(user.workspace());
-  const cli::Lab lab = cli::find_lab("saxpy");
+  const Workspace workspace(user.workspace());
+  const Lab lab = find_lab("saxpy");
   const std::string work(5000, 'w');
   add_attempt(user);
   workspace.open(lab);
-  cli::write_file(workspace.file_for(lab), work);
+  write_file(workspace.file_for(lab), work);
 
   CHECK(status_of(in_child([&] {
           limit_files_to(50, false);
@@ -113,21 +112,21 @@ TEST_CASE("a full disk costs neither progress nor work") {
           limit_files_to(4000, false);
           workspace.reset(lab);
         })) == 1);
-  CHECK(cli::read_file(workspace.file_for(lab)) == work);
+  CHECK(read_file(workspace.file_for(lab)) == work);
 }
 
 TEST_CASE("damaged progress is set aside with a message") {
   for (const std::string damage : {"", R"({"format": 1, "labs": {"sax)", "[]",
                                    R"({"format": 1, "labs": {"saxpy": {"hints": "two"}}})"}) {
     const User user;
-    user.save(cli::progress_path(user.workspace()), damage);
-    CHECK_THROWS_AS(cli::read_progress(user.workspace()), cli::DamagedProgress);
+    user.save(progress_path(user.workspace()), damage);
+    CHECK_THROWS_AS(read_progress(user.workspace()), DamagedProgress);
 
     const Printed printed = user.run({"list"});
     CHECK(printed.status == 0);
-    const auto kept = cli::entries_of(user.workspace() / "backups");
+    const auto kept = entries_of(user.workspace() / "backups");
     REQUIRE(kept.size() == 1);
-    CHECK(cli::read_file(kept[0]) == damage);
+    CHECK(read_file(kept[0]) == damage);
     CHECK(contains(printed.err, "is damaged"));
     CHECK(contains(printed.err, kept[0].filename().string()));
   }
@@ -136,23 +135,23 @@ TEST_CASE("damaged progress is set aside with a message") {
 TEST_CASE("progress of a newer format is refused and left alone") {
   const User user;
   const std::string newer = R"({"format": 2, "labs": []})";
-  const fs::path path = user.save(cli::progress_path(user.workspace()), newer);
+  const fs::path path = user.save(progress_path(user.workspace()), newer);
   const Printed printed = user.run({"hint", "saxpy"});
   CHECK(printed.status == 2);
   CHECK(contains(printed.err, "newer Warpcamp"));
-  CHECK(cli::read_file(path) == newer);
+  CHECK(read_file(path) == newer);
 }
 
 TEST_CASE("labs and fields that this version does not know are kept") {
   const User user;
   const fs::path path = user.save(
-      cli::progress_path(user.workspace()),
+      progress_path(user.workspace()),
       R"({"format": 1, "badge": 7, "labs": {"retired": {"attempts": 3}, "saxpy": {"stars": 5}}})");
   add_attempt(user);
   CHECK(attempts_of(user) == 1);
   CHECK(attempts_of(user, "retired") == 3);
-  CHECK(contains(cli::read_file(path), R"("badge": 7)"));
-  CHECK(contains(cli::read_file(path), R"("stars": 5)"));
+  CHECK(contains(read_file(path), R"("badge": 7)"));
+  CHECK(contains(read_file(path), R"("stars": 5)"));
 }
 
 }  // namespace warpcamp::test

@@ -3,9 +3,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <nlohmann/json.hpp>
 
-#include "cli/check.hpp"
-#include "cli/installation.hpp"
 #include "common/process.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/check/check.hpp"
 
 namespace warpcamp::test {
 
@@ -31,12 +31,12 @@ Printed User::run(const std::vector<std::string>& arguments) const {
 }
 
 fs::path User::save(const fs::path& name, const std::string& content) const {
-  cli::write_file(folder() / name, content);
+  write_file(folder() / name, content);
   return folder() / name;
 }
 
 void need_a_device() {
-  if (!cli::has_simulator() && !cli::choose_devices(cli::DeviceChoice::gpu).gpu) {
+  if (!has_simulator() && !choose_devices(DeviceChoice::gpu).gpu) {
     SKIP("There is no GPU, and this build has no simulator.");
   }
 }

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/files.hpp"
+#include "common/files.hpp"
+#include "support/course.hpp"
 
 namespace warpcamp::test {
 
@@ -35,7 +36,7 @@ class User {
   std::map<std::string, std::string> environment;
 
  private:
-  cli::TemporaryFolder home_;
+  TemporaryFolder home_;
 };
 
 /// Skips the current test if there is neither a GPU nor the simulator.

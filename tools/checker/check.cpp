@@ -43,14 +43,14 @@ std::optional<Finding> stayed_on_host(const Reply& reply, bool may_time) {
   // Preparing a call takes the host microseconds. A large case's own loop takes it seconds.
   constexpr double most_host_seconds = 0.25;
   if (!reply.launched_kernel) {
-    return Finding{.kind = "no-kernel",
+    return Finding{.kind = Kind::no_kernel,
                    .message = "The answer is right, but every loop stayed on the host.",
                    .advice =
                        "A directive that the compiler does not know is ignored. Does the loop "
                        "have `acc parallel` or `omp target`, and no `if` that is false?"};
   }
   if (!may_time || reply.value <= most_host_seconds) return {};
-  return Finding{.kind = "no-kernel",
+  return Finding{.kind = Kind::no_kernel,
                  .message =
                      "The answer is right, but the work stayed on the host, which computed "
                      "for " +
@@ -75,7 +75,8 @@ class ModuleCheck {
 
       const std::string label = label_of(trials_.problem(), test_case);
       if (!trials_.fits(test_case, worker_.probe().free_bytes)) {
-        outcome_.warnings.push_back({.kind = "skipped", .message = "No room for " + label + '.'});
+        outcome_.warnings.push_back(
+            {.kind = Kind::skipped, .message = "No room for " + label + '.'});
         continue;
       }
       CaseResult& result =
@@ -93,7 +94,8 @@ class ModuleCheck {
     const Trial& first = trials_.get(test_case, 0);
     auto findings = call(first);
     if (!findings.empty()) {
-      if (findings.front().kind == "wrong-value" && varies(first)) {
+      if (findings.front().kind == Kind::wrong_value && varies(first)) {
+        findings.front().suggests_race = true;
         findings.front().advice =
             "The same input gives another answer when run again, so threads race. Is an atomic "
             "missing, or a barrier between a write and the reads of it?";
@@ -106,14 +108,14 @@ class ModuleCheck {
       if (stayed) return {*stayed};
     }
     if (module_.kernel_required && test_case.scale > Scale::tiny && !reply_.launched_kernel) {
-      return {{.kind = "no-kernel",
+      return {{.kind = Kind::no_kernel,
                .message = "The answer is right, but no kernel was launched.",
                .advice = "The work has to be done on the GPU, in a __global__ function."}};
     }
     if (test_case.counted) {
       outcome_.counted_case = label_of(trials_.problem(), test_case);
       outcome_.metrics = reply_.metrics;
-      outcome_.metrics["elements"] = element_count(test_case);
+      outcome_.metrics[Metric::elements] = element_count(test_case);
       outcome_.lines = reply_.lines;
     }
     return {};
@@ -164,7 +166,8 @@ class ModuleCheck {
     outcome_.findings = summarize_cases(results);
     gallery_.save(request_, outcome_);
     if (!request_.sanitizer.empty()) read_sanitizer_report(outcome_);
-    const auto unsupported = std::ranges::find(outcome_.findings, "unsupported", &Finding::kind);
+    const auto unsupported =
+        std::ranges::find(outcome_.findings, Kind::unsupported, &Finding::kind);
     if (unsupported != outcome_.findings.end() && outcome_.findings.size() == 1) {
       outcome_.unchecked = unsupported->message;
     }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "checker/trial.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

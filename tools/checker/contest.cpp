@@ -46,13 +46,14 @@ bool is_impossible(const Workload& workload, const Device& device, double second
          (workload.ceiling == Ceiling::fp32 && workload.flops > device.peak_fp32_flops * seconds);
 }
 
-Figures figures_for(const Workload& workload, const Timing& timing, double ceiling) {
+Metrics figures_for(const Workload& workload, const Timing& timing, double ceiling) {
   const bool computes = workload.ceiling != Ceiling::copy && workload.ceiling != Ceiling::upload;
   const double rate = timing.per_second(computes ? workload.flops : workload.bytes);
-  Figures figures = {{"seconds", timing.median},
-                     {"spread", timing.spread},
-                     {computes ? "flops_per_second" : "bytes_per_second", rate}};
-  if (ceiling > 0) figures.insert({{"ceiling", ceiling}, {"share_of_ceiling", rate / ceiling}});
+  Metrics figures = {{Metric::seconds, timing.median},
+                     {Metric::spread, timing.spread},
+                     {computes ? Metric::flops_per_second : Metric::bytes_per_second, rate}};
+  if (ceiling > 0)
+    figures.insert({{Metric::ceiling, ceiling}, {Metric::share_of_ceiling, rate / ceiling}});
   return figures;
 }
 
@@ -105,7 +106,7 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
         continue;
       }
       outcome.findings.push_back(
-          {.kind = "impossible-time",
+          {.kind = Kind::impossible_time,
            .message = fmt::format("A call took {}, which is past this GPU's theoretical peak.",
                                   duration_text(timing.fastest)),
            .advice = "Is an answer kept from an earlier call? Every call has to do all the work."});
@@ -116,10 +117,10 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
 
   const auto peer = std::ranges::find(contestants, peer_name, &Contestant::name);
   if (peer != contestants.end() && outcomes[peer - contestants.begin()].passed()) {
-    const double peer_seconds = outcomes[peer - contestants.begin()].metrics.at("seconds");
+    const double peer_seconds = outcomes[peer - contestants.begin()].metrics.at(Metric::seconds);
     for (Outcome& outcome : outcomes) {
       if (outcome.passed())
-        outcome.metrics["share_of_peer"] = peer_seconds / outcome.metrics.at("seconds");
+        outcome.metrics[Metric::share_of_peer] = peer_seconds / outcome.metrics.at(Metric::seconds);
     }
   }
   return outcomes;

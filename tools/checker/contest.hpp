@@ -9,7 +9,7 @@
 
 #include "checker/trial.hpp"
 #include "checker/worker_process.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

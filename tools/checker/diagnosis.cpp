@@ -183,7 +183,7 @@ std::string explain_partial(const Coverage& coverage, const std::vector<Launch>&
 
 Finding diagnose(const Output& output, const Mismatch& mismatch, const Reply& reply) {
   const bool unwritten = mismatch.unwritten.count > 0;
-  return {.kind = unwritten ? "unwritten-output" : "wrong-value",
+  return {.kind = unwritten ? Kind::unwritten_output : Kind::wrong_value,
           .message =
               unwritten ? describe_unwritten(output, mismatch) : describe_wrong(output, mismatch),
           .advice = explain(output, mismatch, reply),

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "checker/mismatch.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

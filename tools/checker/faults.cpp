@@ -15,7 +15,7 @@ std::string shape_text(const std::array<std::uint32_t, 3>& shape) {
 }
 
 Finding refused(const Launch& launch, const std::string& reason, std::string advice) {
-  return {.kind = "launch-error",
+  return {.kind = Kind::launch_error,
           .message = fmt::format("The launch <<<{}, {}>>> was refused: {}.",
                                  shape_text(launch.grid), shape_text(launch.block), reason),
           .advice = std::move(advice)};
@@ -53,14 +53,14 @@ std::optional<Finding> broken_limit(const Launch& launch) {
 
 Finding explain_error(const Reply& reply) {
   const auto& [code, text, cause] = reply.error;
-  const auto fault = [&](const char* kind) {
+  const auto fault = [&](Kind kind) {
     return Finding{.kind = kind, .message = "A kernel was stopped: " + text + '.', .advice = cause};
   };
-  if (code == cudaErrorIllegalAddress) return fault("out-of-bounds");
-  if (code == cudaErrorMisalignedAddress) return fault("misaligned");
-  if (code == cudaErrorInvalidAddressSpace) return fault("wrong-memory-space");
-  if (code == cudaErrorLaunchTimeout) return fault("timeout");
-  if (!can_continue(reply)) return fault("crash");
+  if (code == cudaErrorIllegalAddress) return fault(Kind::out_of_bounds);
+  if (code == cudaErrorMisalignedAddress) return fault(Kind::misaligned);
+  if (code == cudaErrorInvalidAddressSpace) return fault(Kind::wrong_memory_space);
+  if (code == cudaErrorLaunchTimeout) return fault(Kind::timeout);
+  if (!can_continue(reply)) return fault(Kind::crash);
 
   if (auto failure = find_ignored_failure(reply)) return *failure;
   for (const Launch& launch : reply.launches) {
@@ -73,7 +73,7 @@ Finding explain_error(const Reply& reply) {
   }
   const bool in_launch =
       code == cudaErrorInvalidConfiguration || code == cudaErrorLaunchOutOfResources;
-  return {.kind = in_launch ? "launch-error" : "api-error",
+  return {.kind = in_launch ? Kind::launch_error : Kind::api_error,
           .message = fmt::format("A {} failed: {}.", in_launch ? "launch" : "CUDA call", text),
           .advice = cause};
 }
@@ -85,11 +85,11 @@ std::string range_text(const Damage& damage) {
 
 Finding explain_overrun(const Damage& damage) {
   if (damage.first < 0) {
-    return {.kind = "out-of-bounds",
+    return {.kind = Kind::out_of_bounds,
             .message = fmt::format("{} written, before the array's start.", range_text(damage)),
             .advice = "Look for an index that goes negative at the first element, or overflows."};
   }
-  return {.kind = "out-of-bounds",
+  return {.kind = Kind::out_of_bounds,
           .message = fmt::format("{} written, up to {} past the end: {} has {}.",
                                  range_text(damage), with_commas(damage.last - damage.size + 1),
                                  damage.name, counted(damage.size, "element")),
@@ -125,7 +125,7 @@ std::vector<Finding> find_faults(const Reply& reply) {
   if (!reply.modified_inputs.empty()) {
     const Damage& damage = reply.modified_inputs.front();
     findings.push_back(
-        {.kind = "input-modified",
+        {.kind = Kind::input_modified,
          .message = fmt::format("{} changed, but {} is an input.", range_text(damage), damage.name),
          .advice = "Keep working copies in the output or in gpu.scratch."});
   }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

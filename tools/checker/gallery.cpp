@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "checker/png.hpp"
-#include "common/write_file.hpp"
+#include "common/files.hpp"
 
 namespace warpcamp::harness {
 
@@ -30,7 +30,8 @@ void Gallery::save(const Request& request, Outcome& outcome) const {
       outcome.pictures[name] = path;
     } catch (const std::runtime_error& error) {
       outcome.warnings.push_back(
-          {.kind = "skipped", .message = fmt::format("No picture was saved. {}", error.what())});
+          {.kind = Kind::skipped,
+           .message = fmt::format("No picture was saved. {}", error.what())});
     }
   }
 }

@@ -6,7 +6,7 @@
 #include <warpcamp/lab/case.hpp>
 #include <warpcamp/lab/picture.hpp>
 
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

@@ -88,10 +88,13 @@ class Session {
     constexpr auto rate = benchmark::Counter::kIsIterationInvariantRate;
     state.counters["bytes_per_second"] = {workload.bytes, rate};
     state.counters["flops_per_second"] = {workload.flops, rate};
-    state.counters["compute_bound"] = outcome.metrics.contains("flops_per_second") ? 1 : 0;
+    state.counters["compute_bound"] = outcome.metrics.contains(Metric::flops_per_second) ? 1 : 0;
     state.counters["upload_bound"] = workload.ceiling == Ceiling::upload ? 1 : 0;
-    for (const char* name : {"spread", "ceiling", "share_of_ceiling", "share_of_peer"}) {
-      if (outcome.metrics.contains(name)) state.counters[name] = outcome.metrics.at(name);
+    for (const Metric metric :
+         {Metric::spread, Metric::ceiling, Metric::share_of_ceiling, Metric::share_of_peer}) {
+      if (outcome.metrics.contains(metric)) {
+        state.counters[std::string(name_of(metric))] = outcome.metrics.at(metric);
+      }
     }
     state.counters["efficiency"] = efficiency(workload, module);
     // The variation of a counter that is always 0 is NaN, which would be written into the JSON.
@@ -110,8 +113,8 @@ class Session {
       return baseline && label_of(problem, other.test_case) == label_of(problem, *baseline);
     });
     if (whole == workloads_.end() || !contest(*whole)[module].passed()) return 0;
-    return scaling_efficiency(contest(*whole)[module].metrics.at("seconds"),
-                              contest(workload)[module].metrics.at("seconds"),
+    return scaling_efficiency(contest(*whole)[module].metrics.at(Metric::seconds),
+                              contest(workload)[module].metrics.at(Metric::seconds),
                               parts_of(problem, workload.test_case));
   }
 

@@ -5,7 +5,7 @@
 #include <warpcamp/lab/benchmark.hpp>
 
 #include "checker/trial.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

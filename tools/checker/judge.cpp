@@ -6,6 +6,7 @@
 
 #include "checker/diagnosis.hpp"
 #include "checker/faults.hpp"
+#include "checker/lab_code.hpp"
 
 namespace warpcamp::harness {
 namespace {
@@ -32,7 +33,7 @@ class CallReview final : public Review {
   }
 
   void require(bool holds, const std::string& message) override {
-    if (!holds) findings_.push_back({.kind = "wrong-value", .message = message});
+    if (!holds) findings_.push_back({.kind = Kind::wrong_value, .message = message});
   }
 
   void advise(const std::string& advice) override {
@@ -100,8 +101,10 @@ std::vector<Finding> judge(const Problem& problem, const Trial& trial, const Rep
   }
   if (problem.review) {
     CallReview review(trial, reply, actual, worker.probe(), findings, results, gallery);
-    trial.apply([&](Values values) { problem.review(review, values); },
-                [&](std::size_t index) { return actual[index].data(); });
+    run_lab_code("review", trial.label, [&] {
+      trial.apply([&](Values values) { problem.review(review, values); },
+                  [&](std::size_t index) { return actual[index].data(); });
+    });
   }
   if (findings.empty()) return {};
   if (auto failure = find_ignored_failure(reply)) return {*failure};

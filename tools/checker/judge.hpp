@@ -6,7 +6,7 @@
 #include "checker/mismatch.hpp"
 #include "checker/trial.hpp"
 #include "checker/worker_process.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

@@ -11,7 +11,7 @@
 #include "checker/google_benchmark.hpp"
 #include "checker/trial.hpp"
 #include "checker/worker_process.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 namespace {

@@ -26,7 +26,7 @@ void take_location(std::string& line, Finding& finding) {
   if (finding.line == 0) {
     finding.file = file;
     finding.line = number;
-  } else if (finding.kind == "race" && finding.other_line == 0) {
+  } else if (finding.kind == Kind::race && finding.other_line == 0) {
     finding.other_file = file;
     finding.other_line = number;
   }
@@ -37,10 +37,10 @@ Finding first_error(const std::vector<std::string>& report) {
       report, [](const std::string& line) { return !line.empty() && line != "COMPUTE-SANITIZER"; });
   std::vector<std::string> lines(start, std::find(start, report.end(), ""));
   const std::string text = join(lines, " ");
-  Finding finding{.kind = contains(text, "Race reported") ? "race"
-                          : contains(text, "misaligned")  ? "misaligned"
-                          : contains(text, "Invalid")     ? "out-of-bounds"
-                                                          : "crash",
+  Finding finding{.kind = contains(text, "Race reported") ? Kind::race
+                          : contains(text, "misaligned")  ? Kind::misaligned
+                          : contains(text, "Invalid")     ? Kind::out_of_bounds
+                                                          : Kind::crash,
                   .message = "compute-sanitizer:"};
   for (std::string& line : lines) {
     take_location(line, finding);

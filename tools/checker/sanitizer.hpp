@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/outcome.hpp"
+#include "protocol/outcome.hpp"
 
 namespace warpcamp::harness {
 

@@ -27,7 +27,7 @@ std::string explain_which_fail(const std::vector<CaseResult>& results) {
   const auto square_failed = [&](const auto& result) {
     return is_square(result) && failed(result);
   };
-  const bool layout_matters = smallest.findings.front().kind != "launch-error";
+  const bool layout_matters = smallest.findings.front().kind != Kind::launch_error;
   if (layout_matters && smallest.test_case->scale == Scale::tiny &&
       std::ranges::any_of(results, square_passed) && std::ranges::none_of(results, square_failed)) {
     return fmt::format(
@@ -54,6 +54,7 @@ std::string explain_which_fail(const std::vector<CaseResult>& results) {
 
 std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
   std::vector<Finding> summary;
+  bool advice_is_borrowed = false;  // The first finding's advice is that of a larger case.
   for (const CaseResult& result : results) {
     for (const Finding& finding : result.findings) {
       auto known = std::ranges::find(summary, finding.kind, &Finding::kind);
@@ -66,6 +67,8 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
       if (known->advice.empty() && !finding.advice.empty()) {
         known->advice =
             fmt::format("With {}: {} {}", result.label, finding.message, finding.advice);
+        known->suggests_race = finding.suggests_race;
+        advice_is_borrowed |= known == summary.begin();
       }
       if (known->picture.empty() && !finding.picture.empty()) {
         known->picture = fmt::format("With {}:\n{}", result.label, finding.picture);
@@ -77,13 +80,14 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
   const auto smallest =
       std::ranges::find_if(results, [](const CaseResult& each) { return !each.findings.empty(); });
   if (summary.front().advice.empty() && smallest->first_call_passed) {
+    summary.front().suggests_race = true;
     summary.front().advice =
         "The first call was right; this one had new data at the same addresses. Is anything kept "
         "from one call to the next, or do threads race?";
   }
   if (const auto advice = explain_which_fail(results); !advice.empty()) {
     Finding& first = summary.front();
-    const bool replaces = first.advice.empty() || first.advice.starts_with("With ") ||
+    const bool replaces = first.advice.empty() || advice_is_borrowed ||
                           results.back().test_case->scale == Scale::huge;
     first.advice = replaces ? advice : advice + ' ' + first.advice;
   }

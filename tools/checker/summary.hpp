@@ -5,7 +5,7 @@
 
 #include <warpcamp/lab/case.hpp>
 
-#include "common/outcome.hpp"
+#include "protocol/outcome.hpp"
 
 namespace warpcamp::harness {
 

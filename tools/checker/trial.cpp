@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "checker/lab_code.hpp"
 #include "checker/scaling.hpp"
 #include "common/machine.hpp"
 #include "common/text.hpp"
@@ -55,10 +56,14 @@ void Trial::apply(const std::function<void(Values)>& function,
 }
 
 std::string label_of(const Problem& problem, const Case& test_case) {
+  if (test_case.sizes.size() > problem.size_names.size()) {
+    throw BadInput(fmt::format("A case has {} sizes, but size_names in problem.hpp names only {}.",
+                               test_case.sizes.size(), problem.size_names.size()));
+  }
   std::vector<std::string> parts;
   parts.reserve(test_case.sizes.size() + 1);
   for (std::size_t i = 0; i < test_case.sizes.size(); ++i) {
-    parts.push_back(fmt::format("{} = {}", problem.size_names.at(i), with_commas(test_case[i])));
+    parts.push_back(fmt::format("{} = {}", problem.size_names[i], with_commas(test_case[i])));
   }
   if (!test_case.data.empty()) parts.push_back(test_case.data);
   return join(parts, ", ");
@@ -115,7 +120,8 @@ Trial Trials::make(const Case& test_case, int call) {
               .poison = poison_for(call),
               .parts = parts_of(problem_, test_case)};
   Random random = random_for(trial.label, call);
-  trial.arguments = problem_.arguments(test_case, random);
+  run_lab_code("arguments", trial.label,
+               [&] { trial.arguments = problem_.arguments(test_case, random); });
   if (test_case.sampled) trial.sample = Sample(random, test_case.sample_period);
 
   for (const Argument& argument : trial.arguments) {
@@ -140,8 +146,10 @@ Trial Trials::make(const Case& test_case, int call) {
     }
   }
   if (problem_.reference) {
-    trial.apply([&](Values values) { problem_.reference(values, trial.sample); },
-                [&](std::size_t index) { return trial.expected[index].data(); });
+    run_lab_code("reference", trial.label, [&] {
+      trial.apply([&](Values values) { problem_.reference(values, trial.sample); },
+                  [&](std::size_t index) { return trial.expected[index].data(); });
+    });
   }
   for (std::size_t i = 0; i < trial.expected.size(); ++i) {
     if (trial.expected[i].data() != nullptr &&

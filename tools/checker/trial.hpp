@@ -11,7 +11,7 @@
 #include <warpcamp/lab/problem.hpp>
 
 #include "common/memory_file.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "common/crashes.hpp"
 #include "common/text.hpp"
 #include "common/usage.hpp"
+#include "protocol/crashes.hpp"
 
 namespace warpcamp::harness {
 namespace {
@@ -82,10 +82,11 @@ Reply WorkerProcess::receive(double seconds) {
     if (clock.seconds() >= seconds) break;
   }
   if (!line && channel_->is_closed()) {
-    return {.fatal = {explain_exit(process_->wait(shut_down_seconds))}};
+    const Exit exit = process_->wait(shut_down_seconds);
+    return {.fatal = {explain_exit(exit.status, exit.signal)}};
   }
   Finding finding{
-      .kind = "timeout",
+      .kind = Kind::timeout,
       .message = fmt::format("The call had not finished after {:g} seconds.", seconds),
       .advice =
           "Look for a loop whose condition never changes, a wait for a block that has not "
@@ -101,7 +102,7 @@ Reply WorkerProcess::receive(double seconds) {
     try {
       return decode<Reply>(*line);
     } catch (const std::exception&) {
-      finding = {.kind = "crash",
+      finding = {.kind = Kind::crash,
                  .message = "The code wrote to the checker's own channel.",
                  .advice = "Print with printf or to standard error."};
     }

@@ -10,8 +10,8 @@
 #include "checker/trial.hpp"
 #include "common/channel.hpp"
 #include "common/memory_file.hpp"
-#include "common/messages.hpp"
 #include "common/process.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
 

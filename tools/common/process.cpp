@@ -14,6 +14,7 @@
 #include <future>
 #include <string_view>
 
+#include "common/status.hpp"
 #include "common/usage.hpp"
 
 namespace warpcamp {
@@ -61,7 +62,7 @@ void forward_interrupts() {
   }
 }
 
-Process::Process(const Command& command) : has_own_group_(command.captured) {
+Process::Process(const Command& command) : has_own_group_(command.captured), stop_(command.stop) {
   // Everything is allocated before the fork: another thread may hold the allocator's lock.
   auto arguments = command.arguments;
   auto environment = merged_environment(command.environment);
@@ -143,7 +144,7 @@ Exit Process::wait(std::optional<double> seconds) {
   FairClock clock(id_);
   const auto has_time = [&] {
     if (seconds > 0) clock.tick();
-    return !seconds || clock.seconds() < *seconds;
+    return !stop_.stop_requested() && (!seconds || clock.seconds() < *seconds);
   };
   return wait_while(has_time, std::min(seconds.value_or(1), FairClock::tick_seconds));
 }
@@ -171,6 +172,12 @@ Exit Process::wait_while(const std::function<bool()>& may_go_on, double interval
   if (WIFSIGNALED(status)) exit_.signal = WTERMSIG(status);
   reader_ = {};
   return exit_;
+}
+
+Exit run(const Command& command, std::optional<double> seconds) {
+  Exit exit = Process(command).wait(seconds);
+  if (command.stop.stop_requested()) throw Cancelled();
+  return exit;
 }
 
 }  // namespace warpcamp

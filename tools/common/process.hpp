@@ -25,8 +25,9 @@ struct Command {
   /// Any other shares our terminal.
   bool captured = true;
   std::size_t output_limit = std::size_t{1} << 20;  ///< bytes kept; the rest is read and dropped
-  std::function<void(std::string_view)>
-      on_output;  ///< sees the output as it comes, on another thread
+  /// Sees the output as it comes, on another thread.
+  std::function<void(std::string_view)> on_output;
+  std::stop_token stop;  ///< makes run() kill the program and throw Cancelled
 };
 
 struct Exit {
@@ -67,6 +68,7 @@ class Process {
 
   pid_t id_ = 0;
   bool has_own_group_;
+  std::stop_token stop_;
   Descriptor output_pipe_;
   Exit exit_;
   std::jthread reader_;
@@ -75,8 +77,6 @@ class Process {
 /// Makes Ctrl-C, and any other request to stop us, reach the process groups of captured programs.
 void forward_interrupts();
 
-inline Exit run(const Command& command, std::optional<double> seconds = {}) {
-  return Process(command).wait(seconds);
-}
+Exit run(const Command& command, std::optional<double> seconds = {});
 
 }  // namespace warpcamp

@@ -5,8 +5,26 @@
 
 #include <algorithm>
 #include <cctype>
+#include <numeric>
+#include <utility>
 
 namespace warpcamp {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (std::tolower(letter) == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
 
 std::string with_commas(std::int64_t number) {
   return fmt::format("{}{}", number < 0 ? "-" : "", fmt::group_digits(std::abs(number)));
@@ -58,6 +76,12 @@ std::string_view trimmed(std::string_view text) {
   const auto first = text.find_first_not_of(blanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string nearest_name(std::string_view typed, const std::vector<std::string>& names) {
+  return *std::ranges::min_element(names, {}, [&](const std::string& name) {
+    return !typed.empty() && name.starts_with(typed) ? 0 : edit_distance(typed, name);
+  });
 }
 
 }  // namespace warpcamp

@@ -32,4 +32,7 @@ std::string shell_word(std::string text);
 
 std::string_view trimmed(std::string_view text);
 
+/// The first of `names` that starts with `typed`, or else the one that is spelt most like it.
+std::string nearest_name(std::string_view typed, const std::vector<std::string>& names);
+
 }  // namespace warpcamp

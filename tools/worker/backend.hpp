@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::worker {
 

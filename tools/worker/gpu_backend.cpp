@@ -45,7 +45,7 @@ void start(const WorkerSettings& /*settings*/) {
 void adopt(const std::byte* data, std::size_t bytes, const std::string& name,
            std::size_t /*element_bytes*/) {
   const Finding finding{
-      .kind = "wrong-memory-space",
+      .kind = Kind::wrong_memory_space,
       .message = "Host code read or wrote " + name + ", which is in device memory.",
       .advice =
           "Only a kernel can follow a device pointer. From the host, use cudaMemcpy or "

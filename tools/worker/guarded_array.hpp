@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::worker {
 

@@ -1,7 +1,7 @@
 // Notes the shape of each launch, since an error code does not say which value broke which limit.
 #pragma once
 
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::worker {
 

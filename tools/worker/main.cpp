@@ -14,7 +14,7 @@
 #include <warpcamp/stream.hpp>
 
 #include "common/channel.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 #include "worker/backend.hpp"
 #include "worker/launch_log.hpp"
 #include "worker/offload_log.hpp"
@@ -99,11 +99,11 @@ class Worker {
     const cudaError_t refused = cudaGetLastError();
     const cudaError_t faulted = synchronize_devices();
     backend::collect(reply);
-    reply.metrics["unchecked_launches"] = unchecked;
-    reply.metrics["scratch_bytes"] = static_cast<double>(stage_.scratch_bytes());
+    reply.metrics[Metric::unchecked_launches] = unchecked;
+    reply.metrics[Metric::scratch_bytes] = static_cast<double>(stage_.scratch_bytes());
     if (backend::is_simulator()) {
-      reply.metrics["temporary_bytes"] =
-          reply.metrics["scratch_bytes"] + reply.metrics["allocated_bytes"];
+      reply.metrics[Metric::temporary_bytes] =
+          reply.metrics[Metric::scratch_bytes] + reply.metrics[Metric::allocated_bytes];
     }
     check(thrown);
     check(faulted);
@@ -147,7 +147,7 @@ class Worker {
     if (library != nullptr) {
       found = reinterpret_cast<harness::Entry*>(dlsym(library, harness::entry_name));
     }
-    if (found == nullptr) stop_with({.kind = "unsupported", .message = dlerror()});
+    if (found == nullptr) stop_with({.kind = Kind::unsupported, .message = dlerror()});
     if (offloads) watch_offloading(library);
     if (!settings_.relay.empty()) start_mpi(library);
     return found;
@@ -210,7 +210,7 @@ int main(int argc, char** argv) {
     }
   } catch (const std::exception& error) {
     stop_with(
-        {.kind = "crash", .message = std::string("An exception was thrown: ") + error.what()});
+        {.kind = Kind::crash, .message = std::string("An exception was thrown: ") + error.what()});
   }
   stop_mpi();
   // Destructors of the code under test would run after its verdict, to no purpose.

@@ -73,7 +73,7 @@ void watch_offloading(void* library) {
   offloading_module = library;
   if (!backend::is_simulator() &&
       runtime_function<int()>("acc_get_device_type")() == acc_device_host) {
-    stop_with({.kind = "unsupported",
+    stop_with({.kind = Kind::unsupported,
                .message = "The offloading compiler's runtime cannot use this GPU. GCC's needs the "
                           "package libgomp-plugin-nvptx1, or on Fedora libgomp-offload-nvptx."});
   }

@@ -8,7 +8,7 @@
 #include <warpcamp/device.hpp>
 #include <warpcamp/error.hpp>
 
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::worker {
 

@@ -12,9 +12,9 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "common/crashes.hpp"
 #include "common/listener.hpp"
 #include "common/text.hpp"
+#include "protocol/crashes.hpp"
 #include "worker/backend.hpp"
 
 namespace warpcamp::worker {
@@ -38,7 +38,7 @@ void own_up_to_crash(int signal) {
   _exit(write(reply_descriptor, last_words[signal].data(), last_words[signal].size()) < 0 ? 2 : 1);
 }
 
-void own_up_to_exit(int status, void* /*argument*/) { stop_with(explain_exit({.status = status})); }
+void own_up_to_exit(int status, void* /*argument*/) { stop_with(explain_exit(status, 0)); }
 
 // After what the standard gives an error handler, Open MPI adds the name of the failed function.
 void own_up_to_mpi_error(void* /*communicator*/, int* code, ...) {
@@ -50,7 +50,7 @@ void own_up_to_mpi_error(void* /*communicator*/, int* code, ...) {
   std::array<char, max_error_string> text{};
   int length = 0;
   call_mpi("MPI_Error_string", *code, text.data(), &length);
-  stop_with({.kind = "api-error",
+  stop_with({.kind = Kind::api_error,
              .message = fmt::format("{} failed with {}.", function, text.data()),
              .advice =
                  "A neighbour that does not exist is MPI_PROC_NULL, and a receive needs room for "
@@ -80,7 +80,7 @@ void join_relay(const WorkerSettings& settings) {
   relay.send(number);
   dup2(relay.descriptor(), reply_descriptor);
   for (const int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV}) {
-    last_words[signal] = encode(Reply{.fatal = {explain_exit({.signal = signal})}}) + '\n';
+    last_words[signal] = encode(Reply{.fatal = {explain_exit(0, signal)}}) + '\n';
     std::signal(signal, own_up_to_crash);
   }
 }

@@ -2,7 +2,7 @@
 // few functions that it needs in the library that a module has brought.
 #pragma once
 
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::worker {
 

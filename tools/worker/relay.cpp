@@ -11,10 +11,10 @@
 #include <filesystem>
 #include <optional>
 
-#include "common/crashes.hpp"
 #include "common/listener.hpp"
 #include "common/process.hpp"
 #include "common/usage.hpp"
+#include "protocol/crashes.hpp"
 
 namespace warpcamp::worker {
 namespace {
@@ -86,8 +86,8 @@ Reply from_rank(std::size_t rank, const std::string& line) {
 Finding explain_silent_end(const Exit& mpirun) {
   const int signal = mpirun.status - 128;
   Finding finding = signal > 0 && signal < NSIG
-                        ? explain_exit({.signal = signal})
-                        : Finding{.kind = "crash",
+                        ? explain_exit(0, signal)
+                        : Finding{.kind = Kind::crash,
                                   .message = "The program ended in the middle of the call.",
                                   .advice = "Leave MPI_Init, MPI_Finalize and MPI_Abort out."};
   finding.message = "On one of the ranks: " + finding.message;
@@ -119,7 +119,8 @@ class Job {
 
   /// Rank 0's greeting, or that of one whose device does not open.
   Reply start() {
-    Reply failure{.fatal = {{.kind = "unsupported", .message = "mpirun did not start its ranks."}}};
+    Reply failure{
+        .fatal = {{.kind = Kind::unsupported, .message = "mpirun did not start its ranks."}}};
     Reply greeting;
     for (std::size_t joined = 0; joined < size();) {
       if (mpirun_->has_ended()) return failure;
@@ -188,7 +189,7 @@ class Job {
     for (std::size_t rank = 0; rank + 1 < awaited.size(); ++rank) {
       if (awaited[rank].fd != -1) fmt::print(stderr, "Rank {} had not returned.\n", rank);
     }
-    return {.fatal = {{.kind = "timeout"}}};
+    return {.fatal = {{.kind = Kind::timeout}}};
   }
 
   Channel& checker_;
@@ -213,7 +214,7 @@ int relay_to_ranks(Channel& checker, const std::string& program, const WorkerSet
       Reply greeting = start(order.ranks);
       if (!greeting.fatal.empty()) return greeting;
       if (!greeting.probe.problem.empty()) {
-        return {.fatal = {{.kind = "unsupported", .message = greeting.probe.problem}}};
+        return {.fatal = {{.kind = Kind::unsupported, .message = greeting.probe.problem}}};
       }
     }
     return job->ask(order);
@@ -228,7 +229,7 @@ int relay_to_ranks(Channel& checker, const std::string& program, const WorkerSet
     try {
       reply = obey(decode<Order>(*order));
     } catch (const std::exception& error) {
-      reply = {.fatal = {{.kind = "crash",
+      reply = {.fatal = {{.kind = Kind::crash,
                           .message = std::string("The ranks were lost: ") + error.what()}}};
     }
   }

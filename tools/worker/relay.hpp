@@ -3,7 +3,7 @@
 #include <string>
 
 #include "common/channel.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp::worker {
 

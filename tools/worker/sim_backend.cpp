@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t instruction_budget = 100'000'000;
 
 Finding convert(const sim::Finding& finding) {
-  return {.kind = finding.kind,
+  return {.kind = kind_named(finding.kind).value(),
           .message = finding.message,
           .advice = finding.advice,
           .file = finding.where.file,
@@ -56,7 +56,8 @@ void collect(Reply& reply) {
   reply.warnings = convert_all(activity.warnings);
   reply.failed_calls = convert_all(activity.failed_calls);
   reply.leaks = convert_all(activity.leaks);
-  reply.metrics = activity.metrics;
+  for (const auto& [name, value] : activity.metrics)
+    reply.metrics[metric_named(name).value()] = value;
   for (const auto& line : activity.lines) {
     reply.lines.push_back({line.where.file, line.where.line, line.space, line.access, line.requests,
                            line.cost, line.ideal_cost, line.picture});

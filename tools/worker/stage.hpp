@@ -8,7 +8,7 @@
 #include <warpcamp/lab/entry.hpp>
 
 #include "common/memory_file.hpp"
-#include "common/messages.hpp"
+#include "protocol/messages.hpp"
 #include "worker/guarded_array.hpp"
 
 namespace warpcamp::worker {

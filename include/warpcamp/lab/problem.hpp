@@ -73,9 +73,14 @@ Problem erase(std::type_identity<std::tuple<Arguments...>>) {
                       Definition::arguments(test_case, random));
   };
   if constexpr (has_reference) {
+    using Reference = decltype(Definition::reference);
+    static_assert(
+        std::is_invocable_v<Reference, typename Arguments::Parameter...> ||
+            std::is_invocable_v<Reference, typename Arguments::Parameter..., const Sample&>,
+        "reference() in problem.hpp must take the parameters of the lab's function, without the "
+        "Gpu&, and may take a last const Sample&");
     problem.reference = [](Values values, [[maybe_unused]] const Sample& sample) {
-      if constexpr (std::is_invocable_v<decltype(Definition::reference),
-                                        typename Arguments::Parameter...>) {
+      if constexpr (std::is_invocable_v<Reference, typename Arguments::Parameter...>) {
         std::apply(Definition::reference, unpack(values));
       } else {
         std::apply(Definition::reference, std::tuple_cat(unpack(values), std::tie(sample)));
@@ -83,6 +88,11 @@ Problem erase(std::type_identity<std::tuple<Arguments...>>) {
     };
   }
   if constexpr (has_review) {
+    static_assert(
+        std::is_invocable_v<decltype(Definition::review), Review&,
+                            typename Arguments::Parameter...>,
+        "review() in problem.hpp must take a Review&, and then the parameters of the lab's "
+        "function without the Gpu&");
     problem.review = [](Review& review, Values values) {
       std::apply(Definition::review, std::tuple_cat(std::tie(review), unpack(values)));
     };

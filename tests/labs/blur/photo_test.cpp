@@ -9,8 +9,8 @@
 
 #include <warpcamp/lab/picture.hpp>
 
-#include "cli/installation.hpp"
 #include "common/text.hpp"
+#include "engine/build/installation.hpp"
 #include "pictures/png_maker.hpp"
 #include "support/cli.hpp"
 
@@ -35,10 +35,10 @@ double window_mean(const Picture& photo, int row, int col, std::size_t channel) 
 }
 
 void check_blurs(const User& user, const fs::path& input) {
-  const std::string bytes = cli::read_file(input);
+  const std::string bytes = read_file(input);
   const Printed printed = user.run({"check", "blur", "--solution", "--json", "--input", input});
   REQUIRE(printed.status == 0);
-  CHECK(cli::read_file(input) == bytes);
+  CHECK(read_file(input) == bytes);
   const std::string path = printed.json().at("pictures").at("blurred");
   CHECK(path == user.workspace() / "pictures/blur" / (input.stem().string() + "-blurred.png"));
 
@@ -94,7 +94,7 @@ TEST_CASE("blur refuses a bad photo as wrong usage") {
   };
   CHECK(contains(refusal("GIF89a"), "not a PNG"));
   CHECK(contains(refusal(make_png({}, 20'000, 20'000, {})), "the limit is"));
-  if (!cli::has_simulator()) return;
+  if (!has_simulator()) return;
   CHECK(contains(refusal(make_png({PNG_COLOR_TYPE_GRAY, 1}, 2001, 2000, speckles(1)), "sim"),
                  "or use a GPU"));
 }

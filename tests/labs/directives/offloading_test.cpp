@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "../rdf/water.hpp"
-#include "cli/handout/course_copy.hpp"
-#include "cli/installation.hpp"
-#include "cli/offloading.hpp"
 #include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/build/offloading.hpp"
+#include "instructor/handout/course_copy.hpp"
 #include "labs/input_files.hpp"
 #include "labs/passing_report.hpp"
 #include "support/cli.hpp"
@@ -15,7 +15,7 @@ namespace warpcamp::test {
 #ifdef WARPCAMP_HAS_GD
 TEST_CASE("directives gives the same entropies, and says where it ran") {
   need_a_device();
-  if (!cli::offloading_compiler(cli::Compiler::openacc)) SKIP(cli::no_offloading_advice);
+  if (!offloading_compiler(Compiler::openacc)) SKIP(no_offloading_advice);
   const User user;
   const auto report = passing_report(user, "directives", public_file("water.dcd"));
   check_water(report);
@@ -35,19 +35,19 @@ TEST_CASE("without an offloading compiler, directives is unchecked and names the
 }
 
 TEST_CASE("only a peer of directives may choose nvcc") {
-  const cli::Lab lab = cli::find_lab("directives");
+  const Lab lab = find_lab("directives");
   const User user;
   const fs::path cuda = user.save("cuda.cu", "// compiler: nvcc\n");
   const fs::path openmp = user.save("openmp.cu", "// compiler: openmp\r\n");
-  CHECK(cli::compiler_for(lab, {"yours", cuda}) == cli::Compiler::openacc);
-  CHECK(cli::compiler_for(lab, {"vendor", cuda, true}) == cli::Compiler::nvcc);
-  CHECK(cli::compiler_for(lab, {"yours", openmp}) == cli::Compiler::openmp);
-  CHECK(cli::compiler_for(cli::find_lab("rdf"), {"yours", openmp}) == cli::Compiler::nvcc);
+  CHECK(compiler_for(lab, {"yours", cuda}) == Compiler::openacc);
+  CHECK(compiler_for(lab, {"vendor", cuda, true}) == Compiler::nvcc);
+  CHECK(compiler_for(lab, {"yours", openmp}) == Compiler::openmp);
+  CHECK(compiler_for(find_lab("rdf"), {"yours", openmp}) == Compiler::nvcc);
 }
 
 TEST_CASE("a handout of directives alone has the headers that it borrows") {
-  const cli::Bundle bundle = cli::course_without_answers({cli::find_lab("directives")}, 0);
-  const fs::path rdf = cli::find_lab("rdf").folder.lexically_relative(cli::course_folder());
+  const Bundle bundle = course_without_answers({find_lab("directives")}, 0);
+  const fs::path rdf = find_lab("rdf").folder.lexically_relative(course_folder());
   CHECK(bundle.contains(rdf / "dcd.hpp"));
   CHECK_FALSE(bundle.contains(rdf / "lab.json"));
   CHECK_FALSE(bundle.contains(rdf / "solution.cu"));

@@ -61,7 +61,7 @@ TEST_CASE("a data set is found among copies, other spellings and a system's own 
   CHECK(clean.train.rows == 3);
   CHECK(clean.train.cols == 2);
 
-  const std::string images = cli::read_file(folder / "train-images-idx3-ubyte");
+  const std::string images = read_file(folder / "train-images-idx3-ubyte");
   user.save("rows/train-images-idx3-ubyte.gz", gzipped(images));
   user.save("rows/._train-images-idx3-ubyte", "resource fork");
   user.save("rows/train-images-idx3-ubyte:Zone.Identifier", "[ZoneTransfer]");

@@ -1,13 +1,8 @@
 #include "cli/arguments/command_line.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "cli/build_config.hpp"
-#include "cli/report_json.hpp"
-#include "cli/terminal.hpp"
+#include "engine/build/build_config.hpp"
 
 namespace warpcamp::cli {
 
@@ -15,6 +10,9 @@ CommandLine::CommandLine() {
   app_.set_version_flag("--version", build_config::version);
   app_.add_option("--workspace", options_.workspace, "The folder with your files and progress")
       ->envname("WARPCAMP_WORKSPACE")
+      ->type_name("DIR");
+  app_.add_option("--course", options_.course, "A further course, with labs of your own")
+      ->envname("WARPCAMP_COURSE")
       ->type_name("DIR");
   app_.require_subcommand(0, 1);
   app_.fallthrough();
@@ -56,18 +54,12 @@ int CommandLine::run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app_.exit(error) == 0 ? 0 : static_cast<int>(Status::bad_usage);
   } catch (const Refusal& refusal) {
-    return refuse(refusal.status, refusal.what());
+    print_refusal(refusal.what(), options_);
+    return static_cast<int>(refusal.status);
   } catch (const std::exception& error) {
-    return refuse(Status::unchecked, error.what());
+    print_refusal(error.what(), options_);
+    return static_cast<int>(Status::unchecked);
   }
-}
-
-int CommandLine::refuse(Status status, const std::string& message) const {
-  std::fflush(stdout);
-  const std::string text = printable(message);
-  fmt::print(stderr, "{}", is_terminal(fileno(stderr)) ? wrapped(text, 0) : text + '\n');
-  if (options_.json) print_json({{"error", message}});
-  return static_cast<int>(status);
 }
 
 }  // namespace warpcamp::cli

@@ -29,8 +29,6 @@ class CommandLine {
   int run(int argc, char** argv);
 
  private:
-  int refuse(Status status, const std::string& message) const;
-
   CLI::App app_{"Warpcamp: a CUDA bootcamp that checks your work.", "warpcamp"};
   Options options_;
   Handler handler_;

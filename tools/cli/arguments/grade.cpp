@@ -1,9 +1,13 @@
-#include "cli/grading/grade.hpp"
+#include "instructor/grading/grade.hpp"
+
+#include <fmt/format.h>
 
 #include <memory>
 
 #include "cli/arguments/command_line.hpp"
-#include "cli/grading/slurm.hpp"
+#include "cli/terminal/terminal.hpp"
+#include "instructor/grading/slurm.hpp"
+#include "student/workspace.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -12,7 +16,10 @@ namespace {
 void add_hidden_grade_commands(CommandLine& line) {
   const auto warrant = std::make_shared<std::string>();
   const auto confine = [warrant](const Options& options) -> Status {
-    run_warden(*warrant, options.passed_on);
+    run_warden(*warrant, options.passed_on, [](std::string_view text) {
+      std::fwrite(text.data(), 1, text.size(), stdout);
+      std::fflush(stdout);
+    });
   };
   line.add(warden_command, "", confine).group("")->add_option("WARRANT", *warrant)->required();
 
@@ -23,7 +30,7 @@ void add_hidden_grade_commands(CommandLine& line) {
   };
   const auto task = std::make_shared<ArrayTask>();
   auto& command = line.add(slurm_task_command, "", [task](const Options&) {
-    run_batch(load_batch(task->batch), task->index, task->count);
+    run_batch(load_batch(task->batch), terminal_control(), task->index, task->count);
     return Status::passed;
   });
   command.group("")->add_option("BATCH", task->batch)->required();
@@ -31,20 +38,30 @@ void add_hidden_grade_commands(CommandLine& line) {
   command.add_option("TASK", task->index)->required();
 }
 
+Status grade_command(const Options& options, GradeOptions own) {
+  own.workspace = Workspace(options.workspace).folder();
+  std::tie(own.device, own.seed, own.sbatch_flags) =
+      std::tie(options.device, options.seed, options.passed_on);
+  const auto [status, summary, scores] = grade_class(course_of(options), own, terminal_control());
+  fmt::print(
+      "{}\nThe scores are in {}, and the points that they come from in rubric.json beside it.\n",
+      printable(summary), display_path(scores));
+  return status;
+}
+
 }  // namespace
 
 void add_grade_commands(CommandLine& line) {
-  Options& options = line.options();
   const auto own = std::make_shared<GradeOptions>();
   auto& grade = line.add("grade", "Grade a class's files; sbatch's flags follow --",
                          [own](const Options& given) { return grade_command(given, *own); });
-  grade.add_option("LAB", options.lab)->required();
+  grade.add_option("LAB", own->lab)->required();
   grade
       .add_option("--submissions", own->submissions,
                   "A zip or folder from Canvas or Moodle, or one folder a student")
       ->required()
       ->type_name("PATH");
-  grade.add_option("--out", options.out, "Where grades and feedback go; the same one resumes")
+  grade.add_option("--out", own->out, "Where grades and feedback go; the same one resumes")
       ->required()
       ->type_name("DIR");
   grade.add_option("--rubric", own->rubric, "The points for a right answer and for each goal")

@@ -1,10 +1,13 @@
+#include <fmt/format.h>
+
 #include <memory>
 
 #include "cli/arguments/command_line.hpp"
 #include "cli/commands/bench.hpp"
-#include "cli/handout/autograde_command.hpp"
-#include "cli/handout/handout_command.hpp"
-#include "cli/reporting/report_command.hpp"
+#include "cli/terminal/terminal.hpp"
+#include "instructor/handout/autograde.hpp"
+#include "instructor/handout/handout.hpp"
+#include "instructor/pages/report.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -36,16 +39,23 @@ void add_bench_command(CommandLine& line) {
 
 void add_report_command(CommandLine& line) {
   const auto own = std::make_shared<ReportOptions>();
-  auto& report = line.add("report", "Make one HTML page from results, grades or workspaces",
-                          [own](const Options&) { return report_command(*own); });
+  auto& report =
+      line.add("report", "Make one HTML page from results, grades or workspaces",
+               [own](const Options& options) {
+                 fmt::print("{}\n", write_report(course_of(options), *own, terminal_control()));
+                 return Status::passed;
+               });
   report.add_option("DIR", own->folder)->required();
   report.add_option("--out", own->out, "The page; DIR/report.html by default")->type_name("FILE");
 }
 
 void add_handout_command(CommandLine& line) {
   const auto own = std::make_shared<HandoutOptions>();
-  auto& handout = line.add("handout", "Copy the course without its answers",
-                           [own](const Options&) { return handout_command(*own); });
+  auto& handout =
+      line.add("handout", "Copy the course without its answers", [own](const Options& options) {
+        fmt::print("{}", wrapped(write_handout(course_of(options), *own), 0));
+        return Status::passed;
+      });
   handout.add_option("DIR", own->folder, "A new or an empty folder");
   handout.add_option("LAB", own->labs, "Labs or tracks; all by default");
   auto* hints =
@@ -63,14 +73,23 @@ void add_handout_command(CommandLine& line) {
 // Only the scripts of a Gradescope zip call this, so it is in no group of the help.
 void add_autograde_command(CommandLine& line) {
   const auto own = std::make_shared<AutogradeOptions>();
-  auto& autograde = line.add(
-      "autograde", "Grade one upload for Gradescope",
-      [own](const Options& options) { return autograde_command(*own, options.passed_on); });
-  autograde.group("");
-  autograde.add_option("--rubrics", own->rubrics)->required();
-  autograde.add_flag("--prepare", own->prepare);
-  autograde.add_option("--submission", own->submission);
-  autograde.add_option("--results", own->results);
+  const auto only_build = std::make_shared<bool>(false);
+  auto& command = line.add("autograde", "Grade one upload for Gradescope",
+                           [own, only_build](const Options& options) {
+                             const Course course = course_of(options);
+                             if (*only_build) {
+                               for (const Lab& lab : course.labs())
+                                 Runner{lab, 0, {}, terminal_control()}.prepare(true);
+                             } else {
+                               autograde(course, *own, options.passed_on);
+                             }
+                             return Status::passed;
+                           });
+  command.group("");
+  command.add_option("--rubrics", own->rubrics)->required();
+  command.add_flag("--prepare", *only_build);
+  command.add_option("--submission", own->submission);
+  command.add_option("--results", own->results);
 }
 
 }  // namespace

@@ -21,8 +21,9 @@ void add_setup_commands(CommandLine& line) {
       ->excludes("--json");
 
   const auto wanted = std::make_shared<NotebookOptions>();
-  auto& notebooks = line.add("notebooks", "Write the lessons as Jupyter notebooks",
-                             [wanted](const Options&) { return notebooks_command(*wanted); });
+  auto& notebooks = line.add(
+      "notebooks", "Write the lessons as Jupyter notebooks",
+      [wanted](const Options& options) { return notebooks_command(course_of(options), *wanted); });
   notebooks.add_option("DIR", wanted->folder)->required();
   notebooks.add_option("LAB", wanted->labs, "Only these labs");
   notebooks

@@ -1,4 +1,5 @@
 #include "cli/arguments/command_line.hpp"
+#include "cli/terminal/terminal.hpp"
 
 namespace warpcamp::cli {
 
@@ -17,7 +18,8 @@ void add_student_commands(CommandLine& line) {
   line.add_device(add_for_lab("watch", "Check your file each time you save it", watch_command));
 
   auto& check =
-      add_for_lab("check", "Build your file, check it, and explain what is wrong", check_command);
+      add_for_lab("check", "Build your file, check it, and explain what is wrong",
+                  [](const Options& given) { return check_command(given, terminal_control()); });
   auto* file =
       check.add_option("--file", options.file, "Check this file instead of the workspace's");
   auto* solution =

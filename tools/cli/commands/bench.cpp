@@ -3,16 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <nlohmann/json.hpp>
 
-#include "cli/passes.hpp"
-#include "cli/report_json.hpp"
-#include "cli/report_text.hpp"
-#include "cli/reporting/comparison.hpp"
-#include "cli/terminal.hpp"
-#include "cli/workspace.hpp"
+#include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
+#include "engine/report/report_json.hpp"
+#include "engine/report/report_text.hpp"
+#include "instructor/bench/comparison.hpp"
+#include "instructor/bench/ladder_timing.hpp"
+#include "student/workspace.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -24,96 +23,45 @@ std::string table_text(const Lab& lab, const std::vector<BenchRow>& rows) {
   std::string text;
   std::string workload;
   for (const BenchRow& row : rows) {
-    const Figures& figures = row.figures;
+    const Metrics& figures = row.figures;
     if (std::exchange(workload, row.workload) != row.workload) {
       text += fmt::format("\n{}   {}\n", styled(lab.id, Style::bold), row.workload);
       text += fmt::format(layout, "", "time", "spread", "rate", "vs peer", "of ceiling");
     }
-    const auto cell = [&](const char* figure, double scale, int decimals, char unit) {
+    const auto cell = [&](Metric figure, double scale, int decimals, char unit) {
       return figures.contains(figure)
                  ? fmt::format("{:.{}f}{}", scale * figures.at(figure), decimals, unit)
                  : "-";
     };
-    text +=
-        fmt::format(layout, row.is_peer() ? "vendor: " + lab.peer : row.name,
-                    duration_text(row.seconds()), cell("spread", 100, 1, '%'), rate_text(figures),
-                    cell("share_of_peer", 1, 3, 'x'), cell("share_of_ceiling", 100, 0, '%'));
-    if (figures.contains("efficiency")) {
-      text += fmt::format("    scaling efficiency {}\n", cell("efficiency", 100, 0, '%'));
+    text += fmt::format(layout, row.is_peer() ? "vendor: " + lab.peer : row.name,
+                        duration_text(row.seconds()), cell(Metric::spread, 100, 1, '%'),
+                        rate_text(figures), cell(Metric::share_of_peer, 1, 3, 'x'),
+                        cell(Metric::share_of_ceiling, 100, 0, '%'));
+    if (figures.contains(Metric::efficiency)) {
+      text += fmt::format("    scaling efficiency {}\n", cell(Metric::efficiency, 100, 0, '%'));
     }
   }
   return text;
 }
 
-struct LabResult {
-  Status status = Status::passed;
-  BenchResult timed;  ///< only the rows that have a time
-  std::vector<std::string> notes;
-};
-
-// A handout has no ladder, so there the student's own file takes its place beside the peer.
-std::vector<Implementation> bench_entrants(const Lab& lab, const Workspace& workspace) {
-  if (fs::exists(lab.solution().source)) return lab.ladder();
-  if (!fs::exists(workspace.file_for(lab))) return {};
-  std::vector<Implementation> entrants = {{"yours", workspace.file_for(lab)}};
-  if (const auto vendor = lab.vendor()) entrants.push_back(*vendor);
-  return entrants;
-}
-
-LabResult bench_lab(const Runner& runner, const Probe& gpu, const Options& options,
-                    const fs::path& out) {
-  const auto ladder = bench_entrants(runner.lab, Workspace(options.workspace));
-  if (ladder.empty()) return {.notes = {"You have not begun " + runner.lab.id + " yet."}};
-  runner.prepare(false);
-  const Progress progress("Timing the ladder of " + runner.lab.id);
-  // Earlier results stay in place until there are new ones to replace them.
-  const TemporaryFolder temporary;
-  const fs::path draft = temporary.path() / "results.json";
-  Pass pass{.target = gpu_target(gpu), .task = Task::bench, .benchmark_flags = options.passed_on};
-  pass.benchmark_flags.insert(pass.benchmark_flags.end(),
-                              {"--benchmark_out_format=json", "--benchmark_out=" + draft.string()});
-  const Response response = runner.run(pass, ladder);
-  if (response.nothing_to_time) return {.notes = {runner.lab.id + " has nothing to time."}};
-  const auto& outcomes = response.outcomes;
-
-  LabResult result;
-  for (std::size_t i = 0; i < ladder.size(); ++i) {
-    if (outcomes[i].passed()) continue;
-    const bool is_wrong = outcomes[i].unchecked.empty();
-    if (is_wrong) result.status = Status::failed;
-    result.notes.push_back(fmt::format(
-        "{}/{} {}. {}", runner.lab.id, ladder[i].name, is_wrong ? "FAILED" : "was skipped",
-        is_wrong ? outcomes[i].findings.front().message : outcomes[i].unchecked));
-  }
-  // Google Benchmark's file is the record, so what is printed is read back from it.
-  if (fs::exists(draft)) result.timed = read_bench_result(draft).value_or(BenchResult{});
-  std::erase_if(result.timed.rows, std::not_fn(&BenchRow::is_timed));
-  if (result.timed.rows.empty()) {
-    result.status = combined(result.status, Status::unchecked);
-  } else {
-    write_file(out / (runner.lab.id + ".json"), read_file(draft));
-  }
-  return result;
-}
-
-json lab_result_json(const Lab& lab, const LabResult& result) {
+json lab_result_json(const Lab& lab, const TimedLadder& result) {
   json rows = json::array();
   for (const BenchRow& row : result.timed.rows) {
-    rows.emplace_back(row.figures).update({{"name", row.name}, {"workload", row.workload}});
+    rows.emplace_back(metrics_json(row.figures))
+        .update({{"name", row.name}, {"workload", row.workload}});
   }
   return {{"id", lab.id}, {"peer", lab.peer}, {"rows", rows}, {"notes", result.notes}};
 }
 
 // Adds the comparison to `document`, or prints it.
-Status show_comparison(const Comparison& comparison, const Options& options, json& document) {
+Status show_comparison(const BenchComparison& comparison, const Options& options, json& document) {
   document["comparison"] = comparison_json(comparison);
-  if (!options.json) fmt::print("{}", comparison_text(comparison));
+  if (!options.json) fmt::print("{}", comparison_text(comparison, terminal_layout()));
   return comparison.status();
 }
 
-Status compare_stored(const std::vector<BenchResult>& old, const Options& options,
-                      const CompareOptions& compare) {
-  const auto fresh = read_side(compare.stored, options.labs);
+Status compare_stored(const std::vector<BenchResult>& old, const std::vector<BenchResult>& fresh,
+                      const Options& options, const CompareOptions& compare) {
   for (const BenchResult& result : fresh) {
     if (!compare.across_gpus) require_same_gpu(old, result.gpu);
   }
@@ -126,13 +74,18 @@ Status compare_stored(const std::vector<BenchResult>& old, const Options& option
 }  // namespace
 
 Status bench_command(const Options& options, const CompareOptions& compare) {
-  std::vector<Lab> labs = options.labs.empty() ? course_labs() : std::vector<Lab>{};
-  std::ranges::transform(options.labs, std::back_inserter(labs), find_lab);
+  const Course course = course_of(options);
+  const std::vector<Lab> labs = course.chosen(options.labs);
+  const auto side = [&](const std::string& place) {
+    auto results = place.empty() ? std::vector<BenchResult>{} : read_side(place, options.labs);
+    course.sort(results, &BenchResult::lab);
+    return results;
+  };
   const bool compares = !compare.old.empty();
-  const auto old = compares ? read_side(compare.old, options.labs) : std::vector<BenchResult>{};
-  if (!compare.stored.empty()) return compare_stored(old, options, compare);
+  const auto old = side(compare.old);
+  if (!compare.stored.empty()) return compare_stored(old, side(compare.stored), options, compare);
 
-  const Devices devices = choose_devices(DeviceChoice::gpu);
+  const Devices devices = choose_devices(DeviceChoice::gpu, terminal_control());
   if (!devices.gpu)
     throw Refusal(Status::unchecked, "Only a GPU can be timed. " + devices.why_none());
   const std::string& gpu_name = devices.gpu->device.name;
@@ -148,7 +101,9 @@ Status bench_command(const Options& options, const CompareOptions& compare) {
   json document = {{"gpu", gpu_name}, {"seed", seed}, {"labs", json::array()}};
   std::vector<BenchResult> fresh;
   for (const Lab& lab : labs) {
-    const LabResult result = bench_lab({lab, seed, workspace.cache()}, *devices.gpu, options, out);
+    const TimedLadder result =
+        time_ladder({lab, seed, workspace.cache(), terminal_control()}, *devices.gpu,
+                    workspace.file_for(lab), options.passed_on, out);
     status = combined(status, result.status);
     if (!result.timed.rows.empty()) fresh.push_back(result.timed);
     document["labs"].push_back(lab_result_json(lab, result));

@@ -3,16 +3,16 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/commands.hpp"
-#include "cli/passes.hpp"
-#include "cli/report_json.hpp"
-#include "cli/report_text.hpp"
-#include "cli/student/choice.hpp"
-#include "cli/terminal.hpp"
+#include "cli/commands/terminal_student.hpp"
+#include "cli/terminal/terminal.hpp"
+#include "engine/check/passes.hpp"
+#include "engine/report/report_json.hpp"
+#include "engine/report/report_text.hpp"
 
 namespace warpcamp::cli {
 namespace {
 
-Report check_and_print(const Lab& lab, const fs::path& file, const CheckSettings& settings) {
+Report check_and_print(const Runner& runner, const fs::path& file, const CheckSettings& settings) {
   std::string shown;
   const auto show_verdict = [&](const Report& report) {
     if (report.devices.simulator && !report.devices.no_gpu_reason.empty()) {
@@ -22,18 +22,18 @@ Report check_and_print(const Lab& lab, const fs::path& file, const CheckSettings
                  Style::dim));
     }
     // Timing may add a note to a verdict that is on the screen already, or overturn it.
-    const std::string text = verdict_text(report);
+    const std::string text = verdict_text(report, terminal_layout());
     fmt::print("{}", text.starts_with(shown) ? text.substr(shown.size()) : text);
     std::fflush(stdout);
     shown = text;
   };
-  Report report = check_file(lab, file, settings, show_verdict);
+  Report report = check_file(runner, file, settings, show_verdict);
   show_verdict(report);
-  fmt::print("{}", goals_text(report));
+  fmt::print("{}", goals_text(report, terminal_layout()));
   return report;
 }
 
-std::string what_next(Student& student, const Report& report) {
+std::string what_next(TerminalStudent& student, const Report& report) {
   const Lab& lab = report.lab;
   const LabRecord record = student.record().of(lab.id);
   if (report.status() == Status::passed && !lab.track.empty()) {
@@ -51,21 +51,21 @@ std::string what_next(Student& student, const Report& report) {
 
 }  // namespace
 
-Status check_command(const Options& options) {
-  Student student(options.workspace);
-  const Lab lab = chosen_lab(options, student);
+Status check_command(const Options& options, const Control& control) {
+  TerminalStudent student(options, control);
+  const Lab lab = student.chosen_lab();
   if (!options.input.empty() && !fs::exists(options.input)) {
     throw Refusal(Status::bad_usage, "There is no " + options.input + " to use as input.");
   }
-  const fs::path file = chosen_file(options, lab, student.workspace());
+  const fs::path file = student.chosen_file(lab);
   const bool counts = student.owns(lab, file);
   if (counts) student.work_on(lab);
 
-  const CheckSettings settings{
-      options.device, options.seed.value_or(fresh_seed()), options.thorough,
-      options.input,  student.workspace().cache(),         student.workspace().pictures()};
+  const Runner runner = student.runner_for(lab, options.seed.value_or(fresh_seed()));
+  const CheckSettings settings{options.device, options.thorough, options.input,
+                               student.workspace().pictures()};
   const Report report =
-      options.json ? check_file(lab, file, settings) : check_and_print(lab, file, settings);
+      options.json ? check_file(runner, file, settings) : check_and_print(runner, file, settings);
   if (counts) student.record_check(report);
   if (options.json) {
     print_json(report_json(report));

@@ -1,18 +1,21 @@
-// One function for each command; main.cpp only turns the command line into Options.
+// One function for each command; arguments/ only turns the command line into Options.
 #pragma once
 
 #include <cstdint>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/check.hpp"
-#include "cli/status.hpp"
+#include "common/status.hpp"
+#include "engine/check/check.hpp"
+#include "engine/course/course.hpp"
 
 namespace warpcamp::cli {
 
 struct Options {
   std::string workspace;
+  std::string course;
   bool json = false;
   DeviceChoice device = DeviceChoice::automatic;
   std::optional<std::uint64_t> seed;
@@ -31,6 +34,14 @@ struct Options {
   std::vector<std::string> passed_on;  ///< what follows `--`
 };
 
+Course course_of(const Options& options);
+
+/// Prints `document` on standard output, with its `format`.
+void print_json(nlohmann::json document);
+
+/// Says on standard error, and in JSON if that is asked for, why a command has ended.
+void print_refusal(const std::string& message, const Options& options);
+
 Status next_command(const Options& options);
 Status list_command(const Options& options);
 Status lesson_command(const Options& options);
@@ -39,7 +50,7 @@ Status solution_command(const Options& options);
 Status reset_command(const Options& options);
 Status watch_command(const Options& options);
 Status profile_command(const Options& options);
-Status check_command(const Options& options);
+Status check_command(const Options& options, const Control& control);
 Status run_command(const Options& options);
 Status new_command(const Options& options);
 Status verify_command(const Options& options);

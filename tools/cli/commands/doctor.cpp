@@ -4,17 +4,17 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/setup.hpp"
-#include "cli/doctor/diagnosis.hpp"
-#include "cli/doctor/needs.hpp"
-#include "cli/doctor/survey.hpp"
-#include "cli/report_json.hpp"
-#include "cli/terminal.hpp"
-#include "cli/workspace.hpp"
+#include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
+#include "doctor/diagnosis.hpp"
+#include "doctor/needs.hpp"
+#include "doctor/survey.hpp"
+#include "student/workspace.hpp"
 
 namespace warpcamp::cli {
-namespace doctor {
 namespace {
+
+using namespace doctor;
 
 void print_fact(std::string_view name, const std::string& value) {
   fmt::print("  {:<11}{}\n", name, printable(value));
@@ -64,7 +64,7 @@ std::string where_text(const Readiness& ready) {
   return text;
 }
 
-void print_diagnosis(const Machine& machine) {
+void print_diagnosis(const Machine& machine, const Course& course) {
   print_facts(machine);
   for (const Problem& problem : diagnose(machine)) print_problem(problem);
 
@@ -73,23 +73,23 @@ void print_diagnosis(const Machine& machine) {
   print_fact("GPU", trial_text(machine.gpu_compile, machine.gpu_launch));
 
   std::map<std::string, std::vector<std::string>> groups;
-  for (const Lab& lab : course_labs()) {
-    groups[where_text(readiness(needs_of(lab), machine))].push_back(lab.id);
+  for (const Lab& lab : course.labs()) {
+    groups[where_text(readiness(lab, machine))].push_back(lab.id);
   }
   for (const auto& [where, ids] : groups) {
     fmt::print("\n{}\n{}", styled(where, Style::bold), wrapped(join(ids, ", "), 2));
   }
 }
 
-nlohmann::json diagnosis_json(const Machine& machine, bool is_ready) {
+nlohmann::json diagnosis_json(const Machine& machine, const Course& course, bool is_ready) {
   auto problems = nlohmann::json::array();
   for (const auto& [id, cause, fix, command, minor] : diagnose(machine)) {
     problems.push_back(
         {{"id", id}, {"cause", cause}, {"fix", fix}, {"command", command}, {"minor", minor}});
   }
   auto labs = nlohmann::json::array();
-  for (const Lab& lab : course_labs()) {
-    const Readiness ready = readiness(needs_of(lab), machine);
+  for (const Lab& lab : course.labs()) {
+    const Readiness ready = readiness(lab, machine);
     labs.push_back({{"id", lab.id},
                     {"devices", ready.devices},
                     {"missing", ready.missing},
@@ -102,23 +102,23 @@ nlohmann::json diagnosis_json(const Machine& machine, bool is_ready) {
 }
 
 }  // namespace
-}  // namespace doctor
 
 Status doctor_command(const Options& options, const DoctorOptions& own) {
+  const Course course = course_of(options);
   if (own.table) {
-    fmt::print("{}", doctor::device_page(course_labs()));
+    fmt::print("{}", device_page(course.labs()));
     return Status::passed;
   }
-  const doctor::Machine machine = own.report.empty()
-                                      ? doctor::survey(Workspace(options.workspace).folder())
-                                      : doctor::read_machine(own.report);
+  const Machine machine = own.report.empty()
+                              ? survey(Workspace(options.workspace).folder(), terminal_control())
+                              : read_machine(own.report);
   const bool on_gpu = machine.gpu_launch.worked && options.device != DeviceChoice::simulator;
   const bool on_simulator = machine.simulator_launch.worked && options.device != DeviceChoice::gpu;
   const bool is_ready = machine.workspace_is_writable && (on_gpu || on_simulator);
   if (options.json) {
-    print_json(doctor::diagnosis_json(machine, is_ready));
+    print_json(diagnosis_json(machine, course, is_ready));
   } else {
-    doctor::print_diagnosis(machine);
+    print_diagnosis(machine, course);
   }
   return is_ready ? Status::passed : Status::unchecked;
 }

@@ -1,19 +1,19 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/student/choice.hpp"
-#include "cli/student/views.hpp"
-#include "cli/terminal.hpp"
+#include "cli/commands/terminal_student.hpp"
+#include "cli/commands/views.hpp"
+#include "cli/terminal/terminal.hpp"
 
 namespace warpcamp::cli {
 
 Status lesson_command(const Options& options) {
-  Student student(options.workspace);
-  const Lab lab = chosen_lab(options, student);
+  TerminalStudent student(options);
+  const Lab lab = student.chosen_lab();
   // Looking something up in an earlier lesson is not going back to that lab.
   if (!student.record().of(lab.id).passed) student.work_on(lab);
   fmt::print("{}\n", lesson_text(student, lab));
-  student.workspace().open(lab);
+  student.open(lab);
   fmt::print("Your file is {}. If you get stuck, try {}.\n",
              styled(printable(display_path(student.workspace().file_for(lab))), Style::bold),
              student.command("hint " + lab.id));
@@ -21,8 +21,8 @@ Status lesson_command(const Options& options) {
 }
 
 Status hint_command(const Options& options) {
-  Student student(options.workspace);
-  fmt::print("{}", take_hint(student, chosen_lab(options, student)));
+  TerminalStudent student(options);
+  fmt::print("{}", take_hint(student, student.chosen_lab()));
   return Status::passed;
 }
 

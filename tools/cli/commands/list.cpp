@@ -3,19 +3,18 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/commands.hpp"
-#include "cli/report_json.hpp"
-#include "cli/student/views.hpp"
+#include "cli/commands/views.hpp"
 
 namespace warpcamp::cli {
 
 Status list_command(const Options& options) {
-  Student student(options.workspace);
+  TerminalStudent student(options);
   if (!options.json) {
     fmt::print("{}", course_text(student));
     return Status::passed;
   }
   auto labs = nlohmann::json::array();
-  for (const Lab& lab : course_labs()) {
+  for (const Lab& lab : student.course().labs()) {
     const LabRecord record = student.record().of(lab.id);
     labs.push_back(
         {{"id", lab.id},

@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/student/views.hpp"
-#include "cli/terminal.hpp"
+#include "cli/commands/views.hpp"
+#include "cli/terminal/terminal.hpp"
 
 namespace warpcamp::cli {
 
 Status next_command(const Options& options) {
-  Student student(options.workspace);
+  TerminalStudent student(options);
   const bool is_new = student.record().current.empty();
   Lab lab = student.current();
   if (student.record().of(lab.id).passed) {
@@ -20,7 +20,7 @@ Status next_command(const Options& options) {
     }
     lab = *next;
   }
-  student.workspace().open(lab);
+  student.open(lab);
   student.work_on(lab);
 
   if (is_new) {

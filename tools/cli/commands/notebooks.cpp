@@ -1,18 +1,15 @@
 #include <fmt/format.h>
 
 #include "cli/commands/setup.hpp"
-#include "cli/notebook.hpp"
+#include "student/notebook.hpp"
 
 namespace warpcamp::cli {
 
-Status notebooks_command(const NotebookOptions& own) {
+Status notebooks_command(const Course& course, const NotebookOptions& own) {
   if (fs::exists(own.folder) && !fs::is_directory(own.folder)) {
     throw Refusal(Status::bad_usage, own.folder + " is a file. Name a folder for the notebooks.");
   }
-  std::vector<Lab> labs = own.labs.empty() ? course_labs() : std::vector<Lab>();
-  for (const std::string& id : own.labs) labs.push_back(find_lab(id));
-
-  for (const Lab& lab : labs) {
+  for (const Lab& lab : course.chosen(own.labs)) {
     // Numbered, so that a file browser shows them in the course's order.
     const fs::path path =
         fs::path(own.folder) / lab.track / fmt::format("{:02}-{}.ipynb", lab.number, lab.id);

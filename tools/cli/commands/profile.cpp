@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/profile/limit.hpp"
-#include "cli/profile/nsight.hpp"
-#include "cli/report_text.hpp"
-#include "cli/source.hpp"
-#include "cli/student/choice.hpp"
-#include "cli/terminal.hpp"
+#include "cli/commands/terminal_student.hpp"
+#include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
+#include "engine/course/source.hpp"
+#include "engine/report/report_text.hpp"
+#include "profile/limit.hpp"
+#include "profile/nsight.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -24,7 +24,8 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const fs::path& file, con
                        .advice = limit.advice,
                        .file = limit.file.empty() ? display_path(file) : limit.file,
                        .line = limit.line,
-                       .picture = limit.picture});
+                       .picture = limit.picture},
+                      terminal_layout());
 }
 
 std::string kernels_text(const std::vector<ProfiledKernel>& kernels) {
@@ -45,7 +46,7 @@ std::string kernels_text(const std::vector<ProfiledKernel>& kernels) {
 }
 
 Status refuse_to_profile(const Report& report) {
-  fmt::print("{}", verdict_text(report));
+  fmt::print("{}", verdict_text(report, terminal_layout()));
   if (report.status() == Status::failed)
     fmt::print("Only code that is right is worth profiling.\n");
   return report.status();
@@ -58,7 +59,7 @@ Status profile_on_simulator(const Runner& runner, Report report) {
   }
   runner.prepare(true);
   {
-    const Progress progress("Counting on the simulator");
+    const Activity activity(runner.control, "Counting on the simulator");
     report.outcome = runner.run(counting_pass(), {{"yours", report.file}}).outcomes.front();
   }
   if (!report.outcome.passed()) return refuse_to_profile(report);
@@ -71,13 +72,15 @@ Status profile_on_simulator(const Runner& runner, Report report) {
 }  // namespace
 
 Status profile_command(const Options& options) {
-  Student student(options.workspace);
-  const Lab lab = chosen_lab(options, student);
-  const fs::path file = chosen_file(options, lab, student.workspace());
+  TerminalStudent student(options);
+  const Lab lab = student.chosen_lab();
+  const fs::path file = student.chosen_file(lab);
   read_source(file);
-  const Runner runner{lab, fresh_seed(), student.workspace().cache()};
-  Report report{
-      .lab = lab, .file = file, .seed = runner.seed, .devices = choose_devices(options.device)};
+  const Runner runner = student.runner_for(lab, fresh_seed());
+  Report report{.lab = lab,
+                .file = file,
+                .seed = runner.seed,
+                .devices = choose_devices(options.device, runner.control)};
   if (!report.devices.any()) throw Refusal(Status::unchecked, report.devices.why_none());
   if (!report.devices.gpu) return profile_on_simulator(runner, report);
 

@@ -1,14 +1,16 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/terminal.hpp"
-#include "cli/workspace.hpp"
+#include "cli/commands/terminal_student.hpp"
+#include "cli/terminal/terminal.hpp"
 
 namespace warpcamp::cli {
 
 Status reset_command(const Options& options) {
-  const Lab lab = find_lab(options.lab);
-  const Workspace workspace(options.workspace);
+  TerminalStudent student(options);
+  const Lab lab = student.chosen_lab();
+  const Workspace& workspace = student.workspace();
+  student.open(lab);
   const std::string file = printable(display_path(workspace.file_for(lab)));
   if (const auto backup = workspace.reset(lab)) {
     fmt::print("{} is the starter again.\nYour version is kept as {}\n", file,

@@ -3,28 +3,29 @@
 #include <cstring>
 
 #include "cli/commands/commands.hpp"
-#include "cli/installation.hpp"
-#include "cli/passes.hpp"
-#include "cli/report_text.hpp"
-#include "cli/source.hpp"
-#include "cli/terminal.hpp"
-#include "cli/workspace.hpp"
+#include "cli/terminal/terminal.hpp"
 #include "common/process.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/check/passes.hpp"
+#include "engine/course/source.hpp"
+#include "engine/report/report_text.hpp"
+#include "student/workspace.hpp"
 
 namespace warpcamp::cli {
 
 Status run_command(const Options& options) {
   read_source(options.file);
-  const Devices devices = choose_devices(options.device);
+  const Control control = terminal_control();
+  const Devices devices = choose_devices(options.device, control);
   if (!devices.any()) throw Refusal(Status::unchecked, devices.why_none());
   if (!devices.gpu) {
     if (!devices.no_gpu_reason.empty()) {
       fmt::print(stderr, "No GPU, so this is the simulator. Its clock is not real.\n");
     }
-    ensure_built({"warpcamp_simulator"});
+    ensure_built({"warpcamp_simulator"}, control);
   }
   auto [program, outcome] = [&] {
-    const Progress progress("Compiling " + options.file);
+    const Activity activity(control, "Compiling " + options.file);
     return compile_program(options.file,
                            devices.gpu ? gpu_target(*devices.gpu) : simulator_debug_target,
                            Workspace(options.workspace).cache());
@@ -32,8 +33,8 @@ Status run_command(const Options& options) {
   if (!outcome.unchecked.empty()) throw Refusal(Status::unchecked, outcome.unchecked);
   name_real_files(outcome, options.file, nullptr);
   for (const Finding& finding : outcome.passed() ? outcome.warnings : outcome.findings) {
-    fmt::print(stderr, "{}\n{}",
-               outcome.passed() ? "Warning:" : "It does not compile:", finding_text(finding));
+    fmt::print(stderr, "{}\n{}", outcome.passed() ? "Warning:" : "It does not compile:",
+               finding_text(finding, terminal_layout()));
   }
   if (!outcome.passed()) return Status::failed;
 

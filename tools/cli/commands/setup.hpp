@@ -21,6 +21,6 @@ struct NotebookOptions {
   std::string repository;  ///< where the notebooks clone the course from, if they do
 };
 
-Status notebooks_command(const NotebookOptions& own);
+Status notebooks_command(const Course& course, const NotebookOptions& own);
 
 }  // namespace warpcamp::cli

@@ -4,11 +4,11 @@
 #include <iostream>
 
 #include "cli/commands/commands.hpp"
-#include "cli/source.hpp"
-#include "cli/student/choice.hpp"
-#include "cli/student/comparison.hpp"
-#include "cli/terminal.hpp"
+#include "cli/commands/terminal_student.hpp"
+#include "cli/terminal/difference.hpp"
+#include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
+#include "engine/course/source.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -28,8 +28,8 @@ bool wants_answer_early(const Lab& lab) {
 }  // namespace
 
 Status solution_command(const Options& options) {
-  Student student(options.workspace);
-  const Lab lab = chosen_lab(options, student);
+  TerminalStudent student(options);
+  const Lab lab = student.chosen_lab();
   const fs::path solution = solution_of(lab);
   const fs::path own = student.workspace().file_for(lab);
   const std::string own_text = read_source(fs::exists(own) ? own : lab.starter().source);

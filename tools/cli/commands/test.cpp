@@ -1,8 +1,9 @@
-#include "cli/build_config.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/installation.hpp"
+#include "cli/terminal/terminal.hpp"
 #include "common/machine.hpp"
 #include "common/process.hpp"
+#include "engine/build/build_config.hpp"
+#include "engine/build/installation.hpp"
 
 namespace warpcamp::cli {
 
@@ -12,7 +13,7 @@ Status test_command(const Options& options) {
     throw Refusal(Status::unchecked,
                   "This copy of the course has no tests. Try `warpcamp doctor`.");
   }
-  ensure_built({options.all ? "all" : "warpcamp_quick_tests"});
+  ensure_built({options.all ? "all" : "warpcamp_quick_tests"}, terminal_control());
   Command command{.arguments = {build_config::ctest, "--test-dir", build_config::build_folder,
                                 "--output-on-failure", "--no-tests=error", "--parallel",
                                 std::to_string(parallel_jobs())},

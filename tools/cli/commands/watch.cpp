@@ -2,17 +2,16 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <thread>
 
 #include "cli/commands/commands.hpp"
-#include "cli/installation.hpp"
-#include "cli/passes.hpp"
-#include "cli/student/choice.hpp"
-#include "cli/student/keyboard.hpp"
-#include "cli/student/saves.hpp"
-#include "cli/student/views.hpp"
-#include "cli/terminal.hpp"
-#include "common/process.hpp"
+#include "cli/commands/terminal_student.hpp"
+#include "cli/commands/views.hpp"
+#include "cli/terminal/keyboard.hpp"
+#include "cli/terminal/terminal.hpp"
+#include "student/saves.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -20,28 +19,30 @@ namespace {
 constexpr std::chrono::milliseconds poll_interval{150};
 constexpr std::chrono::seconds longest_save{2};
 
-// A check is a process of its own, so that a newer save or a key can stop it at any point.
+// A check has a thread of its own, so that a newer save or a key can cancel it at any point.
 class RunningCheck {
  public:
-  explicit RunningCheck(std::vector<std::string> arguments)
-      : process_({.arguments = std::move(arguments),
-                  .environment = {{"TMPDIR", scratch_.path()}},
-                  .captured = false}) {}
-  RunningCheck(const RunningCheck&) = delete;
-  RunningCheck& operator=(const RunningCheck&) = delete;
-  ~RunningCheck() { process_.stop(); }
+  explicit RunningCheck(const Options& options)
+      : thread_([this, options](const std::stop_token& stop) {
+          try {
+            check_command(options, {terminal_control().on_event, stop});
+          } catch (const std::exception& error) {
+            if (!stop.stop_requested()) print_refusal(error.what(), options);
+          }
+          has_ended_ = true;
+        }) {}
 
-  bool has_ended() const { return process_.has_ended(); }
+  bool has_ended() const { return has_ended_; }
 
  private:
-  TemporaryFolder scratch_;  // A check that is stopped cannot clear up after itself.
-  Process process_;
+  std::atomic<bool> has_ended_ = false;
+  std::jthread thread_;
 };
 
 class Watch {
  public:
   explicit Watch(const Options& options)
-      : device_(options.device), student_(options.workspace), lab_(chosen_lab(options, student_)) {}
+      : options_(options), student_(options), lab_(student_.chosen_lab()) {}
 
   void run() {
     open(lab_);
@@ -73,13 +74,9 @@ class Watch {
   void open(const Lab& lab) {
     check_.reset();
     lab_ = lab;
-    student_.workspace().open(lab_);
+    student_.open(lab_);
     student_.work_on(lab_);
     saves_.emplace(student_.workspace().folder());
-    // Built here, since a save would stop a check that was building, and throw its work away.
-    const Runner runner{lab_, 0, student_.workspace().cache()};
-    if (has_simulator()) runner.prepare(true);
-    if (choose_devices(device_).gpu) runner.prepare(false);
     start_check();
   }
 
@@ -88,13 +85,11 @@ class Watch {
     fmt::print("{}{}{}: {}\n\n", is_terminal(STDOUT_FILENO) ? "\033[H\033[2J" : "\n",
                track_text(student_, lab_.track), styled(lab_.id, Style::bold), lab_.title);
     std::fflush(stdout);
-    const char* device = device_ == DeviceChoice::gpu         ? "gpu"
-                         : device_ == DeviceChoice::simulator ? "sim"
-                                                              : "auto";
     // With --file, a file that is missing for a moment is not replaced by the starter.
-    check_.emplace(std::vector<std::string>{command_line_program(), "check", lab_.id, "--file",
-                                            file(), "--device", device, "--workspace",
-                                            student_.workspace().folder()});
+    Options check = options_;
+    check.lab = lab_.id;
+    check.file = file();
+    check_.emplace(check);
   }
 
   void show_keys() {
@@ -140,7 +135,7 @@ class Watch {
     };
     if (std::ranges::any_of(saved, concerns_this_lab)) return start_check();
     if (saved.empty()) return;
-    for (const Lab& lab : course_labs()) {
+    for (const Lab& lab : student_.course().labs()) {
       if (std::ranges::count(saved, student_.workspace().file_for(lab)) > 0) return open(lab);
     }
   }
@@ -156,8 +151,8 @@ class Watch {
     }
   }
 
-  DeviceChoice device_;
-  Student student_;
+  const Options& options_;
+  TerminalStudent student_;
   Lab lab_;
   Keyboard keyboard_;
   std::string keys_;

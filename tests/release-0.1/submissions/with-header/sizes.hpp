@@ -1,0 +1,3 @@
+#pragma once
+
+constexpr int my_block_size = 256;

@@ -1,0 +1,63 @@
+#include "cli/commands/terminal_student.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "common/text.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+// Nothing, if the environment says the same.
+std::string flag_for(const char* flag, const std::string& value, const char* variable) {
+  const char* from_environment = std::getenv(variable);
+  if (value.empty() || (from_environment != nullptr && value == from_environment)) return {};
+  return fmt::format(" {} {}", flag, shell_word(value));
+}
+
+}  // namespace
+
+TerminalStudent::TerminalStudent(const Options& options, Control control)
+    : Student(course_of(options), Workspace(options.workspace), std::move(control)),
+      options_(options) {}
+
+Lab TerminalStudent::chosen_lab() {
+  if (!options_.lab.empty()) return course().find(options_.lab);
+  if (!options_.file.empty()) return course().find(fs::path(options_.file).stem());
+  return current();
+}
+
+fs::path TerminalStudent::chosen_file(const Lab& lab) const {
+  if (!options_.file.empty()) return options_.file;
+  if (options_.solution) return solution_of(lab);
+  if (options_.starter) return lab.starter().source;
+  if (open(lab)) {
+    fmt::print(stderr, "Created {} from the starter. That is the file to edit.\n",
+               printable(display_path(workspace().file_for(lab))));
+  }
+  return workspace().file_for(lab);
+}
+
+std::string TerminalStudent::command(const std::string& words) const {
+  const std::string text =
+      printable(program_name() + (words.empty() ? "" : ' ' + words) +
+                flag_for("--workspace", options_.workspace, "WARPCAMP_WORKSPACE") +
+                flag_for("--course", options_.course, "WARPCAMP_COURSE"));
+  return has_colour() ? styled(text, Style::cyan) : '`' + text + '`';
+}
+
+std::string program_name() {
+  std::error_code unreadable;
+  return fs::is_regular_file("warpcamp", unreadable) ? "./warpcamp" : "warpcamp";
+}
+
+fs::path solution_of(const Lab& lab) {
+  if (fs::exists(lab.solution().source)) return lab.solution().source;
+  throw Refusal(Status::bad_usage,
+                fmt::format("This copy of the course comes without solutions. `warpcamp hint {}` "
+                            "goes from a nudge to nearly the answer.",
+                            lab.id));
+}
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "cli/commands/commands.hpp"
+#include "cli/terminal/terminal.hpp"
+#include "student/student.hpp"
+
+namespace warpcamp::cli {
+
+/// A student, and what their command line means.
+class TerminalStudent : public Student {
+ public:
+  explicit TerminalStudent(const Options& options, Control control = terminal_control());
+
+  /// The one that is named, or that --file is named after, or else the current one.
+  Lab chosen_lab();
+
+  /// --file, --solution or --starter, or else the workspace's file, which is created if need be.
+  fs::path chosen_file(const Lab& lab) const;
+
+  /// A command as this student would type it here, styled: `./warpcamp hint saxpy`.
+  std::string command(const std::string& words) const;
+
+ private:
+  const Options& options_;
+};
+
+/// Throws a Refusal in a handout, which has no answers.
+fs::path solution_of(const Lab& lab);
+
+/// "./warpcamp" where that would work, and otherwise "warpcamp".
+std::string program_name();
+
+}  // namespace warpcamp::cli

@@ -1,0 +1,134 @@
+#include "cli/commands/views.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/terminal/markdown.hpp"
+#include "cli/terminal/terminal.hpp"
+#include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/check/goals.hpp"
+#include "engine/course/lesson.hpp"
+
+namespace warpcamp::cli {
+namespace {
+
+std::string standing_text(const Lab& lab, const LabRecord& record) {
+  if (!record.passed) return record.attempts == 0 ? "" : counted(record.attempts, "check");
+  if (record.verdict == "fail") return "fails now";
+  if (lab.goals.empty()) return {};
+  const auto is_met = [&](const Goal& goal) { return record.goals_met.contains(goal.name); };
+  const auto met = std::ranges::count_if(lab.goals, is_met);
+  const auto is_done = [&](const Goal& goal) { return is_met(goal) || goal.is_timed(); };
+  const bool only_speed_is_left =
+      met < std::ssize(lab.goals) && std::ranges::all_of(lab.goals, is_done);
+  if (only_speed_is_left) return "all but speed";
+  return fmt::format("{}/{} goals", met, lab.goals.size());
+}
+
+std::string lab_row(const Lab& lab, const LabRecord& record, bool is_current,
+                    std::size_t id_width) {
+  const std::string mark = record.passed         ? styled("[x]", Style::green)
+                           : record.attempts > 0 ? styled("[~]", Style::yellow)
+                                                 : styled("[ ]", Style::dim);
+  const std::string id = fmt::format("{:<{}}", lab.id, id_width);
+  const std::string standing = standing_text(lab, record);
+  const std::string after = standing.empty() ? "" : fmt::format("  ({})", standing);
+  const std::size_t room =
+      terminal_layout().width - std::min(terminal_layout().width, id_width + after.size() + 11);
+  const std::string_view title = fitted(lab.title, room);
+  return fmt::format(
+      "{} {} {}  {}{}{}\n", is_current ? ">" : " ", mark, is_current ? styled(id, Style::bold) : id,
+      title, title == lab.title ? "" : "...", after.empty() ? "" : styled(after, Style::dim));
+}
+
+// So that a lesson's commands can be pasted from any folder, and with an installed copy.
+std::string with_local_commands(const std::string& markdown, const Lab& lab,
+                                const fs::path& workspace) {
+  const auto word = [](const fs::path& path) { return shell_word(printable(display_path(path))); };
+  std::string text;
+  bool in_commands = false;
+  for (std::string line : split_lines(markdown)) {
+    if (line.starts_with("```")) in_commands = line == "```sh";
+    if (in_commands) {
+      replace_all(line, " work/", ' ' + word(workspace) + '/');
+      replace_all(line, " -Iinclude", " -I" + word(include_folder()));
+      for (const std::string before : {" ", " -I"}) {
+        replace_all(line, before + "labs/", before + word(lab.course / "labs") + '/');
+      }
+    }
+    text += line + '\n';
+  }
+  return text;
+}
+
+// Lessons are written for a checkout with the default workspace.
+std::string rendered_for(const TerminalStudent& student, const Lab& lab, std::string markdown) {
+  replace_all(markdown, "./warpcamp", program_name());
+  const std::string file = printable(display_path(student.workspace().file_for(lab)));
+  replace_all(markdown, fmt::format("`work/{}.cu`", lab.id), fmt::format("`` {} ``", file));
+  return render_markdown(with_local_commands(markdown, lab, student.workspace().folder()),
+                         terminal_layout().width, lab.folder);
+}
+
+}  // namespace
+
+std::string track_text(TerminalStudent& student, const std::string& track) {
+  std::string bar;
+  int passed = 0;
+  int labs = 0;
+  for (const Lab& lab : student.course().labs()) {
+    if (lab.track != track) continue;
+    const bool is_passed = student.record().of(lab.id).passed;
+    bar += is_passed ? styled("#", Style::green) : styled(".", Style::dim);
+    passed += is_passed ? 1 : 0;
+    ++labs;
+  }
+  return fmt::format("{} [{}] {} of {} passed\n", styled(track, Style::bold), bar, passed, labs);
+}
+
+std::string course_text(TerminalStudent& student) {
+  const auto& labs = student.course().labs();
+  const std::string current = student.current().id;
+  std::size_t id_width = 0;
+  for (const Lab& lab : labs) id_width = std::max(id_width, lab.id.size());
+
+  std::string text;
+  std::string track;
+  for (const Lab& lab : labs) {
+    if (std::exchange(track, lab.track) != lab.track) {
+      text += (text.empty() ? "" : "\n") + track_text(student, track);
+    }
+    text += lab_row(lab, student.record().of(lab.id), lab.id == current, id_width);
+  }
+  return text;
+}
+
+std::string lesson_text(const TerminalStudent& student, const Lab& lab) {
+  return rendered_for(student, lab, read_lesson(lab).text);
+}
+
+std::string take_hint(TerminalStudent& student, const Lab& lab) {
+  const auto hints = read_lesson(lab).hints;
+  const int available = static_cast<int>(hints.size());
+  if (available == 0) return lab.id + " has no hints.\n";
+  student.update([&](StudentRecord& latest) {
+    if (int& taken = latest.labs[lab.id].hints; taken < available) ++taken;
+  });
+  const int taken = std::min(student.record().of(lab.id).hints, available);
+
+  std::string markdown;
+  for (int i = 0; i < taken; ++i) {
+    markdown +=
+        fmt::format("### Hint {} of {} for {}\n\n{}\n\n", i + 1, available, lab.id, hints[i]);
+  }
+  std::string text = rendered_for(student, lab, markdown);
+  if (taken == available && fs::exists(lab.solution().source)) {
+    text += fmt::format("\nThat was the last hint. {} shows the answer.\n",
+                        student.command("solution " + lab.id));
+  }
+  return text;
+}
+
+}  // namespace warpcamp::cli

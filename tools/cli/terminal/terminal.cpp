@@ -1,0 +1,62 @@
+#include "cli/terminal/terminal.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <mutex>
+
+namespace warpcamp::cli {
+namespace {
+
+void show_progress(const ProgressEvent& event) {
+  using enum ProgressEvent::Type;
+  constexpr std::string_view wipe_line = "\r\033[K";
+  static std::mutex mutex;
+  static std::chrono::steady_clock::time_point last_logged;
+  const std::scoped_lock lock(mutex);
+  const auto now = std::chrono::steady_clock::now();
+  if (event.type == started) last_logged = now;
+  const std::string line =
+      event.type == finished ? "" : printable(event.text + "... " + event.detail);
+  std::fflush(stdout);
+  if (event.type == notice) {
+    fmt::print(stderr, "{}\n", printable(event.text));
+  } else if (is_terminal(STDERR_FILENO)) {
+    fmt::print(stderr, "{}{}", wipe_line, fitted(line, terminal_layout().width - 1));
+  } else if (event.type == advanced && now - last_logged > std::chrono::seconds(10)) {
+    last_logged = now;
+    fmt::print(stderr, "{}\n", line);
+  }
+}
+
+}  // namespace
+
+bool is_terminal(int descriptor) {
+  const char* kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+bool has_colour() {
+  const char* no_color = std::getenv("NO_COLOR");
+  return is_terminal(STDOUT_FILENO) && (no_color == nullptr || *no_color == '\0');
+}
+
+std::size_t terminal_width() {
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return size.ws_col;
+  const char* given = std::getenv("COLUMNS");
+  const long columns = given == nullptr ? 0 : std::strtol(given, nullptr, 10);
+  return columns > 0 ? std::min(columns, 1000L) : 100;
+}
+
+Layout terminal_layout() {
+  return {std::clamp<std::size_t>(terminal_width(), 40, 100), has_colour()};
+}
+
+Control terminal_control() { return {show_progress}; }
+
+}  // namespace warpcamp::cli

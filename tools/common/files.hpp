@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/memory_file.hpp"
+
+namespace warpcamp {
+
+namespace fs = std::filesystem;
+
+/// Throws a Refusal that names the file if it cannot be read, or is larger than any of ours may be.
+std::string read_file(const fs::path& path);
+
+/// The same for text that a user saved, in any encoding in which ASCII is itself. Throws
+/// std::invalid_argument, with a clause about "it", for any other file.
+std::string read_text(const fs::path& path);
+
+/// After a crash or on a full disk the file is as it was, or complete: never half written.
+void write_file(const fs::path& path, std::string_view content);
+
+/// Sorted by name; none if there is no such folder.
+std::vector<fs::path> entries_of(const fs::path& folder);
+
+/// Whether `path` is `folder` or lies under it, going by their names alone.
+bool is_within(const fs::path& path, const fs::path& folder);
+
+/// Relative to the current folder, if it is inside it.
+std::string display_path(const fs::path& path);
+
+/// An unused name in `folder` for a copy of `file`, such as backups/saxpy-2026-01-31-093000.cu.
+fs::path backup_path(const fs::path& folder, const fs::path& file);
+
+/// Keeps other processes and threads that lock the same path waiting, until it is destroyed.
+Descriptor lock_file(const fs::path& path);
+
+class TemporaryFolder {
+ public:
+  static constexpr std::string_view prefix = "warpcamp-";  ///< of its name
+
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace warpcamp

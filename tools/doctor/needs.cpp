@@ -1,0 +1,109 @@
+#include "doctor/needs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "engine/build/compiler.hpp"
+#include "engine/build/offloading.hpp"
+
+namespace warpcamp::doctor {
+namespace {
+
+// The packages of those libraries that do not come with nvcc, and that `machine` lacks.
+std::vector<std::string> packages_of(const std::vector<std::string>& ids,
+                                     const Machine& machine = {}) {
+  std::vector<std::string> packages;
+  for (const Library& library : optional_libraries()) {
+    if (std::ranges::count(ids, library.id) > 0 &&
+        !machine.libraries.contains(std::string(library.id))) {
+      packages.emplace_back(library.package);
+    }
+  }
+  return packages;
+}
+
+std::vector<std::string> only_for_bench(const Lab& lab) {
+  auto ids = lab.peer_libraries;
+  std::erase_if(ids, [&](const std::string& id) {
+    return !lab.vendor() || std::ranges::count(lab.libraries, id) > 0;
+  });
+  return ids;
+}
+
+int newest_capability(const Lab& lab) {
+  int newest = 0;
+  for (const Implementation& rung : lab.ladder()) {
+    const auto needed = needed_architecture(fs::exists(rung.source) ? read_file(rung.source) : "");
+    if (needed) newest = std::max(newest, needed->capability);
+  }
+  return newest;
+}
+
+std::string table_row(const Lab& lab) {
+  const int newest = newest_capability(lab);
+  std::vector<std::string> packages = packages_of(lab.libraries);
+  for (const auto& name : packages_of(only_for_bench(lab)))
+    packages.push_back(name + " for `bench`");
+  if (lab.mpi) packages.emplace_back("openmpi");
+  if (lab.offloads()) packages.push_back(fmt::format("{} (apt)", offloading_package));
+  if (std::ranges::count(lab.libraries, "png") > 0) packages.emplace_back("libpng for `--input`");
+  const std::string simulator = lab.gpu_only      ? "no"
+                                : lab.offloads()  ? "no, but the host checks the answer"
+                                : lab.devices > 1 ? fmt::format("yes, as {} devices", lab.devices)
+                                                  : "yes";
+  const std::string gpu =
+      newest == 0 ? "yes"
+                  : fmt::format("yes; {}.{} for the whole ladder", newest / 10, newest % 10);
+  return fmt::format("| {} | {} | {} | {} | {} |\n", lab.track, lab.id, simulator, gpu,
+                     packages.empty() ? "none" : join(packages, ", "));
+}
+
+}  // namespace
+
+std::vector<Library> optional_libraries() {
+  std::vector<Library> libraries = all_libraries();
+  // The course has no use for the two that are left out, so `doctor` does not ask for them.
+  std::erase_if(libraries, [](const Library& library) {
+    return !library.is_binary() || library.id == "cufft" || library.id == "cusolver";
+  });
+  return libraries;
+}
+
+std::string header_of(const Library& library) {
+  return fmt::format("{}{}.h", library.id, library.id == "cublas" ? "_v2" : "");
+}
+
+Readiness readiness(const Lab& lab, const Machine& machine) {
+  Readiness result{.missing = packages_of(lab.libraries, machine)};
+  if (lab.mpi && !machine.libraries.contains("mpi")) result.missing.emplace_back("openmpi");
+  if (lab.offloads() && !machine.libraries.contains("openacc")) {
+    result.missing.emplace_back(offloading_package);
+  }
+  if (!result.missing.empty()) return result;
+  if (machine.gpu_launch.worked) {
+    result.devices.emplace_back("gpu");
+    result.missing_for_bench = packages_of(only_for_bench(lab), machine);
+  }
+  if (machine.simulator_launch.worked && !lab.gpu_only) result.devices.emplace_back("sim");
+  return result;
+}
+
+std::string device_page(const std::vector<Lab>& labs) {
+  std::string page = R"(# Labs and devices
+
+A GPU needs compute capability 7.5 or later. The simulator needs none: it checks answers and counted
+goals, and times nothing. Packages have their conda-forge names, and the full container image has
+them all. `warpcamp doctor` says what runs on your machine.
+
+`./warpcamp doctor --table > docs/devices.md` writes this page from the labs' files.
+
+| Track | Lab | Simulator | GPU | Optional packages |
+| --- | --- | --- | --- | --- |
+)";
+  for (const Lab& lab : labs) page += table_row(lab);
+  return page;
+}
+
+}  // namespace warpcamp::doctor

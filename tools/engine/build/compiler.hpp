@@ -1,0 +1,63 @@
+// Compiles a CUDA file into a module or a program, and keeps the result for next time.
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "common/files.hpp"
+#include "engine/course/lab.hpp"
+#include "protocol/outcome.hpp"
+
+namespace warpcamp {
+
+class Sandbox;
+
+/// What a file is compiled for.
+struct Target {
+  bool simulated = false;
+  int capability = 80;
+  bool optimised = true;  ///< which removes some races and overruns, and with them the evidence
+};
+
+inline constexpr Target simulator_target{.simulated = true};
+inline constexpr Target simulator_debug_target{.simulated = true, .optimised = false};
+
+/// What a file's "// needs:" note asks for. sm_90 means that or later, but sm_90a has features that
+/// later GPUs lack.
+struct Architecture {
+  int capability = 0;
+  bool exactly = false;
+
+  bool suits(const Target& target) const {
+    return exactly ? target.capability == capability : target.capability >= capability;
+  }
+};
+
+std::optional<Architecture> needed_architecture(const std::string& source);
+
+struct Compiled {
+  fs::path binary;  ///< empty unless the outcome has passed
+  Outcome outcome;
+};
+
+/// The name that a file has in the compiler's messages and in line information.
+std::string compiled_name(const Lab& lab);
+
+/// The lab's entry, and the simulator if it is the target, must have been built. In a
+/// sandbox the compiler sees all that lies beside the source, and `cache` does not notice when a
+/// header changes.
+Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
+                        const fs::path& cache, const std::stop_token& stop = {},
+                        const Sandbox* sandbox = nullptr);
+
+/// The user's file, for the compiler's name for its copy or link. `lab` is null for a program.
+fs::path real_file(const fs::path& named, const fs::path& source, const Lab* lab);
+
+/// The same, for all of an outcome's locations.
+void name_real_files(Outcome& outcome, const fs::path& source, const Lab* lab);
+
+Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache);
+
+}  // namespace warpcamp

@@ -1,0 +1,117 @@
+#include "engine/build/recipe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/build/mpi.hpp"
+#include "engine/build/offloading.hpp"
+#include "engine/isolation/sandbox.hpp"
+#include "engine/text/digest.hpp"
+
+namespace warpcamp {
+namespace {
+
+std::vector<std::string> nvcc_command(const Recipe& recipe) {
+  const Target& target = recipe.target;
+  const auto architecture =
+      fmt::format("{}{}", target.capability, recipe.needs && recipe.needs->exactly ? "a" : "");
+  // For a GPU, machine code only: PTX from a toolkit newer than the driver would not load.
+  const auto code = fmt::format("-gencode=arch=compute_{0},code={1}_{0}", architecture,
+                                target.simulated ? "compute" : "sm");
+  std::vector<std::string> arguments = {toolchain().nvcc,
+                                        "-ccbin",
+                                        toolchain().host_compiler,
+                                        "-std=c++20",
+                                        code,
+                                        target.optimised ? "-lineinfo" : "-G",
+                                        target.simulated ? "-g" : "-O3",
+                                        "-Xcompiler=-fPIC,-fvisibility=hidden",
+                                        "--keep",
+                                        "-MMD",
+                                        "-MF",
+                                        "headers",
+                                        "-c",
+                                        recipe.name,
+                                        "-o",
+                                        "object.o"};
+  // The lab's header comes first, so that a copy beside the file cannot stand in for it.
+  for (const std::string link : {"lab", "include", "beside"}) arguments.push_back("-I" + link);
+  if (recipe.uses_mpi())
+    std::ranges::copy(open_mpi()->compile_flags, std::back_inserter(arguments));
+  return arguments;
+}
+
+// Such a compiler would take a .cu file for CUDA, so it is given one that includes it.
+std::vector<std::string> directives_command(const Recipe& recipe) {
+  std::vector<std::string> arguments = offloading_command(recipe.compiler);
+  arguments.insert(arguments.end(), {"-std=c++20", "-MMD", "-MF", "headers", "-Ilab", "-Iinclude",
+                                     "-Ibeside", "-c", "module.cpp", "-o", "object.o"});
+  for (const fs::path& folder : toolchain().header_folders())
+    arguments.push_back("-I" + folder.string());
+  return arguments;
+}
+
+}  // namespace
+
+fs::path Recipe::cached_name() const {
+  return fmt::format("{}-{}{}{}-{}/{}", fs::path(name).stem().string(),
+                     target.simulated ? "sim" : "sm", target.capability,
+                     target.optimised ? "" : "-debug", digest_of(fs::absolute(source)),
+                     lab != nullptr ? "module.so" : "program");
+}
+
+std::string Recipe::inputs() const {
+  return join({toolchain().cuda_version, join(compile_command(*this), " "), program_folder(),
+               join(forbidden, " "), lab != nullptr ? read_file(lab->entry) : ""},
+              " ");
+}
+
+std::map<std::string, fs::path> Recipe::links() const {
+  std::map<std::string, fs::path> all = {{"beside", fs::absolute(source).parent_path()},
+                                         {"include", include_folder()}};
+  if (lab != nullptr) all["lab"] = sandbox != nullptr ? sandbox->lab_headers() : lab->folder;
+  return all;
+}
+
+fs::path Recipe::real_file(const fs::path& named) const {
+  if (named.filename() == name) return source;
+  for (const auto& [link, real] : links()) {
+    for (fs::path above = named.parent_path(); above.has_filename(); above = above.parent_path()) {
+      const std::string folder = above.parent_path().filename();
+      if (above.filename() == link &&
+          (above == link || folder.starts_with(TemporaryFolder::prefix))) {
+        return (real / named.lexically_relative(above)).lexically_normal();
+      }
+    }
+  }
+  return named;
+}
+
+std::vector<std::string> compile_command(const Recipe& recipe) {
+  return recipe.offloads() ? directives_command(recipe) : nvcc_command(recipe);
+}
+
+std::vector<std::string> link_command(const Recipe& recipe, const std::vector<Library>& libraries) {
+  std::vector<std::string> arguments = {toolchain().host_compiler};
+  if (recipe.offloads()) arguments = offloading_command(recipe.compiler);
+  arguments.insert(arguments.end(), {"object.o", "-o", "binary"});
+  if (recipe.lab != nullptr) {
+    arguments.insert(arguments.end(), {"-shared", "-Wl,-z,defs", "-Wl,--whole-archive",
+                                       recipe.lab->entry, "-Wl,--no-whole-archive"});
+  }
+  const std::string folder =
+      recipe.target.simulated ? program_path("").string() : toolchain().cuda_libraries.string();
+  arguments.insert(arguments.end(), {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder,
+                                     recipe.target.simulated ? "-lwarpcamp-simulator" : "-lcudart",
+                                     "-ldl", "-pthread"});
+  for (const Library& library : libraries) {
+    if (library.is_binary()) arguments.push_back(fmt::format("-l{}", library.id));
+  }
+  if (recipe.uses_mpi()) std::ranges::copy(open_mpi()->link_flags, std::back_inserter(arguments));
+  return arguments;
+}
+
+}  // namespace warpcamp

@@ -1,0 +1,176 @@
+#include "engine/check/check.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "engine/build/installation.hpp"
+#include "engine/build/lab_programs.hpp"
+#include "engine/check/verdict.hpp"
+#include "engine/course/source.hpp"
+
+namespace warpcamp {
+namespace {
+
+// One file's way through its passes. Which of them run, and when, is the caller's to say.
+struct FileCheck {
+  const Runner& runner;
+  Implementation own;
+  Devices devices;
+  Evidence evidence;
+
+  Outcome outcome_of(const Pass& pass) const { return runner.run(pass, {own}).outcomes.front(); }
+
+  Report report() const {
+    const Lab& lab = runner.lab;
+    Report report{lab, own.source, runner.seed, devices, evidence.verdict(lab)};
+    const bool is_right = evidence.correctness().passed();
+    report.goals = judge_goals(lab, is_right ? report.outcome.metrics : Metrics{});
+    if (lab.offloads() && !devices.gpu && report.outcome.passed()) {
+      report.outcome.warnings.push_back(
+          {.kind = Kind::skipped,
+           .message =
+               "With no GPU the loops ran on the host, which shows that the answer is right. "
+               "Only a GPU can show that the data clauses and atomics are."});
+    }
+    return report;
+  }
+
+  // A fault on hardware has no line. compute-sanitizer can find it, at the cost of a few seconds.
+  void ask_sanitizer(Pass pass) {
+    const Outcome so_far = evidence.correctness();
+    if (so_far.findings.empty() || so_far.findings.front().line > 0) return;
+    const bool in_memory = so_far.has(Kind::out_of_bounds) || so_far.has(Kind::misaligned);
+    if (!in_memory && !so_far.findings.front().suggests_race) return;
+    if (!find_toolkit_program("compute-sanitizer")) return;
+
+    const Activity activity(runner.control, "Asking compute-sanitizer");
+    pass.pictures.clear();
+    pass.sanitizer_tool = in_memory ? "memcheck" : "racecheck";
+    pass.largest_scale = in_memory ? harness::Scale::large : harness::Scale::small;
+    const Outcome outcome = outcome_of(pass);
+    if (!outcome.unchecked.empty()) {
+      evidence.add(pass, {.warnings = {{.kind = Kind::skipped, .message = outcome.unchecked}}});
+    } else if (!outcome.findings.empty() && outcome.findings.front().line > 0) {
+      evidence.add(pass, {.findings = {outcome.findings.front()}});
+    }
+  }
+
+  Report timed_report() const {
+    const Lab& lab = runner.lab;
+    std::vector<Implementation> entrants = {own};
+    if (fs::exists(lab.solution().source)) entrants.push_back(lab.solution());
+    if (const auto rungs = lab.rungs(); !rungs.empty()) entrants.push_back(rungs.back());
+    if (const auto vendor = lab.vendor()) entrants.push_back(*vendor);
+    const Pass pass{.target = gpu_target(*devices.gpu), .task = Task::goals};
+    const Response response = runner.run(pass, entrants);
+    if (response.nothing_to_time) return report();
+
+    FileCheck timed = *this;
+    timed.evidence.add(pass, response.outcomes.front());
+    Report result = timed.report();
+    result.workload = response.workload;
+    for (std::size_t i = 0; i < entrants.size() && response.outcomes.front().passed(); ++i) {
+      const Outcome& outcome = response.outcomes[i];
+      if (outcome.passed()) {
+        result.times.push_back({entrants[i].name, outcome.metrics});
+      } else if (!outcome.unchecked.empty()) {
+        result.outcome.warnings.push_back(
+            {.kind = Kind::skipped,
+             .message = entrants[i].name + " was not timed. " + outcome.unchecked});
+      }
+    }
+    return result;
+  }
+};
+
+void run_passes_at_once(FileCheck& check, const CheckSettings& settings) {
+  const Runner& runner = check.runner;
+  const Devices& devices = check.devices;
+  std::vector<std::pair<Pass, std::future<Outcome>>> running;
+  const auto start = [&](const Pass& pass) {
+    running.emplace_back(
+        pass, std::async(std::launch::async, [&, pass] { return check.outcome_of(pass); }));
+  };
+  const auto simulate = [&](bool is_alone) {
+    Pass counting = counting_pass();
+    if (is_alone)
+      std::tie(counting.input, counting.pictures) = std::tie(settings.input, settings.pictures);
+    start(safety_pass());
+    start(counting);
+  };
+  if (has_simulator()) runner.prepare(true);
+  // The driver takes a while to answer, and the simulator's passes need not wait for it.
+  if (has_simulator() && settings.device != DeviceChoice::gpu && settings.input.empty())
+    simulate(true);
+  check.devices = choose_devices(settings.device, runner.control);
+  if (devices.gpu) runner.prepare(false);
+  if (!devices.any()) {
+    build_lab(runner.lab, {}, runner.control);
+    Outcome outcome =
+        compile_module(runner.lab, check.own, {}, runner.cache, runner.control.stop).outcome;
+    if (outcome.passed())
+      outcome.unchecked = "It compiles, but cannot be run. " + devices.why_none();
+    return check.evidence.add({}, outcome);
+  }
+
+  const Activity activity(runner.control, "Checking " + display_path(check.own.source));
+  if (devices.simulator && running.empty()) simulate(!devices.gpu);
+  if (devices.gpu) {
+    start({.target = gpu_target(*devices.gpu),
+           .largest_scale = settings.thorough ? harness::Scale::huge : harness::Scale::large,
+           .input = settings.input,
+           .pictures = settings.pictures});
+  }
+  for (auto& [pass, outcome] : running) check.evidence.add(pass, outcome.get());
+  if (devices.gpu) check.ask_sanitizer(running.back().first);
+}
+
+}  // namespace
+
+Status Report::status() const {
+  if (!outcome.unchecked.empty()) return Status::unchecked;
+  return outcome.findings.empty() ? Status::passed : Status::failed;
+}
+
+const char* Report::verdict() const {
+  return status() == Status::passed ? "pass" : status() == Status::failed ? "fail" : "unchecked";
+}
+
+Report check_file(const Runner& runner, const fs::path& file, const CheckSettings& settings,
+                  const std::function<void(const Report&)>& on_correct) {
+  read_source(file);  // A file that cannot be read is refused before anything is built for it.
+  const auto vendor = runner.lab.vendor();
+  FileCheck check{runner, {"yours", file, vendor && fs::equivalent(file, vendor->source)}};
+  run_passes_at_once(check, settings);
+  Report report = check.report();
+  if (!report.outcome.passed() || !report.devices.gpu) return report;
+  if (on_correct) on_correct(report);
+  const Activity activity(runner.control, "Timing it beside the solution and the peer");
+  return check.timed_report();
+}
+
+Report check_submission(const Runner& runner, const fs::path& file, const Devices& devices) {
+  FileCheck check{runner, {"yours", file}, devices};
+  std::vector<Pass> passes;
+  if (devices.simulator) passes = {safety_pass(), counting_pass()};
+  if (devices.gpu) passes.push_back({gpu_target(*devices.gpu)});
+  // Code that the simulator has found wrong is kept off the GPU, which others are waiting for.
+  for (const Pass& pass : passes) {
+    if (!check.evidence.is_wrong(!pass.target.simulated))
+      check.evidence.add(pass, check.outcome_of(pass));
+  }
+  if (Report report = check.report(); !report.outcome.passed() || !devices.gpu) return report;
+
+  const auto timed_goals_missed = [](const Report& report) {
+    return std::ranges::count_if(report.goals, [](const GoalResult& result) {
+      return result.goal.is_timed() && result.met == false;
+    });
+  };
+  Report first = check.timed_report();
+  if (timed_goals_missed(first) == 0 || first.times.empty()) return first;
+  // Points should not be lost to one disturbed timing.
+  const Report second = check.timed_report();
+  return timed_goals_missed(second) < timed_goals_missed(first) ? second : first;
+}
+
+}  // namespace warpcamp

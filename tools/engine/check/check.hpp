@@ -1,0 +1,50 @@
+// Checks one file against one lab, on whichever devices there are.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "common/status.hpp"
+#include "engine/check/devices.hpp"
+#include "engine/check/goals.hpp"
+#include "engine/check/passes.hpp"
+
+namespace warpcamp {
+
+struct CheckSettings {
+  DeviceChoice device = DeviceChoice::automatic;
+  bool thorough = false;
+  std::string input;
+  fs::path pictures;  ///< where to save what the lab draws; empty for nowhere
+};
+
+struct Timed {
+  std::string name;
+  Metrics figures;
+};
+
+struct Report {
+  Lab lab;
+  fs::path file;
+  std::uint64_t seed = 0;
+  Devices devices;
+  Outcome outcome;
+  std::vector<GoalResult> goals;
+  std::string workload;      ///< what was timed, if anything was
+  std::vector<Timed> times;  ///< the file itself, and then what it is compared with
+
+  Status status() const;
+  const char* verdict() const;  ///< pass, fail or unchecked
+};
+
+/// `on_correct` is called when the code has passed and is about to be timed, which takes a moment.
+Report check_file(const Runner& runner, const fs::path& file, const CheckSettings& settings,
+                  const std::function<void(const Report&)>& on_correct = {});
+
+/// The same verdict for one of many files: it runs one pass at a time and stops at the first fault.
+/// The runner must have been prepared for these devices.
+Report check_submission(const Runner& runner, const fs::path& file, const Devices& devices);
+
+}  // namespace warpcamp

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "engine/control.hpp"
+#include "protocol/messages.hpp"
+
+namespace warpcamp {
+
+enum class DeviceChoice { automatic, gpu, simulator };
+
+/// Which devices a command will use.
+struct Devices {
+  std::optional<Probe> gpu;
+  bool simulator = false;
+  std::string no_gpu_reason;  ///< empty if a GPU was not looked for
+
+  bool any() const { return gpu || simulator; }
+  std::string why_none() const;
+};
+
+/// With a GPU the simulator is used as well, since hardware hides races and stray reads.
+Devices choose_devices(DeviceChoice choice, const Control& control = {});
+
+/// The GPU that labs would run on. Its `problem` says why there is none that they can use.
+Probe probe_gpu(const Control& control = {},
+                const std::map<std::string, std::string>& environment = {});
+
+}  // namespace warpcamp

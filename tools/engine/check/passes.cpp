@@ -1,0 +1,131 @@
+#include "engine/check/passes.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <random>
+
+#include "common/jobs.hpp"
+#include "common/machine.hpp"
+#include "common/process.hpp"
+#include "common/status.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/build/lab_programs.hpp"
+#include "engine/build/mpi.hpp"
+#include "engine/build/offloading.hpp"
+#include "engine/isolation/gpu_pool.hpp"
+#include "engine/isolation/sandbox.hpp"
+
+namespace warpcamp {
+namespace {
+
+Request request_for(const Runner& runner, const Pass& pass) {
+  const bool simulated = pass.target.simulated;
+  // Code that shares a GPU slows its neighbours, and a hanging kernel could make them miss a limit.
+  constexpr int most_on_one_gpu = 4;
+  Request request{.task = pass.task,
+                  .lab = runner.lab.id,
+                  .worker = program_path(simulated ? "warpcamp-worker-sim" : "warpcamp-worker-gpu"),
+                  .sanitizer_tool = pass.sanitizer_tool,
+                  .wrapper = runner.wrapper,
+                  .slowdown = runner.slowdown,
+                  .simulated = simulated,
+                  .settings = {.seed = runner.seed,
+                               .devices = runner.lab.devices,
+                               .counters = simulated && pass.target.optimised,
+                               .guarded = !simulated && pass.sanitizer_tool.empty()},
+                  .largest_scale = pass.largest_scale,
+                  .input = pass.input,
+                  .pictures = pass.pictures,
+                  .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu)};
+  if (runner.lab.mpi && open_mpi()) request.settings.mpirun = open_mpi()->mpirun;
+  if (!pass.sanitizer_tool.empty()) {
+    request.sanitizer = find_toolkit_program("compute-sanitizer").value_or("compute-sanitizer");
+  }
+  return request;
+}
+
+Response ask_checker(const Runner& runner, const Request& request,
+                     const std::vector<std::string>& flags,
+                     const std::map<std::string, std::string>& environment = {}) {
+  const MemoryFile reply;
+  Command command{.arguments = {runner.lab.checker, encode(request)},
+                  .environment = environment,
+                  .descriptors = {reply.descriptor()},
+                  .stop = runner.control.stop};
+  command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
+  const Exit exit = run(command);
+  if (!exit.succeeded() || reply.size() == 0) {
+    const auto how =
+        exit.signal == 0 ? "stopped" : std::string("crashed: ") + strsignal(exit.signal);
+    throw Refusal(Status::unchecked,
+                  "The checker of " + request.lab + ' ' + how + ". " + exit.output);
+  }
+  auto response = decode<Response>(reply.text());
+  if (!response.bad_input.empty()) throw Refusal(Status::bad_usage, response.bad_input);
+  return response;
+}
+
+Response ask_about_submission(const Runner& runner, Request request) {
+  const Custody& custody = *runner.custody;
+  const fs::path module = request.settings.modules.front().path;
+  const Cell cell =
+      custody.sandbox.for_worker(request.worker, module.parent_path(), !request.simulated);
+  request.wrapper = cell.wrapper();
+  request.slowdown = custody.sandbox.patience();
+  Response response = request.simulated ? ask_checker(runner, request, {})
+                                        : ask_checker(runner, request, {},
+                                                      GpuPool::Loan(custody.gpus).environment());
+  if (auto intervention = cell.intervention()) {
+    intervention->printed = response.outcomes.front().printed;
+    response.outcomes.front() = *intervention;
+  }
+  return response;
+}
+
+}  // namespace
+
+void Runner::prepare(bool simulated) const {
+  build_lab(lab, {simulated ? "warpcamp_worker_sim" : "warpcamp_worker_gpu"}, control);
+}
+
+Response Runner::run(const Pass& pass, const std::vector<Implementation>& implementations) const {
+  std::vector<Compiled> compiled(implementations.size());
+  run_jobs(compiled.size(), parallel_jobs(), [&](std::size_t i) {
+    const bool is_held = custody != nullptr && i == 0;
+    compiled[i] =
+        compile_module(lab, implementations[i], pass.target, is_held ? custody->cache : cache,
+                       control.stop, is_held ? &custody->sandbox : nullptr);
+  });
+  Request request = request_for(*this, pass);
+  for (std::size_t i = 0; i < compiled.size(); ++i) {
+    if (!compiled[i].outcome.passed()) continue;
+    // A binary library has a runtime of its own, whose launches the worker does not see.
+    const bool kernel_required = lab.kernel_required && !implementations[i].may_use_libraries;
+    request.settings.modules.push_back({implementations[i].name, compiled[i].binary,
+                                        kernel_required,
+                                        compiler_for(lab, implementations[i]) != Compiler::nvcc});
+  }
+
+  Response response;
+  if (custody != nullptr && compiled.front().outcome.passed()) {
+    response = ask_about_submission(*this, request);
+  } else if (!request.settings.modules.empty()) {
+    response = ask_checker(*this, request, pass.benchmark_flags);
+  }
+  for (std::size_t i = 0; i < compiled.size(); ++i) {
+    const Outcome& of_compiler = compiled[i].outcome;
+    const auto place = response.outcomes.begin() + static_cast<std::ptrdiff_t>(i);
+    if (of_compiler.passed()) {
+      place->warnings.insert(place->warnings.begin(), of_compiler.warnings.begin(),
+                             of_compiler.warnings.end());
+    } else {
+      response.outcomes.insert(place, of_compiler);
+    }
+    name_real_files(response.outcomes[i], implementations[i].source, &lab);
+  }
+  return response;
+}
+
+std::uint64_t fresh_seed() { return std::random_device{}() % 1'000'000'000; }
+
+}  // namespace warpcamp

@@ -1,0 +1,63 @@
+// A pass compiles some implementations for one target, and has the lab's checker run them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/build/compiler.hpp"
+#include "engine/control.hpp"
+#include "engine/course/lab.hpp"
+#include "protocol/messages.hpp"
+
+namespace warpcamp {
+
+struct Pass {
+  Target target;
+  harness::Scale largest_scale = harness::Scale::large;
+  Task task = Task::check;
+  std::string sanitizer_tool;  ///< memcheck or racecheck, to run under compute-sanitizer
+  std::string input;
+  fs::path pictures;  ///< the folder for what the lab draws, if that is wanted
+  std::vector<std::string> benchmark_flags;
+};
+
+/// Unoptimised code shows the most faults, but is too slow for more than the tiny cases.
+inline Pass safety_pass() { return {simulator_debug_target, harness::Scale::tiny}; }
+
+/// Optimised code is what a GPU would run, so this pass's counters decide the goals.
+inline Pass counting_pass() { return {simulator_target, harness::Scale::small}; }
+
+inline Target gpu_target(const Probe& gpu) { return {.capability = gpu.device.compute_capability}; }
+
+class GpuPool;
+
+/// How a submission is kept apart. It is the first of a pass's implementations; the others, which
+/// it can only be timed against, are ours.
+struct Custody {
+  const Sandbox& sandbox;
+  GpuPool& gpus;
+  fs::path cache;  ///< for its modules alone
+};
+
+/// A lab, and what all passes over it share.
+struct Runner {
+  const Lab& lab;
+  std::uint64_t seed;
+  fs::path cache;
+  Control control;
+  const Custody* custody = nullptr;
+  std::vector<std::string> wrapper;  ///< a command to run the worker under, such as a profiler
+  double slowdown = 1;               ///< what that multiplies time limits by
+
+  /// Builds the programs that passes on the simulator, or on a GPU, need.
+  void prepare(bool simulated) const;
+
+  /// The response has an outcome for each implementation, including those that did not compile.
+  /// Findings name the implementations' own files.
+  Response run(const Pass& pass, const std::vector<Implementation>& implementations) const;
+};
+
+std::uint64_t fresh_seed();
+
+}  // namespace warpcamp

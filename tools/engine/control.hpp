@@ -1,0 +1,47 @@
+// How a front end follows long work, and stops it. The engine and the features print nothing.
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <utility>
+
+namespace warpcamp {
+
+struct ProgressEvent {
+  enum class Type { started, advanced, finished, notice };
+  Type type;
+  std::string text;    ///< the activity, or a sentence that the user should not miss
+  std::string detail;  ///< how far the activity has got
+};
+
+struct Control {
+  /// May be called from several threads at once.
+  std::function<void(const ProgressEvent&)> on_event = [](const ProgressEvent&) {};
+  /// Kills the compilers and checkers, and ends the work with Cancelled. A build of Warpcamp's own
+  /// programs is finished first, as the next call would need it too.
+  std::stop_token stop;
+
+  void notify(std::string text) const { on_event({ProgressEvent::Type::notice, std::move(text)}); }
+};
+
+/// Something that is waited for, as long as this object lives.
+class Activity {
+ public:
+  Activity(const Control& control, std::string name) : control_(control), name_(std::move(name)) {
+    control_.on_event({ProgressEvent::Type::started, name_});
+  }
+  Activity(const Activity&) = delete;
+  Activity& operator=(const Activity&) = delete;
+  ~Activity() { control_.on_event({ProgressEvent::Type::finished, name_}); }
+
+  void advance(std::string detail) const {
+    control_.on_event({ProgressEvent::Type::advanced, name_, std::move(detail)});
+  }
+
+ private:
+  const Control& control_;
+  std::string name_;
+};
+
+}  // namespace warpcamp

@@ -1,0 +1,92 @@
+#include "engine/course/course.hpp"
+
+#include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/course/manifest.hpp"
+#include "engine/text/digest.hpp"
+
+namespace warpcamp {
+namespace {
+
+std::vector<std::string> tracks_of(const fs::path& course) {
+  const fs::path file = course / "labs/course.json";
+  if (!fs::exists(file)) return {};
+  return read_manifest(file, [](const nlohmann::json& object) {
+    allow_only(object, {"format", "tracks"});
+    return object.at("tracks").get<std::vector<std::string>>();
+  });
+}
+
+}  // namespace
+
+Course::Course(const fs::path& further, const fs::path& cache) : cache_(cache) {
+  std::vector<fs::path> courses = {course_folder()};
+  if (!further.empty() && !fs::is_directory(further / "labs")) {
+    throw Refusal(
+        Status::bad_usage,
+        display_path(further) + " is not a course, as it has no labs/. `warpcamp new` starts one.");
+  }
+  if (!further.empty() && !fs::equivalent(further, course_folder())) {
+    courses.insert(courses.begin(), further_ = fs::canonical(further));
+  }
+  std::vector<std::string> order;
+  for (const fs::path& course : courses) {
+    std::ranges::copy(tracks_of(course), std::back_inserter(order));
+    for (const fs::path& track : entries_of(course / "labs"))
+      add_labs(course, track, track.filename());
+    add_labs(course, course / "labs", {});
+  }
+  // Tracks that no course names follow, in the order of the alphabet.
+  std::ranges::stable_sort(listed_, {}, [&](const Lab& lab) {
+    return std::tuple(std::ranges::find(order, lab.track), lab.track, lab.number);
+  });
+}
+
+void Course::add_labs(const fs::path& course, const fs::path& parent, const std::string& track) {
+  for (const fs::path& folder : entries_of(parent)) {
+    if (!fs::exists(folder / "lab.json")) continue;
+    Lab lab = load_lab(folder);
+    if (const Lab* namesake = lookup(lab.id)) {
+      if (namesake->course != course) continue;
+      throw Refusal(Status::bad_usage,
+                    fmt::format("Both {} and {} are called {}. Rename one.",
+                                display_path(namesake->folder), display_path(folder), lab.id));
+    }
+    lab.track = track;
+    lab.course = course;
+    const fs::path built = cache_ / (lab.id + "-lab-" + digest_of(folder));
+    lab.checker = course == further_ ? built / "checker" / lab.id : program_path("labs/" + lab.id);
+    lab.entry =
+        course == further_ ? built / "entry/entry.o" : program_path("labs/" + lab.id + "-entry.a");
+    (track.empty() ? unlisted_ : listed_).push_back(std::move(lab));
+  }
+}
+
+const Lab* Course::lookup(const std::string& id) const {
+  for (const auto* labs : {&listed_, &unlisted_}) {
+    if (const auto found = std::ranges::find(*labs, id, &Lab::id); found != labs->end())
+      return &*found;
+  }
+  return nullptr;
+}
+
+Lab Course::find(const std::string& id) const {
+  if (const Lab* lab = lookup(id)) return *lab;
+  // People also type the lab's file, its folder, or the start of its name.
+  const std::string name =
+      without_number(fs::path(id.substr(0, id.find_last_not_of('/') + 1)).stem());
+  std::vector<std::string> ids;
+  std::ranges::transform(listed_, std::back_inserter(ids), &Lab::id);
+  throw Refusal(
+      Status::bad_usage,
+      fmt::format("There is no lab called {}. Did you mean {}? `warpcamp list` shows them all.", id,
+                  nearest_name(name, ids)));
+}
+
+std::vector<Lab> Course::chosen(const std::vector<std::string>& ids) const {
+  std::vector<Lab> labs = ids.empty() ? listed_ : std::vector<Lab>{};
+  for (const std::string& id : ids) labs.push_back(find(id));
+  return labs;
+}
+
+}  // namespace warpcamp

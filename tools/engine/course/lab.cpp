@@ -1,0 +1,119 @@
+#include "engine/course/lab.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "common/text.hpp"
+#include "engine/build/libraries.hpp"
+#include "engine/build/offloading.hpp"
+#include "engine/course/manifest.hpp"
+
+namespace warpcamp {
+namespace {
+
+using nlohmann::json;
+
+Metric parse_metric(const std::string& name) {
+  std::vector<std::string> known;
+  for (const MetricEntry& entry : metric_table) {
+    if (entry.use == Use::shown) continue;
+    if (entry.name == name) return entry.metric;
+    known.emplace_back(entry.name);
+  }
+  throw std::invalid_argument(fmt::format("a goal has no metric \"{}\". Did you mean {}?", name,
+                                          nearest_name(name, known)));
+}
+
+Goal parse_goal(const json& object) {
+  allow_only(object,
+             {"name", "says", "advice", "metric", "per", "at_least", "at_most", "required"});
+  Goal goal{.name = object.at("name"),
+            .says = object.at("says"),
+            .advice = object.value("advice", ""),
+            .metric = parse_metric(object.at("metric")),
+            .required = object.value("required", false)};
+  if (object.contains("per")) goal.per = parse_metric(object["per"]);
+  if (object.contains("at_least")) goal.at_least = object["at_least"].get<double>();
+  if (object.contains("at_most")) goal.at_most = object["at_most"].get<double>();
+  if (!goal.at_least && !goal.at_most) {
+    throw std::invalid_argument(fmt::format("the goal {} needs at_least or at_most", goal.name));
+  }
+  return goal;
+}
+
+Lab parse_lab(const json& object, const fs::path& folder) {
+  allow_only(object, {"format", "number", "title", "peer", "forbidden", "goals", "devices", "mpi",
+                      "kernel_required", "compiler", "libraries", "peer_libraries", "gpu_only",
+                      "handout", "handout_peer"});
+  const auto names = [&](const char* key) { return object.value(key, std::vector<std::string>{}); };
+  const auto number_in_name = static_cast<int>(std::strtol(folder.filename().c_str(), nullptr, 10));
+  Lab lab{.id = without_number(folder.filename()),
+          .number = object.value("number", number_in_name),
+          .folder = folder,
+          .title = object.at("title"),
+          .peer = object.value("peer", ""),
+          .forbidden = names("forbidden"),
+          .devices = object.value("devices", 1),
+          .mpi = object.value("mpi", false),
+          .kernel_required = object.value("kernel_required", true),
+          .compiler = parse_compiler(object.value("compiler", "nvcc")),
+          .libraries = names("libraries"),
+          .peer_libraries = names("peer_libraries"),
+          .gpu_only = object.value("gpu_only", false),
+          .handout = names("handout"),
+          .handout_peer = names("handout_peer")};
+  for (const json& goal : object.value("goals", json::array()))
+    lab.goals.push_back(parse_goal(goal));
+  for (const auto& ids : {lab.libraries, lab.peer_libraries}) {
+    for (const std::string& id : ids) {
+      if (id != "png" && std::ranges::count(all_libraries(), id, &Library::id) == 0) {
+        throw std::invalid_argument(fmt::format("unknown library \"{}\"", id));
+      }
+    }
+  }
+  return lab;
+}
+
+}  // namespace
+
+Lab load_lab(const fs::path& folder) {
+  return read_manifest(folder / "lab.json",
+                       [&](const json& object) { return parse_lab(object, folder); });
+}
+
+std::string without_number(const std::string& name) {
+  const auto digits = name.find_first_not_of("0123456789");
+  return digits > 0 && digits < name.size() && name[digits] == '-' ? name.substr(digits + 1) : name;
+}
+
+std::string Lab::function() const {
+  std::string name = id == "template" ? "template_lab" : id;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+std::vector<Implementation> Lab::rungs() const {
+  std::vector<Implementation> found;
+  for (const fs::path& file : entries_of(ladder_folder())) {
+    const std::string name = file.stem();
+    if (file.extension() == ".cu" && without_number(name) != name) found.push_back({name, file});
+  }
+  std::ranges::stable_sort(found, {}, [](const auto& rung) { return std::stoi(rung.name); });
+  return found;
+}
+
+std::optional<Implementation> Lab::vendor() const {
+  for (const fs::path& file : {ladder_folder() / "vendor.cu", folder / "peer.cu"}) {
+    if (fs::exists(file)) return Implementation{"vendor", file, true};
+  }
+  return {};
+}
+
+std::vector<Implementation> Lab::ladder() const {
+  auto all = rungs();
+  all.insert(all.begin(), solution());
+  if (const auto peer_file = vendor()) all.push_back(*peer_file);
+  return all;
+}
+
+}  // namespace warpcamp

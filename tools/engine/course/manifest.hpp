@@ -1,0 +1,32 @@
+// Reading the JSON files in which a course describes itself.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "common/files.hpp"
+#include "common/status.hpp"
+
+namespace warpcamp {
+
+/// A misspelt key would otherwise silently switch off what it was meant to set.
+inline void allow_only(const nlohmann::json& object, std::initializer_list<std::string_view> keys) {
+  for (const auto& item : object.items()) {
+    if (std::ranges::count(keys, item.key()) == 0) {
+      throw std::invalid_argument(fmt::format("unknown key \"{}\"", item.key()));
+    }
+  }
+}
+
+/// Gives what `read` makes of the file. Any exception becomes a Refusal that names the file.
+auto read_manifest(const fs::path& file, const auto& read) try {
+  const auto object = nlohmann::json::parse(read_text(file));
+  if (object.at("format") != 1) throw std::invalid_argument("its format is not 1");
+  return read(object);
+} catch (const std::exception& error) {
+  throw Refusal(Status::bad_usage, fmt::format("{}: {}", display_path(file), error.what()));
+}
+
+}  // namespace warpcamp

@@ -1,0 +1,173 @@
+#include "engine/isolation/sandbox.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "common/process.hpp"
+#include "common/status.hpp"
+#include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "engine/build/mpi.hpp"
+#include "engine/build/offloading.hpp"
+#include "engine/build/toolkit_search.hpp"
+
+namespace warpcamp {
+namespace {
+
+// Copies those files of the lab's folder that `file` includes, directly or not.
+void copy_included(const fs::path& file, const Lab& lab, const fs::path& to) {
+  constexpr std::string_view directive = "#include \"";
+  for (const std::string& line : split_lines(read_file(file))) {
+    if (!line.starts_with(directive)) continue;
+    const fs::path name = line.substr(directive.size(), line.rfind('"') - directive.size());
+    if (name.is_absolute() || *name.lexically_normal().begin() == "..") continue;
+    if (!fs::exists(lab.folder / name) || fs::exists(to / name)) continue;
+    write_file(to / name, read_file(lab.folder / name));
+    copy_included(lab.folder / name, lab, to);
+  }
+}
+
+}  // namespace
+
+Cell::Cell(Warrant warrant, std::string subject) : subject_(std::move(subject)) {
+  warrant.breach_file = reports_->path() / "breach";
+  warrant.trouble_file = reports_->path() / "trouble";
+  wrapper_ = {command_line_program(), warden_command, warrant_text(warrant), "--"};
+}
+
+std::optional<Outcome> Cell::intervention() const {
+  if (const fs::path breach = reports_->path() / "breach"; fs::exists(breach)) {
+    return Outcome{
+        .findings = {
+            {.kind = Kind::resource_limit,
+             .message = fmt::format("{} {}, and was stopped.", subject_, read_file(breach)),
+             .advice = "No lab needs nearly that much. Look for a loop that does not end, "
+                       "or a size that has overflowed."}}};
+  }
+  const fs::path trouble = reports_->path() / "trouble";
+  if (fs::exists(trouble)) return Outcome{.unchecked = read_file(trouble)};
+  return {};
+}
+
+Sandbox::Sandbox(const Lab& lab, const Limits& limits, const std::vector<fs::path>& secrets,
+                 bool isolated)
+    : limits_(limits), environment_{{"LC_ALL", "C"}, {"HOME", "/tmp"}} {
+  const std::string header = lab.id + ".hpp";
+  fs::copy_file(lab.folder / header, lab_headers() / header);
+  copy_included(lab.folder / header, lab, lab_headers());
+  copy_included(lab.starter().source, lab, lab_headers());
+
+  show_toolchain();
+  if (const auto compiler = lab.offloads() ? offloading_compiler(lab.compiler) : std::nullopt) {
+    mounts_.show(compiler->parent_path().parent_path());
+  }
+  if (lab.mpi && open_mpi()) mounts_.show(open_mpi()->mpirun.parent_path().parent_path());
+  for (const fs::path& secret : secrets) mounts_.hide(secret);
+  // The labs' checkers have the references in them.
+  for (const fs::path& ours : {course_folder(), lab.course, program_folder(),
+                               lab.checker.parent_path(), fs::temp_directory_path()}) {
+    mounts_.hide(ours);
+  }
+  for (const fs::path& file : entries_of(program_folder())) {
+    if (file.filename().string().starts_with("libwarpcamp-simulator")) mounts_.show(file);
+  }
+  if (isolated) require_bubblewrap();
+}
+
+void Sandbox::show_toolchain() {
+  for (const char* system : {"/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives",
+                             "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d"}) {
+    mounts_.show(system);
+  }
+  std::string search_path;
+  for (const fs::path& tool : {toolchain().nvcc, toolchain().host_compiler, toolchain().nm}) {
+    mounts_.show(tool.parent_path().parent_path());
+    mounts_.show(fs::weakly_canonical(tool).parent_path().parent_path());
+    search_path += tool.parent_path().string() + ':';
+  }
+  environment_["PATH"] = search_path + "/usr/bin:/bin";
+  mounts_.show(toolchain().cuda_libraries);
+  for (const fs::path& folder : library_folders()) mounts_.show(folder);
+
+  // This is how a cluster's modules and a container's driver are found.
+  for (const char* name : {"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH"}) {
+    const char* value = std::getenv(name);
+    std::istringstream list(value != nullptr ? value : "");
+    std::vector<std::string> folders;
+    for (std::string folder; std::getline(list, folder, ':');) {
+      if (!folder.starts_with('/')) continue;
+      mounts_.show(folder);
+      folders.push_back(folder);
+    }
+    if (!folders.empty()) environment_[name] = join(folders, ":");
+  }
+}
+
+void Sandbox::require_bubblewrap() {
+  const auto refuse = [](const std::string& reason) {
+    return Refusal(Status::unchecked,
+                   reason +
+                       "\nIf you trust every file, or this machine is disposable, "
+                       "--no-sandbox grades without it.");
+  };
+  std::vector<fs::path> folders;
+  for (const fs::path& folder : library_folders()) folders.push_back(folder.parent_path() / "bin");
+  bubblewrap_ = find_program("bwrap", folders);
+  if (!bubblewrap_) {
+    throw refuse(
+        "Submissions run in a sandbox, which needs bubblewrap 0.8 or later. Install the "
+        "package bubblewrap, from your distribution or conda-forge.");
+  }
+  const Cell cell(warrant_for(mounts_, "/tmp", false), "It");
+  Command trial{.arguments = cell.wrapper()};
+  trial.arguments.emplace_back("true");
+  if (const Exit exit = run(trial); !exit.succeeded()) {
+    throw refuse(
+        fmt::format("The sandbox does not start. {}\nIt needs bubblewrap 0.8 or later and "
+                    "user namespaces, which containers and some systems forbid.",
+                    trimmed(exit.output)));
+  }
+}
+
+Warrant Sandbox::warrant_for(const Mounts& mounts, const fs::path& start, bool on_gpu) const {
+  Warrant warrant{.limits = limits_, .environment = environment_};
+  if (on_gpu) {
+    // A GPU gets the large cases, which pass through host memory and make more threads print.
+    constexpr std::size_t allowance = 4;
+    warrant.limits.memory_mb *= allowance;
+    warrant.limits.output_mb *= allowance;
+  }
+  if (!bubblewrap_) return warrant;
+  warrant.bubblewrap = {*bubblewrap_,     "--unshare-all",
+                        "--unshare-user", "--disable-userns",
+                        "--new-session",  "--die-with-parent",
+                        "--cap-drop",     "ALL",
+                        "--chdir",        start};
+  const auto options = mounts.options(limits_.disk_mb << 20, on_gpu);
+  warrant.bubblewrap.insert(warrant.bubblewrap.end(), options.begin(), options.end());
+  return warrant;
+}
+
+Cell Sandbox::for_compiler(const fs::path& build_folder,
+                           const std::vector<fs::path>& inputs) const {
+  Mounts mounts = mounts_;
+  for (const fs::path& input : inputs) mounts.show(input);
+  mounts.allow_writing(build_folder);
+  Warrant warrant = warrant_for(mounts, build_folder, false);
+  warrant.folder = build_folder;
+  warrant.environment["TMPDIR"] = build_folder;
+  return {warrant, "The compiler"};
+}
+
+Cell Sandbox::for_worker(const fs::path& worker, const fs::path& module_folder, bool on_gpu) const {
+  Mounts mounts = mounts_;
+  mounts.show(worker);
+  mounts.show(module_folder);
+  Warrant warrant = warrant_for(mounts, "/tmp", on_gpu);
+  warrant.descriptors = results_descriptor - reply_descriptor + 1;
+  return {warrant, "The code"};
+}
+
+}  // namespace warpcamp

@@ -1,0 +1,22 @@
+// A check's report as a person reads it: what happened, where, and what to try.
+#pragma once
+
+#include <string>
+
+#include "engine/check/check.hpp"
+#include "engine/text/layout.hpp"
+
+namespace warpcamp {
+
+/// The verdict, with the findings and warnings behind it.
+std::string verdict_text(const Report& report, const Layout& layout);
+
+/// The goals and times of code that is right.
+std::string goals_text(const Report& report, const Layout& layout);
+
+std::string finding_text(const Finding& finding, const Layout& layout);
+
+/// "3,131 GB/s" or "51.6 TFLOP/s", whichever the figures hold.
+std::string rate_text(const Metrics& figures);
+
+}  // namespace warpcamp

@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "engine/course/lesson.hpp"
+#include "engine/course/new_lab.hpp"
+#include "engine/course/source.hpp"
+#include "engine/text/links.hpp"
+#include "engine/text/markdown.hpp"
+#include "engine/verify/known_files.hpp"
+#include "engine/verify/verification.hpp"
+
+namespace warpcamp {
+namespace {
+
+// A lesson of its own may keep the template's headings, but not half of its text.
+bool teaches_the_template(const Lab& lab, const Lab& model) {
+  const auto as_made = [&](const fs::path& file) { return from_template(read_source(file), lab); };
+  if (read_source(lab.folder / "problem.hpp") == as_made(model.folder / "problem.hpp"))
+    return false;
+  const std::string lesson = read_source(lab.lesson());
+  const std::string made = as_made(model.lesson());
+  std::size_t kept = 0;
+  for (const std::string& line : split_lines(made))
+    kept += contains(lesson, line) ? line.size() : 0;
+  return 2 * kept > made.size();
+}
+
+}  // namespace
+
+Status verify_files(const Lab& lab, const Course& course, const PartListener& on_part) {
+  using enum VerifiedPart::Mark;
+  Status status = Status::passed;
+  const auto need = [&](bool present, const std::string& what) {
+    if (present) return;
+    on_part({failed, "files", "it lacks " + what});
+    status = Status::failed;
+  };
+  for (const char* name : {"starter.cu", "solution.cu", "problem.hpp", "benchmark.cpp"}) {
+    need(fs::exists(lab.folder / name), name);
+  }
+  need(!known_files(lab).empty(), "known mistakes in " + display_path(lab.tests_folder()));
+  if (lab.track.empty() && !fs::exists(lab.lesson())) return status;  // No student is shown it.
+
+  const fs::path ladder = lab.ladder_folder();
+  const fs::path ladder_page = ladder / "README.md";
+  need(lab.rungs().empty() || fs::exists(ladder_page), "a README.md for its ladder");
+  need(lab.peer.empty() == !lab.vendor(), "one of vendor.cu and the peer's name in lab.json");
+  for (const auto& [folder, names] :
+       {std::tie(lab.folder, lab.handout), std::tie(ladder, lab.handout_peer)}) {
+    for (const std::string& name : names)
+      need(fs::exists(folder / name), name + ", which lab.json names");
+  }
+  const Lesson lesson = fs::exists(lab.lesson()) ? read_lesson(lab) : Lesson{};
+  need(lesson.text.starts_with("# ") && contains(lesson.text, "\n## "),
+       "a lesson with a title and sections in README.md");
+  need(lesson.hints.size() == hints_per_lesson && std::ranges::count(lesson.hints, "") == 0,
+       "three folded hints");
+  if (const Lab* model = course.lookup("template"); model != nullptr && status == Status::passed) {
+    need(lab.id == model->id || !teaches_the_template(lab, *model),
+         "a lesson for its own problem: README.md is still the template's");
+  }
+  for (const fs::path& page : {lab.lesson(), ladder_page}) {
+    for (const std::string& link : local_links(fs::exists(page) ? read_source(page) : "")) {
+      need(fs::exists(page.parent_path() / linked_file(link)),
+           link + ", which " + display_path(page) + " links to");
+    }
+  }
+  if (!can_parse_markdown) on_part({skipped, "links", "this copy was built without cmark-gfm"});
+  if (status == Status::passed) on_part({ok, "lesson and hints"});
+  return status;
+}
+
+}  // namespace warpcamp

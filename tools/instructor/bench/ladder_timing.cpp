@@ -1,0 +1,56 @@
+#include "instructor/bench/ladder_timing.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+
+namespace warpcamp {
+namespace {
+
+std::vector<Implementation> bench_entrants(const Lab& lab, const fs::path& own_file) {
+  if (fs::exists(lab.solution().source)) return lab.ladder();
+  if (!fs::exists(own_file)) return {};
+  std::vector<Implementation> entrants = {{"yours", own_file}};
+  if (const auto vendor = lab.vendor()) entrants.push_back(*vendor);
+  return entrants;
+}
+
+}  // namespace
+
+TimedLadder time_ladder(const Runner& runner, const Probe& gpu, const fs::path& own_file,
+                        const std::vector<std::string>& benchmark_flags, const fs::path& out) {
+  const auto ladder = bench_entrants(runner.lab, own_file);
+  if (ladder.empty()) return {.notes = {"You have not begun " + runner.lab.id + " yet."}};
+  runner.prepare(false);
+  const Activity activity(runner.control, "Timing the ladder of " + runner.lab.id);
+  // Earlier results stay in place until there are new ones to replace them.
+  const TemporaryFolder temporary;
+  const fs::path draft = temporary.path() / "results.json";
+  Pass pass{.target = gpu_target(gpu), .task = Task::bench, .benchmark_flags = benchmark_flags};
+  pass.benchmark_flags.insert(pass.benchmark_flags.end(),
+                              {"--benchmark_out_format=json", "--benchmark_out=" + draft.string()});
+  const Response response = runner.run(pass, ladder);
+  if (response.nothing_to_time) return {.notes = {runner.lab.id + " has nothing to time."}};
+  const auto& outcomes = response.outcomes;
+
+  TimedLadder result;
+  for (std::size_t i = 0; i < ladder.size(); ++i) {
+    if (outcomes[i].passed()) continue;
+    const bool is_wrong = outcomes[i].unchecked.empty();
+    if (is_wrong) result.status = Status::failed;
+    result.notes.push_back(fmt::format(
+        "{}/{} {}. {}", runner.lab.id, ladder[i].name, is_wrong ? "FAILED" : "was skipped",
+        is_wrong ? outcomes[i].findings.front().message : outcomes[i].unchecked));
+  }
+  // Google Benchmark's file is the record, so what is printed is read back from it.
+  if (fs::exists(draft)) result.timed = read_bench_result(draft).value_or(BenchResult{});
+  std::erase_if(result.timed.rows, std::not_fn(&BenchRow::is_timed));
+  if (result.timed.rows.empty()) {
+    result.status = combined(result.status, Status::unchecked);
+  } else {
+    write_file(out / (runner.lab.id + ".json"), read_file(draft));
+  }
+  return result;
+}
+
+}  // namespace warpcamp

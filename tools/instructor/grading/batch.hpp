@@ -1,0 +1,49 @@
+// The submissions that still have to be checked, and all that is needed to do so on any machine
+// that shares the output folder.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/check/check.hpp"
+#include "engine/course/course.hpp"
+#include "engine/isolation/warden.hpp"
+
+namespace warpcamp {
+
+struct Batch {
+  std::string lab;
+  std::string course;        ///< the further one, if any
+  std::string course_cache;  ///< where its checkers are built
+  std::uint64_t seed = 0;
+  bool on_gpu = false;
+  Limits limits;
+  bool isolated = true;
+  int jobs = 0;                      ///< at once; 0 for as many as the machine allows
+  std::string state;                 ///< the folder for copies and results
+  std::string cache;                 ///< for our own modules
+  std::vector<std::string> secrets;  ///< paths that no submission may see
+  std::vector<std::string> keys;     ///< one for each submission to check
+
+  Lab find_lab() const { return Course(course, course_cache).find(lab); }
+
+  /// A copy of one student's files, and of nothing else.
+  fs::path files_of(const std::string& key) const { return fs::path(state) / "files" / key; }
+  fs::path result_of(const std::string& key) const {
+    return fs::path(state) / "results" / (key + ".json");
+  }
+};
+
+std::string batch_text(const Batch& batch);
+Batch load_batch(const fs::path& file);
+
+/// Builds the programs that the batch needs.
+void prepare_batch(const Batch& batch, const Control& control);
+
+/// Checks every `stride`th submission from `first`, and saves each result as it comes. Throws a
+/// Refusal, before any, if the device is missing or the lab's own files fail in the sandbox.
+void run_batch(const Batch& batch, const Control& control, std::size_t first = 0,
+               std::size_t stride = 1);
+
+}  // namespace warpcamp

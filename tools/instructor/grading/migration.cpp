@@ -1,0 +1,46 @@
+#include "instructor/grading/migration.hpp"
+
+#include <algorithm>
+
+#include "instructor/grading/result.hpp"
+
+namespace warpcamp {
+
+void adopt_results(const Batch& batch, const std::vector<Staged>& staged) {
+  auto files = entries_of(batch.result_of({}).parent_path());
+  std::ranges::stable_sort(files, std::greater{},
+                           [](const fs::path& file) { return fs::last_write_time(file); });
+  for (const fs::path& file : files) {
+    const auto result = load_result(file, 1);
+    if (!result) continue;
+    // It does not say under which limits it was made, so one that met a limit is made again.
+    const bool stands = std::ranges::none_of(result->findings, [](const std::string& name) {
+      return kind_named(name) == Kind::resource_limit || kind_named(name) == Kind::timeout;
+    });
+    std::map<std::string, fs::path> copies;
+    for (const fs::path& copy : entries_of(batch.files_of(file.stem())))
+      copies[copy.filename()] = copy;
+    const std::string contents = contents_digest(copies);
+    for (const Staged& each : staged) {
+      const fs::path renamed = batch.result_of(each.key);
+      if (each.contents == contents && stands && !fs::exists(renamed))
+        save_result(renamed, *result);
+    }
+    // Or it would be adopted once more, after a change to the lab or the limits.
+    if (std::ranges::count(staged, contents, &Staged::contents) > 0) fs::remove(file);
+  }
+}
+
+void remove_renamed_feedback(const fs::path& folder, const Grades& grades) try {
+  for (const Grade& old : load_grades(folder).students) {
+    if (std::ranges::count(grades.students, old.student, &Grade::student) > 0 &&
+        std::ranges::count(grades.students, old.feedback, &Grade::feedback) == 0 &&
+        fs::path(old.feedback).extension() == ".txt") {
+      fs::remove(folder / "feedback" / fs::path(old.feedback).filename());
+    }
+  }
+} catch (const Refusal&) {
+  return;  // There is no earlier record to go by.
+}
+
+}  // namespace warpcamp

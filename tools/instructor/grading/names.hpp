@@ -1,0 +1,22 @@
+// People's names as they turn up in file names and spreadsheets.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpcamp {
+
+/// The words of `text` in lower case, with accents taken off Latin letters, whether it is UTF-8
+/// (composed or not) or Latin-1. "Müller, José" gives muller and jose.
+std::vector<std::string> plain_words(std::string_view text);
+
+/// The same for any order of the same plain words.
+std::string name_key(std::string_view text);
+
+/// Valid UTF-8 on one line, with no control characters and at most about `most_bytes` long.
+std::string one_line(std::string_view text, std::size_t most_bytes = 300);
+
+bool is_number(std::string_view text);
+
+}  // namespace warpcamp

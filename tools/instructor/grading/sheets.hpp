@@ -1,0 +1,23 @@
+// What people read after grading: a student's feedback, the spreadsheet and the summary.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "instructor/grading/grades.hpp"
+#include "instructor/grading/rubric.hpp"
+
+namespace warpcamp {
+
+/// `details` is the check's own report.
+std::string feedback_text(const Grades& grades, const Grade& grade,
+                          const std::optional<Score>& score, const std::string& details);
+
+std::string grades_csv(const Grades& grades);
+
+/// Counts the verdicts, and lists everyone who has no score or needs a look for another reason.
+std::string grading_summary(const Grades& grades, const std::vector<std::string>& class_notes,
+                            const std::vector<std::string>& gradebook_notes);
+
+}  // namespace warpcamp

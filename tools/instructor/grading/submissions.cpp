@@ -1,0 +1,201 @@
+#include "instructor/grading/submissions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <sstream>
+#include <tuple>
+
+#include "common/status.hpp"
+#include "common/text.hpp"
+#include "engine/text/digest.hpp"
+#include "instructor/grading/choice.hpp"
+#include "instructor/grading/names.hpp"
+
+namespace warpcamp {
+namespace {
+
+/// What the first part of an upload's path says.
+struct Label {
+  std::string name;
+  std::string id;
+  Origin origin = Origin::plain;
+  std::string rest;  ///< the student's own name for the file
+  std::uint64_t attachment = 0;
+  bool late = false;
+};
+
+// Full Name_participant_assignsubmission_file[_name of the file]
+std::optional<Label> moodle_label(const std::string& text) {
+  constexpr std::string_view marker = "_assignsubmission_";
+  const auto at = text.find(marker);
+  if (at == std::string::npos) return {};
+  const auto before_id = text.substr(0, at).rfind('_');
+  const std::string id = text.substr(before_id + 1, at - before_id - 1);
+  if (before_id == std::string::npos || !is_number(id)) return {};
+  const auto after = text.find('_', at + marker.size());
+  return Label{text.substr(0, before_id), id, Origin::moodle,
+               after == std::string::npos ? "" : text.substr(after + 1)};
+}
+
+// name[_LATE]_user_attachment_name of the file, or name_user_text.html for a typed answer
+std::optional<Label> canvas_label(const std::string& text) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, '_');) parts.push_back(part);
+  for (auto id = parts.begin() + 1; parts.end() - id >= 2; ++id) {
+    const bool has_file = parts.end() - id > 2 && is_number(id[1]) && id[1].size() < 20;
+    if (!is_number(*id) || (!has_file && id[1] != "text.html" && id[1] != "link.html")) continue;
+    const bool late = id - parts.begin() > 1 && name_key(id[-1]) == "late";
+    return Label{join({parts.begin(), late ? id - 1 : id}, "_"),
+                 *id,
+                 Origin::canvas,
+                 join({id + (has_file ? 2 : 1), parts.end()}, "_"),
+                 has_file ? std::stoull(id[1]) : 0,
+                 late};
+  }
+  return {};
+}
+
+fs::path without_first(const fs::path& path) {
+  fs::path rest;
+  for (auto part = std::next(path.begin()); part != path.end(); ++part) rest /= *part;
+  return rest;
+}
+
+bool is_in_folder(const Upload& upload) {
+  return upload.is_folder || upload.name.has_parent_path();
+}
+
+std::optional<Label> label_of(const Upload& upload) {
+  const std::string first = *upload.name.begin();
+  if (auto label = moodle_label(first)) return label;
+  if (is_in_folder(upload)) return Label{first};
+  if (auto label = canvas_label(first)) return label;
+  const bool is_work = extension_of(first) == ".cu" || is_archive_name(first);
+  // A link may stand for a student's folder.
+  if (!is_work && (upload.name.has_extension() || upload.problem.empty())) return {};
+  fs::path stem = upload.name.stem();
+  if (extension_of(stem) == ".tar") stem = stem.stem();
+  return Label{.name = stem, .rest = first};
+}
+
+// Zipping a folder puts everything inside one more, which is not a student's.
+bool is_wrapped(const std::vector<Upload>& uploads, const Lab& lab, bool from_archive) {
+  const fs::path outer = *uploads.front().name.begin();
+  if (moodle_label(outer)) return false;
+  std::set<std::string> students;
+  bool is_certain = false;
+  for (Upload upload : uploads) {
+    if (*upload.name.begin() != outer) return false;
+    upload.name = without_first(upload.name);
+    if (upload.name == lab.id + ".cu") return false;
+    const auto label = upload.name.empty() ? std::nullopt : label_of(upload);
+    if (!label) continue;
+    students.insert(label->name);
+    is_certain |= label->origin != Origin::plain || (from_archive && is_in_folder(upload));
+  }
+  return is_certain || students.size() > 1;
+}
+
+std::vector<Upload> list_uploads(const fs::path& path, const fs::path& store,
+                                 const fs::path& except) try {
+  if (fs::is_directory(path)) return list_folder(path, except);
+  if (!fs::is_regular_file(path))
+    throw Refusal(Status::bad_usage, "there is no such file or folder");
+  return list_archive(path, class_limits, store / "class");
+} catch (const Refusal& refusal) {
+  throw Refusal(refusal.status,
+                fmt::format("Cannot read {}: {}.", display_path(path), refusal.what()));
+}
+
+// A student's own archive is opened, but not the archives in that.
+std::vector<StudentFile> with_archives_opened(const std::vector<StudentFile>& files,
+                                              const fs::path& store, Submission& submission) {
+  std::vector<StudentFile> opened;
+  for (const StudentFile& file : files) {
+    if (!is_archive_name(file.own_name) || file.upload.content.empty()) {
+      opened.push_back(file);
+      continue;
+    }
+    try {
+      const fs::path folder = store / digest_of(file.upload.content);
+      for (Upload inner : list_archive(file.upload.content, student_limits, folder)) {
+        if (inner.is_folder || is_clutter(inner.name)) continue;
+        const fs::path own_name = file.own_name / inner.name;
+        inner.name = file.upload.name / inner.name;
+        opened.push_back({inner, own_name, file.attachment, file.late});
+      }
+    } catch (const Refusal& refusal) {
+      opened.push_back(file);
+      submission.notes.push_back(
+          one_line(fmt::format("{} was refused: {}.", file.own_name.string(), refusal.what())));
+    }
+  }
+  return opened;
+}
+
+void name_uniquely(std::vector<Submission>& submissions) {
+  constexpr std::size_t longest_slug = 80;
+  std::map<std::string, int> namesakes;
+  for (const Submission& each : submissions) ++namesakes[one_line(each.name)];
+  std::set<std::string> students;
+  std::set<std::string> slugs;
+  for (Submission& each : submissions) {
+    each.student = one_line(each.name);
+    if (each.student.empty() || (namesakes[each.student] > 1 && !each.id.empty())) {
+      each.student += (each.student.empty() ? "(" : " (") + each.id + ')';
+    }
+    const std::string mark = digest_of(each.name + '/' + each.id).substr(0, 8);
+    if (!students.insert(each.student).second) each.student += " (" + mark + ')';
+    each.slug = one_line(join(plain_words(each.name + ' ' + each.id), "-"), longest_slug);
+    if (each.slug.empty() || !slugs.insert(each.slug).second) each.slug += '_' + mark;
+  }
+}
+
+}  // namespace
+
+Class find_submissions(const fs::path& path, const Lab& lab, const fs::path& store,
+                       const fs::path& except) {
+  Class found;
+  std::vector<Upload> uploads = list_uploads(path, store, except);
+  if (std::erase_if(uploads, [](const Upload& upload) { return is_clutter(upload.name); }) > 0) {
+    found.notes.emplace_back("Hidden files and __MACOSX folders were passed over.");
+  }
+  std::ranges::stable_sort(uploads, {}, &Upload::name);
+  while (!uploads.empty() && is_wrapped(uploads, lab, !fs::is_directory(path))) {
+    for (Upload& upload : uploads) upload.name = without_first(upload.name);
+    std::erase_if(uploads, [](const Upload& upload) { return upload.name.empty(); });
+  }
+
+  std::map<std::tuple<std::string, std::string, Origin>, std::vector<StudentFile>> by_student;
+  for (const Upload& upload : uploads) {
+    const auto label = label_of(upload);
+    if (!label) {
+      found.notes.push_back(one_line(upload.name.string()) + " belongs to no student.");
+      continue;
+    }
+    auto& files = by_student[{label->name, label->id, label->origin}];
+    if (upload.is_folder) continue;
+    const fs::path own_name =
+        is_in_folder(upload) ? without_first(upload.name) : fs::path(label->rest);
+    files.push_back({upload, own_name, label->attachment, label->late});
+  }
+  if (by_student.empty()) {
+    throw Refusal(Status::bad_usage, display_path(path) +
+                                         " has no submissions. Give a download from Canvas or "
+                                         "Moodle, or one folder for each student.");
+  }
+
+  for (const auto& [who, files] : by_student) {
+    Submission& submission = found.submissions.emplace_back();
+    std::tie(submission.name, submission.id, submission.origin) = who;
+    choose_student_file(with_archives_opened(files, store, submission), lab, submission);
+  }
+  name_uniquely(found.submissions);
+  return found;
+}
+
+}  // namespace warpcamp

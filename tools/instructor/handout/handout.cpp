@@ -1,0 +1,129 @@
+#include "instructor/handout/handout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "common/text.hpp"
+#include "engine/build/installation.hpp"
+#include "instructor/grading/rubric.hpp"
+#include "instructor/handout/course_copy.hpp"
+
+namespace warpcamp {
+namespace {
+
+std::vector<Lab> labs_to_hand_out(const Course& course, const std::vector<std::string>& names) {
+  std::vector<Lab> labs = course.labs();
+  if (names.empty()) return labs;
+  std::set<std::string> chosen;
+  for (const std::string& name : names) {
+    if (std::ranges::count(labs, name, &Lab::track) == 0 && course.find(name).track.empty()) {
+      throw Refusal(Status::bad_usage,
+                    name + " is not a lab of the course. `warpcamp list` shows them.");
+    }
+    chosen.insert(name);
+  }
+  std::erase_if(labs, [&](const Lab& lab) {
+    return !chosen.contains(lab.id) && !chosen.contains(lab.track);
+  });
+  return labs;
+}
+
+// `handout saxpy` would otherwise put the whole course in a folder of that name.
+void require_folder_first(const Course& course, const HandoutOptions& options) {
+  const auto is_named = [&](const Lab& lab) {
+    return lab.id == options.folder || lab.track == options.folder;
+  };
+  if (options.folder.empty() && !options.gradescope) {
+    throw Refusal(Status::bad_usage, "Say where to put it: warpcamp handout DIR [LAB...]");
+  }
+  if (std::ranges::any_of(course.labs(), is_named)) {
+    throw Refusal(Status::bad_usage,
+                  fmt::format("The folder comes before the labs: warpcamp handout DIR {0}. "
+                              "For a folder of that name, write ./{0}.",
+                              options.folder));
+  }
+}
+
+std::string write_student_copy(const HandoutOptions& options, const std::vector<Lab>& labs) {
+  const Bundle bundle = course_without_answers(labs, options.hints);
+  write_bundle(bundle, options.folder);
+  std::string text = fmt::format(
+      "Wrote {} to {}, with {} of the {} hints of each, and no solutions, ladders or tests.\n",
+      counted(std::ssize(labs), "lab"), options.folder, options.hints, hints_per_lesson);
+  for (const Lab& lab : labs) {
+    for (const fs::path& file : entries_of(lab.folder)) {
+      if (file.extension() != ".cu" || file == lab.solution().source ||
+          bundle.contains(file.lexically_relative(lab.course)))
+        continue;
+      text += display_path(file) +
+              " is left out. If it is no answer, list it under \"handout\" in lab.json.\n";
+    }
+    if (!peer_is_an_answer(lab)) continue;
+    const bool is_needed = std::ranges::count(lab.goals, Metric::share_of_peer, &Goal::metric) > 0;
+    const bool is_undeclared = lab.peer_libraries.empty() && !lab.forbidden.empty();
+    text += fmt::format(
+        "The peer of {} is left out, as {}.{}\n", lab.id,
+        is_undeclared ? "\"handout_peer\" in lab.json does not name it"
+                      : "it would give an answer away",
+        is_needed ? " Only your own copy can judge the goal that is timed beside it." : "");
+  }
+  return text + "Share the folder as it is. Students start with ./warpcamp there.\n";
+}
+
+// The autograder has nvcc, but neither Open MPI nor an offloading compiler.
+std::string keep_within_autograder(std::vector<Lab>& labs) {
+  const auto is_beyond = [](const Lab& lab) { return lab.mpi || lab.offloads(); };
+  std::vector<std::string> ids;
+  for (const Lab& lab : labs) {
+    if (is_beyond(lab)) ids.push_back(lab.id);
+  }
+  if (ids.empty()) return {};
+  const std::string notice = fmt::format(
+      "Left out, as the autograder lacks the packages to build them: {}. Use `warpcamp grade`.",
+      join(ids, ", "));
+  std::erase_if(labs, is_beyond);
+  if (labs.empty()) throw Refusal(Status::bad_usage, notice);
+  return notice + '\n';
+}
+
+std::string write_autograder(const HandoutOptions& options, std::vector<Lab> labs) {
+  const std::string left_out = keep_within_autograder(labs);
+  fs::path zip = options.folder;
+  if (zip.extension() != ".zip") zip /= "autograder.zip";
+  if (fs::exists(fs::symlink_status(zip))) {
+    throw Refusal(
+        Status::bad_usage,
+        display_path(zip) + " exists, and has been left as it is. Remove it, or name another.");
+  }
+  Bundle bundle;
+  for (auto& [path, file] : course_without_answers(labs, 0))
+    bundle["course" / path] = std::move(file);
+  for (const char* script : {"setup.sh", "run_autograder"}) {
+    bundle[script] = {read_file(course_folder() / "tools/gradescope" / script), true};
+  }
+  double total = 0;
+  for (const Lab& lab : labs) {
+    const Rubric rubric =
+        options.rubric.empty() ? default_rubric(lab) : load_rubric(options.rubric, lab);
+    bundle[fs::path("rubrics") / (lab.id + ".json")].content = rubric_text(rubric);
+    total += rubric.total();
+  }
+  write_file(zip, zipped(bundle));
+  return left_out + fmt::format(
+                        "Wrote {}, which grades {} on the simulator.\n"
+                        "In Gradescope, make a programming assignment with {} autograder points, "
+                        "and upload it.\n",
+                        display_path(zip), counted(std::ssize(labs), "lab"), points_text(total));
+}
+
+}  // namespace
+
+std::string write_handout(const Course& course, const HandoutOptions& options) {
+  require_folder_first(course, options);
+  const auto labs = labs_to_hand_out(course, options.labs);
+  return options.gradescope ? write_autograder(options, labs) : write_student_copy(options, labs);
+}
+
+}  // namespace warpcamp

@@ -1,0 +1,59 @@
+// What checking one implementation found. The checker makes it; a front end shows it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+#include "protocol/kinds.hpp"
+#include "protocol/metrics.hpp"
+
+namespace warpcamp {
+
+struct Finding {
+  Kind kind = Kind::crash;
+  std::string message;  ///< what happened
+  std::string advice;   ///< what to try
+  std::string file;
+  int line = 0;
+  int other_line = 0;      ///< the other access of a race
+  std::string other_file;  ///< of that line
+  std::string test_case;
+  int failing_cases = 0;
+  std::string picture;
+  bool suggests_race = false;  ///< the evidence fits a race, though none was seen
+};
+
+/// The simulator's count of the memory requests that one source line made.
+struct LineCost {
+  std::string file;
+  int line = 0;
+  std::string space;
+  std::string access;
+  std::uint64_t requests = 0;
+  std::uint64_t cost = 0;
+  std::uint64_t ideal_cost = 0;
+  std::string picture;
+};
+
+using Figures = std::map<std::string, double>;
+
+struct Outcome {
+  std::vector<Finding> findings;
+  std::vector<Finding> warnings;
+  std::string unchecked;  ///< why there is no verdict, through no fault of the code
+  std::vector<std::string> passed_cases;
+  std::string counted_case;  ///< the one that the metrics and lines are of
+  Metrics metrics;           ///< what goals are judged by
+  std::vector<LineCost> lines;
+  Figures results;                              ///< the lab's own figures
+  std::map<std::string, std::string> pictures;  ///< the path of each that the lab drew, by name
+  std::string printed;          ///< what the code wrote to its standard output and error
+  std::vector<double> seconds;  ///< the samples, when it was timed
+
+  bool has(Kind kind) const { return std::ranges::count(findings, kind, &Finding::kind) > 0; }
+  bool passed() const { return findings.empty() && unchecked.empty(); }
+};
+
+}  // namespace warpcamp

@@ -1,0 +1,39 @@
+#include "student/workspace.hpp"
+
+#include "engine/build/installation.hpp"
+
+namespace warpcamp {
+
+Workspace::Workspace(const std::string& folder)
+    : folder_(folder.empty() ? default_workspace() : fs::absolute(folder)) {}
+
+bool Workspace::open(const Lab& lab) const {
+  const Descriptor lock = lock_file(cache() / "workspace.lock");
+  const fs::path file = file_for(lab);
+  if (fs::exists(fs::symlink_status(file))) return false;
+
+  const fs::path draft = cache() / "starter.cu";
+  write_file(draft, read_file(lab.starter().source));
+  // An editor that saves by renaming takes the file away for a moment. A link, unlike a rename,
+  // cannot replace what it then puts back; nor can a copy, where the file system has no links.
+  std::error_code not_linked;
+  fs::create_hard_link(draft, file, not_linked);
+  const bool created = !not_linked || fs::copy_file(draft, file, fs::copy_options::skip_existing);
+  fs::remove(draft);
+  return created;
+}
+
+std::optional<fs::path> Workspace::reset(const Lab& lab) const {
+  open(lab);
+  const Descriptor lock = lock_file(cache() / "workspace.lock");
+  const std::string starter = read_file(lab.starter().source);
+  const std::string work = read_file(file_for(lab));
+  if (work == starter) return {};
+  // The backup is on the disk before the file is touched.
+  fs::path backup = backup_path(folder_, file_for(lab));
+  write_file(backup, work);
+  write_file(file_for(lab), starter);
+  return backup;
+}
+
+}  // namespace warpcamp

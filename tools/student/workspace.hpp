@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/files.hpp"
+#include "engine/course/lab.hpp"
+
+namespace warpcamp {
+
+/// The folder that holds a student's files. Nothing else is ever written to on their behalf.
+class Workspace {
+ public:
+  /// `folder` may be empty, for the default.
+  explicit Workspace(const std::string& folder);
+
+  const fs::path& folder() const { return folder_; }
+
+  /// Compiled modules; safe to delete.
+  fs::path cache() const { return folder_ / ".cache"; }
+
+  /// What labs draw: a folder for each, whose files every check replaces.
+  fs::path pictures() const { return folder_ / "pictures"; }
+
+  fs::path file_for(const Lab& lab) const { return folder_ / (lab.id + ".cu"); }
+
+  /// Copies the lab's starter in, unless the student has the file already. True if it did.
+  bool open(const Lab& lab) const;
+
+  /// Puts the starter back. Gives the path of the backup, if there was any work to keep.
+  std::optional<fs::path> reset(const Lab& lab) const;
+
+ private:
+  fs::path folder_;
+};
+
+}  // namespace warpcamp
