@@ -26,7 +26,9 @@ std::string sample_ptx(const std::string& program) {
 bool is_accepted(const std::string& text) {
   try {
     const ptx::Module module = ptx::parse(text);
-    warpcamp::sim::Program program(module, 0, nullptr);
+    static warpcamp::sim::Platform platform;  // Each one reserves a terabyte of addresses.
+    warpcamp::sim::Device device{platform};
+    warpcamp::sim::Program program(module, device, nullptr);
     for (std::size_t i = 0; i < module.functions.size(); ++i) {
       if (module.functions[i].has_body) program.function(i);
     }

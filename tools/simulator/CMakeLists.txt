@@ -20,12 +20,15 @@ list(JOIN names "\n" UNSUPPORTED_FUNCTIONS)
 configure_file(runtime/unsupported.cpp.in unsupported.cpp @ONLY)
 
 file(GLOB front_end CONFIGURE_DEPENDS support/*.cpp ptx/*.cpp code/*.cpp memory/*.cpp)
-file(GLOB machine CONFIGURE_DEPENDS machine/*.cpp checks/*.cpp counters/*.cpp)
+file(GLOB machine CONFIGURE_DEPENDS machine/*.cpp)
+file(GLOB_RECURSE observers CONFIGURE_DEPENDS observers/*.cpp)
 file(GLOB runtime CONFIGURE_DEPENDS runtime/*.cpp)
 
 # The engine is a target of its own so that tests can reach what the library hides.
-add_library(warpcamp_sim_engine OBJECT ${front_end} ${machine})
+add_library(warpcamp_sim_engine OBJECT ${front_end} ${machine} ${observers})
 target_include_directories(warpcamp_sim_engine PUBLIC . include)
+# Header-only and hidden, so that the programs which link the library need no fmt and see none.
+target_link_libraries(warpcamp_sim_engine PUBLIC fmt::fmt-header-only)
 cmake_path(GET WARPCAMP_RUNTIME_HEADER PARENT_PATH toolkit_include)
 target_compile_definitions(warpcamp_sim_engine PRIVATE
   "WARPCAMP_TOOLKIT_INCLUDE=\"${toolkit_include}\"")
@@ -45,9 +48,12 @@ foreach(target warpcamp_sim_engine warpcamp_simulator)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     UNITY_BUILD "${WARPCAMP_UNITY}" UNITY_BUILD_MODE GROUP)
 endforeach()
+list(APPEND machine ${observers})
+list(FILTER front_end EXCLUDE REGEX "/format\\.cpp$")
 foreach(group front_end machine runtime)
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-# The API's functions only queue work, and optimising them harder would lengthen the first build.
+# These only queue work or word messages, and optimising them harder would lengthen the first build.
+set_source_files_properties(support/format.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_options(warpcamp_simulator PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

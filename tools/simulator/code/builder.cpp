@@ -7,7 +7,6 @@
 #include "memory/windows.hpp"
 #include "support/format.hpp"
 #include "support/lanes.hpp"
-#include "support/limits.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -27,7 +26,10 @@ bool declares(const ptx::Registers& registers, std::string_view name) {
 }  // namespace
 
 Builder::Builder(Program& program, const ptx::Function& source)
-    : program_(program), source_(source), registers_(source.scopes.size()) {
+    : program_(program),
+      limits_(program.device().description),
+      source_(source),
+      registers_(source.scopes.size()) {
   lay_out_frame();
 }
 
@@ -37,7 +39,7 @@ void Builder::lay_out_frame() {
   const auto place = [&](const ptx::Variable& variable) {
     const std::uint64_t offset = round_up(end, variable.alignment);
     end = offset + variable.bytes;
-    frame_fits_ &= end <= limits::local_bytes;
+    frame_fits_ &= end <= limits_.local_bytes;
     if (!frame_fits_) end = 0;
     const Extent extent{static_cast<std::uint32_t>(offset),
                         static_cast<std::uint32_t>(variable.bytes)};
@@ -81,7 +83,7 @@ Builder::Origin Builder::origin_of(int location) const {
     const std::string* file = program_.user_file(at.file);
     if (i == location) origin.in_library = file == nullptr;
     if (file != nullptr && origin.site == unknown_site && at.line != 0) {
-      origin.site = intern_site(*file, at.line);
+      origin.site = program_.device().platform.sites.intern(*file, at.line);
     }
   }
   return origin;
@@ -91,7 +93,10 @@ void Builder::begin(const ptx::Statement& statement) {
   statement_ = &statement;
   statement_starts_.push_back(function_.code.size());
   if (statement.location != location_) origin_ = origin_of(location_ = statement.location);
-  if (!frame_fits_) throw NotLowered{"over 512 KiB of local memory in a thread"};
+  if (!frame_fits_) {
+    throw NotLowered{
+        format_text("over {} KiB of local memory in a thread", limits_.local_bytes / 1024)};
+  }
 }
 
 Function Builder::finish() {
@@ -111,9 +116,8 @@ const ptx::Operand& Builder::operand(std::size_t index) const {
   return statement_->operands[index];
 }
 
-Instruction Builder::make(Op op, Flow flow) {
+Instruction Builder::make(Op op) {
   Instruction instruction{.op = op,
-                          .flow = flow,
                           .guard_negated = statement_->guard_negated,
                           .in_library = origin_.in_library,
                           .site = origin_.site,
@@ -211,15 +215,14 @@ Slot Builder::special_register(std::string_view name) {
       {"%dynamic_smem_size", Special::dynamic_shared_bytes},
       {"%envreg1", Special::grid_workspace_high}, {"%envreg2", Special::grid_workspace_low}}};
   // clang-format on
-  if (name == "%nsmid") return constant(limits::sm_count);
-  if (name == "%nwarpid") return constant(limits::threads_per_sm / warp_size);
+  if (name == "%nsmid") return constant(limits_.sm_count);
+  if (name == "%nwarpid") return constant(limits_.threads_per_sm / warp_size);
   if (name == "%reserved_smem_offset_1") return constant(shared_slot_address(reserved_shared_slot));
   const std::string_view stem = name.substr(0, name.find('.'));
   const int dimension = stem == name ? 0 : name.back() - 'x';
   for (const auto& [text, special] : specials) {
     if (text != stem || dimension < 0 || dimension > 2) continue;
     return emit_helper({.op = Op::read_special,
-                        .flow = Flow::defines,
                         .variant = static_cast<std::uint8_t>(special),
                         .offset = dimension},
                        {});
@@ -242,7 +245,6 @@ Slot Builder::address_of(std::string_view name, std::uint64_t offset) {
       function_.locals = {0, function_.locals.offset + function_.locals.bytes};
     }
     return emit_helper({.op = Op::read_special,
-                        .flow = Flow::defines,
                         .variant = static_cast<std::uint8_t>(Special::frame_address),
                         .offset = static_cast<std::int64_t>(in_frame->second.offset + offset)},
                        {});
@@ -271,11 +273,8 @@ Slot Builder::input(const ptx::Operand& operand, std::string_view type) {
   require(operand.value == 0);
   if (!operand.negated) return *slot;
   const Operation& negation = *operation("not.pred");
-  return emit_helper({.op = Op::compute,
-                      .flow = Flow::computes,
-                      .function = negation.function,
-                      .modifiers = negation.modifiers},
-                     {*slot});
+  return emit_helper(
+      {.op = Op::compute, .function = negation.function, .modifiers = negation.modifiers}, {*slot});
 }
 
 Slot Builder::output(const ptx::Operand& operand) {

@@ -38,10 +38,9 @@ class Builder {
   std::string_view opcode() const { return statement_->opcode; }
   std::size_t operand_count() const { return statement_->operands.size(); }
   const ptx::Operand& operand(std::size_t index) const;
-  bool in_library() const { return origin_.in_library; }
 
   /// An instruction with the statement's guard and place in the source.
-  Instruction make(Op op, Flow flow = Flow::own);
+  Instruction make(Op op);
   void emit(Instruction instruction);
   void emit_unsupported(const std::string& what);
 
@@ -82,6 +81,7 @@ class Builder {
   Slot emit_helper(Instruction instruction, std::initializer_list<Slot> inputs);
 
   Program& program_;
+  const DeviceDescription& limits_;
   const ptx::Function& source_;
   Function function_;
   const ptx::Statement* statement_ = nullptr;

@@ -71,22 +71,12 @@ enum class Mbarrier : std::uint8_t {
 };
 // clang-format on
 
-/// How undefined inputs reach the outputs.
-enum class Flow : std::uint8_t {
-  computes,
-  copies,
-  selects,      ///< selp
-  merges,       ///< puts two values side by side: undefined only if both are
-  cancels,      ///< takes one value from another that may contain it: undefined only if just one is
-  conjunction,  ///< a defined 0 decides
-  disjunction,  ///< a defined true decides
-  defines,      ///< the outputs are always defined
-  own,          ///< the instruction sees to it
-};
+constexpr bool is_shuffle(Collective kind) {
+  return kind >= Collective::shuffle_up && kind <= Collective::shuffle_index;
+}
 
 struct Instruction {
   Op op = Op::nothing;
-  Flow flow = Flow::own;
   Space space = Space::generic;
   std::uint8_t variant = 0;  ///< a Special, Collective, BarrierKind or Mbarrier; or a flag
   std::uint8_t bytes = 0;    ///< of each value
@@ -128,6 +118,14 @@ struct Instruction {
   Slot input(int index) const { return operands[outputs + index]; }
 };
 
+/// Visits the registers that an instruction reads, and then those that it writes.
+void for_each_register(auto& instruction, auto visit) {
+  if (instruction.guard != no_slot && instruction.guard >= 0) visit(instruction.guard, false);
+  for (std::size_t i = instruction.operands.size(); i-- > 0;) {
+    if (instruction.operands[i] >= 0) visit(instruction.operands[i], i < instruction.outputs);
+  }
+}
+
 inline constexpr std::size_t most_operands = 40;
 inline constexpr std::size_t remembered_bases = 4;
 
@@ -143,11 +141,6 @@ struct Call {
   std::vector<Extent> arguments;
 };
 
-struct UnsetRegister {
-  Slot slot;
-  Site first_use;
-};
-
 struct Function {
   std::vector<Instruction> code;
   std::vector<Lanes> constants;
@@ -155,7 +148,6 @@ struct Function {
   std::vector<FragmentLayout> fragments;
   std::vector<std::string> complaints;  ///< what each `unsupported` stands for
   std::vector<std::uint32_t> shared_slots;
-  std::vector<UnsetRegister> unset_registers;
   std::vector<Extent> results;
   std::vector<Extent> parameters;
   Slot registers = 1;

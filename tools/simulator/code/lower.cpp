@@ -13,15 +13,12 @@ using Kind = ptx::Operand::Kind;
 
 void lower_move(Builder& builder, Opcode& opcode) {
   const std::string_view type = opcode.take("pred") ? "pred" : take_type(opcode);
-  Instruction move = builder.make(Op::move, Flow::copies);
+  Instruction move = builder.make(Op::move);
   const int outputs = builder.add_outputs(move, builder.operand(0));
   const int inputs = builder.add_inputs(move, builder.operand(1), type);
   require(outputs == 1 || inputs == 1);
   if (outputs > 1) move.op = Op::unpack;
-  if (inputs > 1) {
-    move.op = Op::pack;
-    move.flow = Flow::merges;
-  }
+  if (inputs > 1) move.op = Op::pack;
   move.bytes = ptx::size_of_type(type) / (outputs * inputs);
   require(move.op == Op::move || move.bytes > 0);
 
@@ -39,7 +36,7 @@ void lower_move(Builder& builder, Opcode& opcode) {
 void lower_address_conversion(Builder& builder, Opcode& opcode) {
   const bool is_test = opcode.stem() == "isspacep";
   const bool leaves = opcode.take("to");
-  Instruction conversion = builder.make(is_test ? Op::is_space : Op::move, Flow::copies);
+  Instruction conversion = builder.make(is_test ? Op::is_space : Op::move);
   conversion.space = take_space(opcode);
   if (!is_test) take_type(opcode);
   // Only shared addresses must fit in 32 bits; the others stay generic all along.
@@ -52,26 +49,8 @@ void lower_address_conversion(Builder& builder, Opcode& opcode) {
   builder.emit(std::move(conversion));
 }
 
-bool is_integer(OperandType type) { return type >= OperandType::b8 && type <= OperandType::s64; }
-
-Flow flow_of(const Builder& builder, const Opcode& opcode, const Operation& operation) {
-  const std::string_view stem = opcode.stem();
-  if (operation.whole_warp) return Flow::defines;  // Rows of padding may be left undefined.
-  if (stem == "selp") return Flow::selects;
-  if (stem == "and") return Flow::conjunction;
-  if (stem == "or" && opcode.last() == "pred") return Flow::disjunction;
-  if (stem == "prmt" || stem == "bfi" || stem == "shf") return Flow::merges;
-  if (stem == "or" && builder.in_library()) return Flow::merges;
-  // An exclusive scan subtracts a thread's own sum, garbage and all, from the inclusive one.
-  const bool is_exact = is_integer(operation.operand_types[0]);
-  if (stem == "sub" && is_exact && builder.in_library()) return Flow::cancels;
-  // The compiler uses these to move the padding of a structure about.
-  const bool resizes = stem == "cvt" && std::ranges::all_of(operation.operand_types, is_integer);
-  return resizes || stem == "bfe" || stem == "shr" ? Flow::copies : Flow::computes;
-}
-
 // As much as is needed to give a literal its bits.
-std::string_view name_of(OperandType type) {
+std::string_view literal_type(OperandType type) {
   if (type == OperandType::pred) return "pred";
   if (type == OperandType::f32) return "f32";
   return type == OperandType::f64 ? "f64" : "";
@@ -83,7 +62,7 @@ void lower_computation(Builder& builder, Opcode& opcode) {
   require(operation.has_value());
   if (operation->whole_warp) emit_convergence(builder);
 
-  Instruction computation = builder.make(Op::compute, flow_of(builder, opcode, *operation));
+  Instruction computation = builder.make(Op::compute);
   computation.function = operation->function;
   computation.modifiers = operation->modifiers;
   computation.uses_carry = operation->uses_carry;
@@ -92,7 +71,8 @@ void lower_computation(Builder& builder, Opcode& opcode) {
   for (std::size_t i = 1; i < builder.operand_count(); ++i) {
     const std::size_t next = computation.operands.size();
     require(next < operation->operand_types.size());
-    builder.add_inputs(computation, builder.operand(i), name_of(operation->operand_types[next]));
+    builder.add_inputs(computation, builder.operand(i),
+                       literal_type(operation->operand_types[next]));
   }
   require(computation.operands.size() == operation->operand_types.size());
   builder.emit(std::move(computation));
@@ -164,7 +144,7 @@ void lower_statement(Builder& builder, std::uint32_t next_statement) {
     builder.emit(builder.make(Op::nothing));
   } else if (stem == "createpolicy") {  // There is no cache for a policy to steer.
     opcode.take_all();
-    Instruction policy = builder.make(Op::move, Flow::defines);
+    Instruction policy = builder.make(Op::move);
     policy.operands = {builder.output(builder.operand(0)), builder.constant(0)};
     policy.outputs = 1;
     builder.emit(std::move(policy));

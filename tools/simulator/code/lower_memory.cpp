@@ -77,7 +77,7 @@ void lower_atomic(Builder& builder, Opcode& opcode) {
 
 void lower_load_matrix(Builder& builder, Opcode& opcode) {
   emit_convergence(builder);
-  Instruction load = builder.make(Op::load_matrix, Flow::defines);
+  Instruction load = builder.make(Op::load_matrix);
   require(opcode.take("sync") && opcode.take("aligned") && opcode.take("m8n8") &&
           opcode.take("b16"));
   load.space = take_space(opcode);
@@ -93,8 +93,7 @@ void lower_fragment(Builder& builder, Opcode& opcode, bool is_store) {
   std::optional<FragmentLayout> layout = find_fragment_layout(builder.opcode());
   require(layout.has_value());
   emit_convergence(builder);
-  Instruction access =
-      builder.make(is_store ? Op::store_fragment : Op::load_fragment, Flow::defines);
+  Instruction access = builder.make(is_store ? Op::store_fragment : Op::load_fragment);
   access.space = take_space(opcode);
   opcode.take_all();
   if (!is_store) require(builder.add_outputs(access, builder.operand(0)) == layout->registers);
@@ -112,7 +111,7 @@ void lower_fragment(Builder& builder, Opcode& opcode, bool is_store) {
 void emit_mbarrier(Builder& builder, Opcode& opcode, Mbarrier kind) {
   const bool has_result = kind >= Mbarrier::arrive && kind <= Mbarrier::pending_count;
   const bool is_test = kind == Mbarrier::test_state || kind == Mbarrier::test_parity;
-  Instruction instruction = builder.make(Op::mbarrier, Flow::defines);
+  Instruction instruction = builder.make(Op::mbarrier);
   instruction.variant = static_cast<std::uint8_t>(kind);
   instruction.space = take_space(opcode);
   take_ordering(opcode, instruction);

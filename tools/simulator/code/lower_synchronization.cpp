@@ -74,7 +74,7 @@ void lower_barrier(Builder& builder, Opcode& opcode) {
   require(kind >= 0 && reduces == (kind >= 2));
   if (reduces) opcode.take_one_of({"u32", "pred"});
 
-  Instruction barrier = builder.make(Op::barrier, Flow::defines);
+  Instruction barrier = builder.make(Op::barrier);
   barrier.variant = kind;
   barrier.is_aligned = opcode.take("aligned") || opcode.stem() == "bar";
   std::size_t next = 0;
@@ -112,7 +112,7 @@ bool lower_synchronization(Builder& builder, Opcode& opcode) {
     fence.block_scope = opcode.take_one_of({"cta", "gl", "gpu", "sys"}) == 0;
     builder.emit(std::move(fence));
   } else if (stem == "activemask") {
-    Instruction read = builder.make(Op::read_special, Flow::defines);
+    Instruction read = builder.make(Op::read_special);
     read.variant = static_cast<std::uint8_t>(Special::active_lanes);
     require(opcode.take("b32") && builder.add_outputs(read, builder.operand(0)) == 1);
     builder.emit(std::move(read));

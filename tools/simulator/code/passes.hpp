@@ -18,9 +18,6 @@ void order_blocks(Function& function);
 /// Decides which volatile loads poll a flag. The others read data, and can race.
 void classify_volatile_loads(Function& function);
 
-/// Finds the registers that are read before they are written: variables with no initial value.
-void find_unset_registers(Function& function);
-
 /// Counts neighbouring shared-memory accesses as the single wide request that ptxas makes of them.
 void merge_shared_requests(Function& function);
 

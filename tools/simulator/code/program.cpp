@@ -5,11 +5,8 @@
 #include <set>
 
 #include "code/passes.hpp"
-#include "memory/address_space.hpp"
 #include "memory/windows.hpp"
 #include "support/format.hpp"
-#include "support/limits.hpp"
-#include "support/report.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -30,7 +27,17 @@ std::string last_name(const std::string& qualified) {
 
 std::string Kernel::short_name() const { return last_name(name); }
 
-Program::Program(const ptx::Module& module, int device, Program* home)
+int Kernel::blocks_per_sm(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const {
+  const DeviceDescription& limits = program->device().description;
+  if (threads > max_threads || dynamic_shared_bytes > limits.shared_bytes_opt_in) return 0;
+  const std::uint64_t shared =
+      round_up(shared_bytes + dynamic_shared_bytes + limits.reserved_shared_bytes, 128);
+  return static_cast<int>(
+      std::min<std::uint64_t>({limits.blocks_per_sm, limits.shared_bytes_per_sm / shared,
+                               limits.threads_per_sm / round_up(threads, warp_size)}));
+}
+
+Program::Program(const ptx::Module& module, Device& device, Program* home)
     : module_(module),
       device_(device),
       home_(home),
@@ -38,16 +45,16 @@ Program::Program(const ptx::Module& module, int device, Program* home)
       shared_variables_(reserved_shared_slot + 1) {
   shared_variables_[dynamic_shared_slot].name = "the dynamic shared memory";
   shared_variables_[reserved_shared_slot] = {"the shared memory of cooperative groups",
-                                             limits::reserved_shared_bytes};
+                                             device.description.reserved_shared_bytes};
   for (const auto& [index, path] : module.files) {
     if (!is_library_file(path)) user_files_[index] = &path;
   }
 }
 
 Program::~Program() {
+  AddressSpace& memory = device_.platform.memory;
   for (const auto& [variable, address] : addresses_) {
-    if (Allocation* allocation = address_space().find(address))
-      address_space().release(*allocation);
+    if (Allocation* allocation = memory.find(address)) memory.release(*allocation);
   }
 }
 
@@ -67,11 +74,7 @@ const Function& Program::function(std::size_t index) {
     auto function = std::make_unique<Function>(lower(*this, module_.functions[index]));
     order_blocks(*function);
     classify_volatile_loads(*function);
-    if (module_.is_debug) {
-      find_unset_registers(*function);
-    } else {
-      merge_shared_requests(*function);
-    }
+    if (!module_.is_debug) merge_shared_requests(*function);
     assign_slots(*function);
     find_repeated_bases(*function);
     functions_[index] = std::move(function);
@@ -106,7 +109,7 @@ Kernel* Program::kernel(std::string_view name) {
   const ptx::Function& source = module_.functions[index];
   if (!source.is_kernel || !source.has_body) return nullptr;
   if (!kernels_.contains(index)) {
-    const std::uint64_t most = limits::threads_per_block;
+    const std::uint64_t most = device_.description.threads_per_block;
     kernels_[index] = {this, &function(index), demangle(name), static_shared_bytes(index),
                        source.max_threads == 0 ? most : std::min(most, source.max_threads)};
   }
@@ -138,7 +141,8 @@ std::uint64_t Program::address_of(const ptx::Variable& variable) {
 std::uint64_t Program::place_shared(const ptx::Variable& variable) {
   if (variable.is_extern) return shared_slot_address(dynamic_shared_slot);
   if (shared_variables_.size() == shared_slots) {
-    report(unsupported(format_text("over {} __shared__ variables in a file", shared_slots), {}));
+    device_.platform.reporter.report_unsupported(
+        format_text("over {} __shared__ variables in a file", shared_slots));
   }
   shared_variables_.push_back(
       {format_text("__shared__ {}", last_name(demangle(variable.name))), variable.bytes});
@@ -152,13 +156,10 @@ void Program::allocate(const ptx::Variable& variable) {
                     : is_constant       ? Kind::constant
                                         : Kind::variable;
   const std::string name = last_name(demangle(variable.name));
-  Allocation* allocation =
-      address_space().allocate(kind, std::max<std::uint64_t>(variable.bytes, 1), device_);
+  Allocation* allocation = device_.allocate(kind, std::max<std::uint64_t>(variable.bytes, 1), name);
   if (allocation == nullptr) {
-    report(unsupported(format_text("a variable as large as {}", name), {}));
+    device_.platform.reporter.report_unsupported("a variable as large as " + name);
   }
-  allocation->name = name;
-  allocation->is_callers = true;
   addresses_[&variable] = allocation->base;  // Before the relocations, which may lead back here.
   std::ranges::copy(variable.initial, allocation->bytes);
   for (const ptx::Relocation& relocation : variable.relocations) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "code/instruction.hpp"
+#include "device.hpp"
 #include "ptx/syntax.hpp"
 
 namespace warpcamp::sim {
@@ -24,6 +25,9 @@ struct Kernel {
 
   /// Without its parameters and template arguments.
   std::string short_name() const;
+
+  /// How many blocks one multiprocessor holds. Registers do not count: PTX does not allocate them.
+  int blocks_per_sm(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const;
 };
 
 struct SharedVariable {
@@ -35,12 +39,13 @@ struct SharedVariable {
 class Program {
  public:
   /// `home` is the same module on the device that owns its managed variables; null on that device.
-  Program(const ptx::Module& module, int device, Program* home);
+  Program(const ptx::Module& module, Device& device, Program* home);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
 
   const ptx::Module& module() const { return module_; }
+  Device& device() const { return device_; }
 
   /// Null if there is none of that mangled name.
   Kernel* kernel(std::string_view name);
@@ -66,7 +71,7 @@ class Program {
   std::uint64_t static_shared_bytes(std::size_t kernel);
 
   const ptx::Module& module_;
-  int device_;
+  Device& device_;
   Program* home_;
   std::vector<std::unique_ptr<Function>> functions_;
   std::map<std::size_t, Kernel> kernels_;

@@ -5,15 +5,6 @@
 namespace warpcamp::sim {
 namespace {
 
-// Visits the registers that an instruction reads, and then those that it writes.
-template <class Visitor>
-void for_each_register(Instruction& instruction, Visitor visit) {
-  if (instruction.guard != no_slot && instruction.guard >= 0) visit(instruction.guard, false);
-  for (std::size_t i = instruction.operands.size(); i-- > 0;) {
-    if (instruction.operands[i] >= 0) visit(instruction.operands[i], i < instruction.outputs);
-  }
-}
-
 struct Lifetime {
   bool is_used = false;
   bool is_brief = false;  ///< set, and then read, within one block
@@ -40,18 +31,6 @@ std::vector<Lifetime> find_lifetimes(Function& function) {
 
 }  // namespace
 
-void find_unset_registers(Function& function) {
-  std::vector<bool> seen(function.registers);
-  for (Instruction& instruction : function.code) {
-    for_each_register(instruction, [&](Slot slot, bool is_written) {
-      if (!seen[slot] && !is_written && !instruction.in_library) {
-        function.unset_registers.push_back({slot, instruction.site});
-      }
-      seen[slot] = true;
-    });
-  }
-}
-
 void assign_slots(Function& function) {
   const std::vector<Lifetime> lifetimes = find_lifetimes(function);
   std::vector<Slot> assigned(function.registers, no_slot);
@@ -75,7 +54,6 @@ void assign_slots(Function& function) {
     spare.insert(spare.end(), ending.begin(), ending.end());
     ending.clear();
   }
-  for (UnsetRegister& unset : function.unset_registers) unset.slot = assigned[unset.slot];
 }
 
 }  // namespace warpcamp::sim

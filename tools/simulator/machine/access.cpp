@@ -3,14 +3,13 @@
 #include <cstring>
 
 #include "machine/faults.hpp"
-#include "memory/address_space.hpp"
 #include "memory/windows.hpp"
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
 namespace {
 
-// With the checks off, undefined shared memory at least does not pass for zeros.
+// Shared memory that was never written must not pass for zeros.
 constexpr std::uint8_t garbage = 0xcd;
 
 struct Reach {
@@ -20,13 +19,12 @@ struct Reach {
 
 Reach reach_of(Region* region) {
   if (region == nullptr) return {};
-  return {{0, region, region->bytes, region->states.get(), region->base}, region->size};
+  return {{0, region, region->bytes, region->base}, region->size};
 }
 
 Reach reach_of(Frame& frame, Extent extent, std::uint64_t frame_address) {
-  return {{0, nullptr, frame.bytes.data() + extent.offset,
-           frame.states.empty() ? nullptr : frame.states.data() + extent.offset,
-           frame_address + extent.offset, frame.function->frame_bytes},
+  return {{0, nullptr, frame.bytes.data() + extent.offset, frame_address + extent.offset, &frame,
+           frame.function->frame_bytes},
           extent.bytes};
 }
 
@@ -41,7 +39,7 @@ Reach local_reach(const Context& context, std::uint64_t address) {
 Reach global_reach(const Context& context, std::uint64_t address, bool writes) {
   Allocation*& allocation = context.grid.latest_allocation;
   if (allocation == nullptr || !allocation->holds(address, 1)) {
-    allocation = address_space().find(address);
+    allocation = context.grid.platform.memory.find(address);
   }
   if (allocation == nullptr) return {};
   const bool is_reachable =
@@ -63,7 +61,7 @@ Reach find_reach(const Context& context, std::uint64_t address, bool writes) {
   if (window == local_window) return local_reach(context, address);
   if (window != parameter_window || writes) return {};
   const std::vector<std::uint8_t>& arguments = context.grid.launch.arguments;
-  return {{0, nullptr, const_cast<std::uint8_t*>(arguments.data()), nullptr, parameter_window},
+  return {{0, nullptr, const_cast<std::uint8_t*>(arguments.data()), parameter_window},
           arguments.size()};
 }
 
@@ -107,7 +105,7 @@ void require_alignment(const Context& context, const Lanes& addresses, int bytes
   if ((any_bits(addresses) & (bytes - 1)) == 0) return;
   for (const int lane : LanesOf{context.mask}) {
     if ((addresses[lane] & (bytes - 1)) == 0) continue;
-    fault(context, lane, "misaligned",
+    fault(context, lane, FindingKind::misaligned,
           format_text("accesses {} bytes at once at {}, whose address is not a multiple of {}.",
                       bytes, describe_address(context, addresses[lane]), bytes),
           "A pointer may be cast to a wider type only where it is aligned for it. Handle the "
@@ -127,11 +125,11 @@ Region* shared_region(const Context& context, std::uint64_t address) {
   region->name = variables[slot].name;
   region->base = shared_window + shared_slot_address(slot);
   region->size = slot == dynamic_shared_slot ? launch.dynamic_shared_bytes : variables[slot].bytes;
-  if (region->size > limits::shared_bytes_opt_in) return nullptr;
+  if (region->size > context.grid.device.description.shared_bytes_opt_in) return nullptr;
   region->storage = make_lazy_array<std::uint8_t>(region->size);
   region->bytes = region->storage.get();
-  if (context.grid.checks) region->states = make_lazy_array<std::uint8_t>(region->size);
   reset_shared_region(*region);
+  context.grid.platform.memory.open(*region);
   if (regions.size() <= slot) regions.resize(slot + 1);
   return (regions[slot] = std::move(region)).get();
 }
@@ -147,12 +145,13 @@ void note_change(const Context& context, const Region* region) {
   if (window_of(region->base) == 0) ++context.grid.progress;
 }
 
+void note_strong_read(const Context& context, const Lanes& addresses) {
+  context.warp.has_polled = true;
+  context.notify(&Observer::on_strong_read, addresses);
+}
+
 void reset_shared_region(Region& region) {
-  // Cooperative groups count on finding their scratch cleared.
-  const bool is_cleared = region.base == shared_window + shared_slot_address(reserved_shared_slot);
-  std::memset(region.bytes, is_cleared ? 0 : garbage, region.size);
-  if (region.states)
-    std::memset(region.states.get(), is_cleared ? defined : never_written, region.size);
+  std::memset(region.bytes, region.base == cleared_shared_address ? 0 : garbage, region.size);
 }
 
 }  // namespace warpcamp::sim

@@ -7,20 +7,6 @@
 
 namespace warpcamp::sim {
 
-/// The lanes of an access that fall into the same piece of memory.
-struct Span {
-  Mask lanes = 0;
-  Region* region = nullptr;  ///< null for a thread's own memory
-  std::uint8_t* bytes = nullptr;
-  std::uint8_t* states = nullptr;  ///< null if all are defined
-  std::uint64_t base = 0;
-  std::uint64_t lane_stride = 0;
-
-  std::uint64_t offset(const Lanes& addresses, int lane) const {
-    return addresses[lane] - base + lane * lane_stride;
-  }
-};
-
 /// The generic addresses of `base` + `offset` in a state space.
 Lanes generic_addresses(const Lanes& base, std::int64_t offset, Space space);
 
@@ -31,6 +17,12 @@ Lanes generic_addresses(const Context& context);
 /// bounds, so that a loop until no lane remains checks them all.
 Span next_span(const Context& context, const Lanes& addresses, Mask& remaining, int bytes,
                bool writes);
+
+inline Span span_of_lane(const Context& context, const Lanes& addresses, int lane, int bytes,
+                         bool writes) {
+  Mask only = lane_bit(lane);
+  return next_span(context, addresses, only, bytes, writes);
+}
 
 /// Faults unless every address is a multiple of `bytes`.
 void require_alignment(const Context& context, const Lanes& addresses, int bytes);
@@ -44,18 +36,26 @@ Region* usable_region(const Context& context, std::uint64_t address, bool writes
 /// A store has changed memory, so whoever polls may get on. `region` is null for a thread's own.
 void note_change(const Context& context, const Region* region);
 
+/// A read that may be a poll: it is strong, volatile or the test of an mbarrier.
+void note_strong_read(const Context& context, const Lanes& addresses);
+
+inline void note_request(const Context& context, const Lanes& addresses, Use use) {
+  const Request request{addresses, context.mask, context.instruction->request_bytes, use};
+  context.notify(&Observer::on_request, request);
+}
+
 /// Makes it as a new block finds it.
 void reset_shared_region(Region& region);
 
 // The commonest loads and stores, a whole warp at a time. These return false, having done nothing,
-// for any other, and for any that would be a finding other than a race.
+// for any other, and for any that would be a fault.
 bool load_by_shortcut(const Context& context);
 bool store_by_shortcut(const Context& context);
 
-// Consecutive values of `bytes` bytes each, with every check. `taints` is null or has one a value.
+// Consecutive values of `bytes` bytes each, with every check.
 void load_values(const Context& context, const Lanes& addresses, int bytes,
-                 std::span<Lanes* const> values, Taint* taints);
+                 std::span<Lanes* const> values);
 void store_values(const Context& context, const Lanes& addresses, int bytes,
-                  std::span<const Lanes* const> values, const Taint* taints);
+                  std::span<const Lanes* const> values);
 
 }  // namespace warpcamp::sim

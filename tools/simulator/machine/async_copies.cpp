@@ -1,35 +1,21 @@
-// cp.async and mbarrier. A copy lands only when it is waited for; until then its target is
-// undefined.
+// cp.async and mbarrier. A copy lands only when it is waited for.
 #include <algorithm>
 #include <cstring>
 
-#include "checks/ordering.hpp"
-#include "checks/races.hpp"
-#include "checks/undefined.hpp"
-#include "counters/counters.hpp"
 #include "machine/access.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
-#include "support/format.hpp"
 
 namespace warpcamp::sim {
 namespace {
 
 // Lands the copies of the context's lanes, but for those in their `groups_left` newest groups.
 void land_copies(const Context& context, std::int64_t groups_left) {
-  Lanes addresses{};
-  std::erase_if(context.warp.copies, [&](const PendingCopy& copy) {
+  std::erase_if(context.warp.copies, [&](const AsyncCopy& copy) {
     const std::int64_t newer_groups = context.warp.committed_groups[copy.lane] - copy.group;
     if (!has_lane(context.mask, copy.lane) || newer_groups <= groups_left) return false;
-    Region& region = *copy.region;
-    std::memcpy(region.bytes + copy.offset, copy.data.data(), copy.bytes);
-    if (context.grid.checks) {
-      std::memcpy(region.states.get() + copy.offset, copy.states.data(), copy.bytes);
-      addresses[copy.lane] = region.base + copy.offset;
-      RaceCheck races(context, region, addresses, lane_bit(copy.lane), copy.bytes, true);
-      races.as_plain_access_at(copy.site);
-      races.run(all_lanes);
-    }
+    std::memcpy(copy.region->bytes + copy.offset, copy.data.data(), copy.bytes);
+    context.notify(&Observer::on_copy_land, copy);
     return true;
   });
 }
@@ -85,38 +71,26 @@ void run_copy_async(const Context& context) {
     const int source_bytes = instruction.variant != 0
                                  ? ((size & 1) != 0 ? 0 : bytes)
                                  : static_cast<int>(std::min<std::uint32_t>(size, bytes));
-    PendingCopy copy{lane, bytes, context.site(), context.warp.committed_groups[lane]};
-    copy.states.fill(defined);
+    AsyncCopy copy{context.grid.copies_started++, lane, bytes, context.site(),
+                   context.warp.committed_groups[lane]};
+    Span source;
+    const Access read{source, sources, Use::load, source_bytes};
     if (source_bytes == 0) {
       reading.mask &= ~lane_bit(lane);
     } else {
-      Mask one = lane_bit(lane);
-      const Span source = next_span(context, sources, one, source_bytes, false);
-      const std::uint64_t offset = source.offset(sources, lane);
-      std::memcpy(copy.data.data(), source.bytes + offset, source_bytes);
-      if (source.states) std::memcpy(copy.states.data(), source.states + offset, source_bytes);
-      if (context.grid.checks && source.region != nullptr && sources[lane] % bytes == 0) {
-        const int whole_part = std::bit_floor(static_cast<unsigned>(source_bytes));
-        RaceCheck(context, *source.region, sources, source.lanes, whole_part, false).run();
-      }
+      source = span_of_lane(context, sources, lane, source_bytes, false);
+      std::memcpy(copy.data.data(), source.bytes + source.offset(sources, lane), source_bytes);
+      if (sources[lane] % bytes == 0) context.notify(&Observer::on_access, read);
     }
-    Mask one = lane_bit(lane);
-    const Span target = next_span(context, targets, one, bytes, true);
+    const Span target = span_of_lane(context, targets, lane, bytes, true);
     copy.region = target.region;
     copy.offset = target.offset(targets, lane);
-    if (context.grid.checks) {
-      // It could land at any time from now on. Two threads may well copy the same bytes.
-      RaceCheck(context, *target.region, targets, target.lanes, bytes, true).run(all_lanes);
-      std::memset(target.states + copy.offset, state_of_pending_copy(context, targets[lane]),
-                  bytes);
-    }
+    context.notify(&Observer::on_copy_start, copy, read);
     context.warp.copies.push_back(copy);
   }
   require_alignment(reading, sources, bytes);
-  if (context.grid.counts) {
-    if (reading.mask != 0) count_request(reading, sources, bytes, Use::load);
-    count_request(context, targets, bytes, Use::store);
-  }
+  if (reading.mask != 0) note_request(reading, sources, Use::load);
+  note_request(context, targets, Use::store);
 }
 
 void run_commit_copies(const Context& context) {
@@ -144,27 +118,21 @@ void run_mbarrier(const Context& context) {
   for (Mask remaining = context.mask; remaining != 0;) {
     const Span span = next_span(context, addresses, remaining, sizeof(MbarrierState), true);
     for (const int lane : LanesOf{span.lanes}) {
-      const std::uint64_t offset = span.offset(addresses, lane);
+      Span own = span;
+      own.lanes = lane_bit(lane);
       MbarrierState state{};
-      std::memcpy(&state, span.bytes + offset, sizeof state);
-      const bool is_defined = span.states == nullptr || span.states[offset] == defined;
-      if (kind != Mbarrier::init && (!is_defined || state.is_valid == 0)) {
-        fault(context, lane, "uninitialized",
-              "uses a barrier object that has not been initialised.",
-              "Let one thread initialise it, and synchronise the block before its first use.");
-      }
+      context.notify(&Observer::on_mbarrier, Access{own, addresses, Use::atomic, sizeof state});
+      std::uint8_t* place = span.bytes + span.offset(addresses, lane);
+      std::memcpy(&state, place, sizeof state);
+      if (kind != Mbarrier::init && state.is_valid == 0) fault_unset_mbarrier(context, lane);
       context.output(0)[lane] = apply(kind, state, context.input(1)[lane]);
       if (context.output(0)[lane] == 0) passing.mask &= ~lane_bit(lane);
-      std::memcpy(span.bytes + offset, &state, sizeof state);
-      if (span.states != nullptr) std::memset(span.states + offset, defined, sizeof state);
+      std::memcpy(place, &state, sizeof state);
     }
   }
-  if (tests) {
-    acquire(passing, addresses);
-  } else {
-    fence(context, true);
-    publish(context, addresses);
-  }
+  if (tests) return note_strong_read(passing, addresses);
+  context.notify(&Observer::on_fence, true);
+  context.notify(&Observer::on_strong_write, addresses);
 }
 
 }  // namespace warpcamp::sim

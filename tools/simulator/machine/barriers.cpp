@@ -1,11 +1,9 @@
 // A barrier counts warps, as the hardware does. A warp has arrived when all its live lanes have.
 #include <bit>
 
-#include "checks/ordering.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
 #include "support/format.hpp"
-#include "support/report.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -22,15 +20,15 @@ void require_same_place(const Context& context, Barrier& barrier) {
     barrier.site = context.site();
     barrier.first_thread = context.thread_in_block(lane);
   }
-  if (barrier.place == place || context.grid.undefined_use) return;
-  Finding finding = finding_at(
-      context.grid, context.site(), "barrier",
+  if (barrier.place == place || context.grid.deferred) return;
+  Diagnostic finding = finding_at(
+      context.grid, context.site(), FindingKind::barrier,
       format_text("{} reaches this barrier while {} waits at another.",
                   describe_thread(context, lane),
                   describe_index("thread", barrier.first_thread, context.grid.launch.block)),
       barrier_advice);
-  finding.other = line_or_launch(context.grid.work, barrier.site);
-  report(finding);
+  finding.other = context.grid.line_of(barrier.site);
+  context.grid.platform.reporter.report(finding);
 }
 
 void warn_of_absent_threads(const Context& context, const Barrier& barrier) {
@@ -38,8 +36,8 @@ void warn_of_absent_threads(const Context& context, const Barrier& barrier) {
   const std::uint64_t absent = volume(launch.block) - barrier.threads;
   if (absent == 0 || !barrier.place || barrier.site == context.grid.warned_site) return;
   context.grid.warned_site = barrier.site;
-  warn(finding_at(
-      context.grid, barrier.site, "barrier",
+  context.grid.platform.reporter.warn(finding_at(
+      context.grid, barrier.site, FindingKind::barrier,
       format_text("{} of {} ended without reaching this barrier.", count_of(absent, "thread"),
                   describe_index("block", context.block.index, launch.grid)),
       "That is harmless if they had nothing to contribute, as after a bounds check."));
@@ -61,24 +59,21 @@ void complete_if_full(const Context& context, int number) {
   if (own.arrived[number] != 0 && (own.alive & ~own.arrived[number]) == 0) {
     own.arrived[number] = 0;
     barrier.warps |= lane_bit(own.index);
-    if (barrier.expected_warps != 0) arrive_with_warp(context, barrier.knowledge);
+    context.notify(&Observer::on_barrier_arrival, number);
   }
   const bool is_full = barrier.expected_warps == 0 ? (block.live_warps & ~barrier.warps) == 0
                                                    : std::popcount(barrier.warps) >=
                                                          static_cast<int>(barrier.expected_warps);
   if (barrier.warps == 0 || !is_full) return;
 
-  if (barrier.expected_warps == 0) {
-    warn_of_absent_threads(context, barrier);
-    sync_block(context);
-  }
+  if (barrier.expected_warps == 0) warn_of_absent_threads(context, barrier);
+  context.notify(&Observer::on_barrier_full, number);
   for (const int index : LanesOf{barrier.warps}) {
     Warp& warp = block.warps[index];
     for (Group& group : warp.groups) {
-      if (group.status != Group::Status::at_barrier || group.barrier != number) continue;
+      if (!group.waits_at(number)) continue;
       resume(Context{context.grid, block, warp}.at(group), barrier);
       group = {group.frame, group.pc + 1, group.mask};
-      warp.order.acquired.join(barrier.knowledge);
     }
   }
   barrier = {};
@@ -91,8 +86,9 @@ bool arrive_at_barrier(const Context& context, std::uint32_t pc) {
   const int lane = first_lane(context.mask);
   const auto number = static_cast<std::uint32_t>(context.input(0)[lane]);
   const auto threads = static_cast<std::uint32_t>(context.input(1)[lane]);
-  if (number >= limits::barriers || threads % warp_size != 0) {
-    fault(context, lane, "barrier", format_text("uses barrier {} for {} threads.", number, threads),
+  if (number >= barrier_count || threads % warp_size != 0) {
+    fault(context, lane, FindingKind::barrier,
+          format_text("uses barrier {} for {} threads.", number, threads),
           "Barriers are numbered 0 to 15, and count whole warps.");
   }
   Barrier& barrier = context.block.barriers[number];
@@ -115,7 +111,7 @@ bool arrive_at_barrier(const Context& context, std::uint32_t pc) {
 }
 
 void complete_barriers(const Context& context) {
-  for (int number = 0; number < limits::barriers; ++number) {
+  for (int number = 0; number < barrier_count; ++number) {
     if (context.block.barriers[number].threads != 0) complete_if_full(context, number);
   }
 }
@@ -134,8 +130,8 @@ void report_deadlock(Grid& grid, Block& block) {
   const int lane = first_lane(first.mask);
   const bool in_warp = first.instruction->op == Op::collective;
   const Mask missing = first.warp.exchange.members[lane] & first.warp.alive & ~first.mask;
-  Finding finding = finding_at(
-      grid, first.site(), "barrier",
+  Diagnostic finding = finding_at(
+      grid, first.site(), FindingKind::barrier,
       format_text("{} waits here for ever: {} never arrive.", describe_thread(first, lane),
                   in_warp ? format_text("lanes {} of its warp, which the mask names,",
                                         list_of_lanes(missing))
@@ -145,10 +141,9 @@ void report_deadlock(Grid& grid, Block& block) {
               : barrier_advice);
   for (const Context& other : waiting) {
     const bool holds_up = !in_warp || (&other.warp == &first.warp && (other.mask & missing) != 0);
-    if (holds_up && other.site() != first.site())
-      finding.other = line_or_launch(grid.work, other.site());
+    if (holds_up && other.site() != first.site()) finding.other = grid.line_of(other.site());
   }
-  report(finding);
+  grid.platform.reporter.report(finding);
 }
 
 }  // namespace warpcamp::sim

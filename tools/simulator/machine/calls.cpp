@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "checks/undefined.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
 #include "memory/windows.hpp"
@@ -10,16 +9,17 @@
 namespace warpcamp::sim {
 namespace {
 
-void copy_parameters(Mask lanes, const Frame& from, const std::vector<Extent>& sources, Frame& to,
-                     const std::vector<Extent>& targets) {
+void copy_parameters(const Context& context, const Frame& from, const std::vector<Extent>& sources,
+                     Frame& to, const std::vector<Extent>& targets) {
   for (std::size_t i = 0; i < std::min(sources.size(), targets.size()); ++i) {
-    const std::size_t bytes = std::min(sources[i].bytes, targets[i].bytes);
-    for (const int lane : LanesOf{lanes}) {
+    const std::uint32_t bytes = std::min(sources[i].bytes, targets[i].bytes);
+    for (const int lane : LanesOf{context.mask}) {
       const std::size_t source = lane * from.function->frame_bytes + sources[i].offset;
       const std::size_t target = lane * to.function->frame_bytes + targets[i].offset;
       std::memcpy(&to.bytes[target], &from.bytes[source], bytes);
-      if (!to.states.empty()) std::memcpy(&to.states[target], &from.states[source], bytes);
     }
+    context.notify(&Observer::on_parameter,
+                   Parameter{&from, sources[i].offset, to, targets[i].offset, bytes});
   }
 }
 
@@ -45,6 +45,7 @@ void leave_frame(const Context& context, Frame& frame) {
 Frame* open_frame(Grid& grid, const Function& function) {
   if (grid.spare_frames.empty()) {
     grid.spare_frames.push_back(grid.frames.emplace_back(std::make_unique<Frame>()).get());
+    grid.frames.back()->id = grid.frames.size() - 1;
   }
   Frame* frame = grid.spare_frames.back();
   grid.spare_frames.pop_back();
@@ -58,27 +59,12 @@ Frame* open_frame(Grid& grid, const Function& function) {
   };
   at_least(frame->registers, function.registers);
   at_least(frame->bytes, std::size_t{function.frame_bytes} * warp_size + 1);
-  if (grid.checks) {
-    at_least(frame->states, frame->bytes.size());
-    frame->taints.assign(function.registers, {});
-  }
   return frame;
 }
 
 void enter_frame(const Context& context, Frame& frame) {
   frame.lanes |= context.mask;
-  if (!context.grid.checks) return;
-  const Function& function = *frame.function;
-  if (function.frame_bytes != 0) {
-    for (const int lane : LanesOf{context.mask}) {
-      std::memset(&frame.states[lane * function.frame_bytes], never_written, function.frame_bytes);
-    }
-  }
-  for (const UnsetRegister& unset : function.unset_registers) {
-    overwrite(frame.taints[unset.slot], context.mask,
-              {all_lanes, 0, origin_of_unset_variable(unset.first_use)});
-    context.warp.is_tainted = true;
-  }
+  context.notify(&Observer::on_enter, frame);
 }
 
 Frame* run_call(const Context& context, std::uint32_t pc) {
@@ -90,7 +76,8 @@ Frame* run_call(const Context& context, std::uint32_t pc) {
   const std::size_t index =
       instruction.inputs() == 0 ? call.callee : context.input(0)[lane] - function_window;
   if (index >= functions.size() || functions[index].is_kernel) {
-    fault(context, lane, "crash", "calls through a pointer that is not a device function's.",
+    fault(context, lane, FindingKind::crash,
+          "calls through a pointer that is not a device function's.",
           "Is a function object's operator() missing __host__ __device__? Otherwise, take the "
           "function's address in device code, and construct any object with virtual functions on "
           "the device.");
@@ -100,7 +87,8 @@ Frame* run_call(const Context& context, std::uint32_t pc) {
     return nullptr;
   }
   if (context.frame->depth == deepest_call) {
-    fault(context, lane, "crash", format_text("overflows its stack, {} calls deep.", deepest_call),
+    fault(context, lane, FindingKind::crash,
+          format_text("overflows its stack, {} calls deep.", deepest_call),
           "Does the recursion end? A GPU's stack is far smaller than a CPU's.");
   }
 
@@ -115,7 +103,7 @@ Frame* run_call(const Context& context, std::uint32_t pc) {
     frame->site = context.site();
   }
   enter_frame(context, *frame);
-  copy_parameters(context.mask, *context.frame, call.arguments, *frame, callee.parameters);
+  copy_parameters(context, *context.frame, call.arguments, *frame, callee.parameters);
   return frame;
 }
 
@@ -123,7 +111,7 @@ void run_return(const Context& context) {
   Frame& frame = *context.frame;
   const Function& caller = *frame.caller->function;
   const Call& call = caller.calls[caller.code[frame.call_pc].detail];
-  copy_parameters(context.mask, frame, frame.function->results, *frame.caller, call.results);
+  copy_parameters(context, frame, frame.function->results, *frame.caller, call.results);
   leave_frame(context, frame);
 }
 

@@ -2,19 +2,12 @@
 // its value in the warp's exchange, and fetches its result when all that its mask names are there.
 #include <algorithm>
 
-#include "checks/ordering.hpp"
-#include "checks/undefined.hpp"
-#include "counters/counters.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
 namespace {
-
-bool is_shuffle(Collective kind) {
-  return kind >= Collective::shuffle_up && kind <= Collective::shuffle_index;
-}
 
 // The lane to read, or -1 if that lies outside the segment.
 int source_lane(Collective kind, int lane, std::uint64_t b, std::uint64_t c) {
@@ -30,30 +23,14 @@ int source_lane(Collective kind, int lane, std::uint64_t b, std::uint64_t c) {
 }
 
 void finish_shuffle(const Context& context, Collective kind, Mask present) {
-  const Exchange& exchange = context.warp.exchange;
-  Taint taint{.origin = exchange.taint.origin};
-  Mask unanswered = 0;
+  Exchange& exchange = context.warp.exchange;
   for (const int lane : LanesOf{context.mask}) {
     const int found = source_lane(kind, lane, context.input(2)[lane], context.input(3)[lane]);
     const int source = found < 0 ? lane : found;
     context.output(0)[lane] = has_lane(present, source) ? exchange.values[source] : 0;
     context.output(1)[lane] = found < 0 ? 0 : 1;
-    if (!has_lane(present, source)) {
-      unanswered |= lane_bit(lane);
-    } else if (has_lane(exchange.taint.lanes, source)) {
-      taint.lanes |= lane_bit(lane);
-      if (has_lane(exchange.taint.computed, source)) taint.computed |= lane_bit(lane);
-    }
+    exchange.sources[lane] = source;
   }
-  if (unanswered != 0 && context.grid.checks) {
-    taint = {taint.lanes | unanswered, taint.computed | unanswered, origin_of_absent_lane(context)};
-    context.warp.is_tainted = true;
-  }
-  if (context.warp.is_tainted) {
-    set_output_taint(context, 0, taint);
-    set_output_taint(context, 1, {});
-  }
-  if (context.grid.counts) ++totals().shuffles;
 }
 
 Mask lanes_with(const Exchange& exchange, Mask members, std::uint64_t value) {
@@ -94,12 +71,8 @@ std::uint64_t result_for(const Context& context, Collective kind, int lane, Mask
   }
 }
 
-void finish(const Context& context, Mask present) {
-  const auto kind = static_cast<Collective>(context.instruction->variant);
+void finish_combination(const Context& context, Collective kind, Mask present) {
   const Exchange& exchange = context.warp.exchange;
-  if (is_shuffle(kind)) finish_shuffle(context, kind, present);
-  if (is_shuffle(kind) || context.instruction->outputs == 0) return;
-
   const bool varies = kind == Collective::match_any || kind == Collective::transpose;
   Mask known_members = 0;
   std::uint64_t result = 0;
@@ -110,13 +83,13 @@ void finish(const Context& context, Mask present) {
     context.output(0)[lane] = result;
     context.output(1)[lane] = result != 0 ? 1 : 0;
   }
-  if (context.warp.is_tainted) {
-    // The bits of a vote that come from idle lanes are commonly masked off afterwards.
-    const bool spoiled = kind == Collective::reduce && (exchange.taint.lanes & known_members) != 0;
-    set_output_taint(context, 0,
-                     spoiled ? Taint{all_lanes, all_lanes, exchange.taint.origin} : Taint{});
-    set_output_taint(context, 1, {});
-  }
+}
+
+void finish(const Context& context, Mask present) {
+  if (context.instruction->outputs == 0) return;
+  const auto kind = static_cast<Collective>(context.instruction->variant);
+  (is_shuffle(kind) ? finish_shuffle : finish_combination)(context, kind, present);
+  context.notify(&Observer::on_exchange, present);
 }
 
 // The waiting lanes whose members have all come with the same request, or came in `newcomers`.
@@ -139,13 +112,14 @@ Mask ready_lanes(const Warp& warp, Mask newcomers) {
   return ready;
 }
 
-void order_accesses(const Context& context, Mask ready) {
+void note_meeting(const Context& context, Mask ready) {
   const Exchange& exchange = context.warp.exchange;
-  if (!context.grid.checks) return;
-  meet(context, ready);
+  context.notify(&Observer::on_meet, ready);
   for (Mask rest = ready; rest != 0;) {
     const int lane = first_lane(rest);
-    if (exchange.kinds[lane] == Collective::sync) sync_lanes(context, exchange.members[lane]);
+    if (exchange.kinds[lane] == Collective::sync) {
+      context.notify(&Observer::on_sync_lanes, exchange.members[lane]);
+    }
     rest &= ~exchange.members[lane];
   }
 }
@@ -174,20 +148,20 @@ bool arrive_at_collective(const Context& context, std::uint32_t pc) {
     exchange.members[lane] = static_cast<Mask>(members[lane]);
     exchange.kinds[lane] = static_cast<Collective>(instruction.variant);
     if (has_lane(exchange.members[lane], lane)) continue;
-    fault(context, lane, "barrier",
-          format_text("takes part in a warp operation whose mask, {}, leaves out its own lane, {}.",
-                      Hex{exchange.members[lane]}, lane),
+    fault(context, lane, FindingKind::barrier,
+          format_text(
+              "takes part in a warp operation whose mask, {:#x}, leaves out its own lane, {}.",
+              exchange.members[lane], lane),
           "The mask must name exactly the lanes that make the call.");
   }
   if (instruction.inputs() > 1) {
     fill_lanes(exchange.values, context.mask,
                [&](int lane) { return low_bytes(context.input(1)[lane], instruction.bytes); });
-    if (context.warp.is_tainted) overwrite(exchange.taint, context.mask, input_taint(context, 1));
   }
   exchange.waiting |= context.mask;
 
   const Mask ready = ready_lanes(context.warp, context.mask);
-  order_accesses(context, ready);
+  note_meeting(context, ready);
   if (ready == context.mask) {
     finish(context, ready);
     exchange.waiting &= ~ready;
@@ -201,7 +175,7 @@ bool arrive_at_collective(const Context& context, std::uint32_t pc) {
 void complete_collectives(const Context& context) {
   if (context.warp.exchange.waiting == 0) return;
   const Mask ready = ready_lanes(context.warp, 0);
-  order_accesses(context, ready);
+  note_meeting(context, ready);
   release(context, ready);
 }
 

@@ -6,7 +6,6 @@
 #include "machine/access.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
-#include "memory/address_space.hpp"
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
@@ -31,14 +30,12 @@ class Caller {
     Frame& frame = *context_.frame;
     const Extent extent = call_.results[0];
     std::memcpy(&frame.bytes[place_of(extent)], &value, std::min(extent.bytes, 8U));
-    if (context_.grid.checks) std::memset(&frame.states[place_of(extent)], defined, extent.bytes);
   }
 
   std::uint64_t read(std::uint64_t address, int bytes) const {
     Lanes addresses{};
     addresses[lane_] = address;
-    Mask lanes = lane_bit(lane_);
-    const Span span = next_span(context_, addresses, lanes, bytes, false);
+    const Span span = span_of_lane(context_, addresses, lane_, bytes, false);
     std::uint64_t value = 0;
     std::memcpy(&value, span.bytes + span.offset(addresses, lane_), bytes);
     return value;
@@ -116,24 +113,24 @@ void run_printf(const Caller& caller) {
 }
 
 void run_malloc(const Context& context, const Caller& caller) {
-  Allocation* allocation = address_space().allocate(Allocation::Kind::heap,
-                                                    std::max<std::uint64_t>(caller.argument(0), 1),
-                                                    context.grid.launch.device);
+  const std::uint64_t bytes = std::max<std::uint64_t>(caller.argument(0), 1);
+  Allocation* allocation = context.grid.device.allocate(Allocation::Kind::heap, bytes);
   if (allocation != nullptr) allocation->origin = context.grid.work.origin;
   caller.set_result(allocation == nullptr ? 0 : allocation->base);
 }
 
 void run_free(const Context& context, int lane, std::uint64_t address) {
   if (address == 0) return;
-  Allocation* allocation = address_space().find(address);
+  Allocation* allocation = context.grid.platform.memory.find(address);
   if (allocation == nullptr || allocation->base != address ||
       allocation->kind != Allocation::Kind::heap) {
-    fault(context, lane, "crash", "frees a pointer that malloc did not return, or frees it twice.",
+    fault(context, lane, FindingKind::crash,
+          "frees a pointer that malloc did not return, or frees it twice.",
           "In a kernel, free only what a kernel has allocated.");
   }
   context.grid.latest_allocation = nullptr;
   context.grid.recent_loads = {};
-  address_space().release(*allocation);
+  context.grid.platform.memory.release(*allocation);
 }
 
 }  // namespace
@@ -144,7 +141,7 @@ void run_external(const Context& context, std::string_view name, const Call& cal
     if (name == "vprintf") {
       run_printf(caller);
     } else if (name == "__assertfail") {
-      fault(context, lane, "crash",
+      fault(context, lane, FindingKind::crash,
             format_text("fails the assertion `{}`.", caller.read_string(caller.argument(0))),
             "Print the values that the condition uses, for that thread.");
     } else if (name == "malloc") {
@@ -154,6 +151,9 @@ void run_external(const Context& context, std::string_view name, const Call& cal
     } else {
       fault_unsupported(context, format_text("calling {} from a kernel", demangle(name)));
     }
+  }
+  for (const auto [offset, bytes] : call.results) {
+    context.notify(&Observer::on_parameter, Parameter{nullptr, 0, *context.frame, offset, bytes});
   }
 }
 

@@ -1,10 +1,8 @@
 #include "machine/faults.hpp"
 
 #include "machine/access.hpp"
-#include "memory/address_space.hpp"
 #include "memory/windows.hpp"
 #include "support/format.hpp"
-#include "support/report.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -16,9 +14,13 @@ struct Stray {
   int bytes;
   const char* verb;
 
-  [[noreturn]] void fail(const char* kind, const std::string& what,
-                         const std::string& advice) const {
-    fault(context, lane, kind, format_text("{} {}.", verb, what), advice);
+  [[noreturn]] void fail(const std::string& what, const std::string& advice) const {
+    fault(context, lane, FindingKind::out_of_bounds, format_text("{} {}.", verb, what), advice);
+  }
+
+  [[noreturn]] void fail_space(const std::string& what, const std::string& advice) const {
+    fault(context, lane, FindingKind::wrong_memory_space, format_text("{} {}.", verb, what),
+          advice);
   }
 
   [[noreturn]] void fail_outside(const Region& region, const char* advice) const {
@@ -28,15 +30,13 @@ struct Stray {
       const std::string width = static_cast<std::uint64_t>(bytes) > region.element_bytes
                                     ? format_text("{} bytes at ", bytes)
                                     : "";
-      fail("out-of-bounds",
-           format_text("{}{}, but {} has {}", width, place, region.name,
+      fail(format_text("{}{}, but {} has {}", width, place, region.name,
                        count_of(region.size / region.element_bytes, "element")),
            advice);
     }
     const std::string size =
         region.name.empty() ? "" : format_text(": it has {}", count_of(region.size, "byte"));
-    fail("out-of-bounds", format_text("{} at {}, {}{}", count_of(bytes, "byte"), place, side, size),
-         advice);
+    fail(format_text("{} at {}, {}{}", count_of(bytes, "byte"), place, side, size), advice);
   }
 };
 
@@ -59,7 +59,7 @@ const char* advice_for_array(const Launch& launch, const Region& array, std::uin
 [[noreturn]] void explain_shared(const Stray& stray) {
   const Region* region = shared_region(stray.context, stray.address);
   if (region == nullptr) {
-    stray.fail("out-of-bounds", "shared memory far outside any __shared__ variable",
+    stray.fail("shared memory far outside any __shared__ variable",
                "Check how the index is computed.");
   }
   stray.fail_outside(*region,
@@ -69,36 +69,36 @@ const char* advice_for_array(const Launch& launch, const Region& array, std::uin
 }
 
 [[noreturn]] void explain_global(const Stray& stray, bool writes) {
-  const AddressSpace& memory = address_space();
+  const AddressSpace& memory = stray.context.grid.platform.memory;
   const std::uint64_t address = stray.address;
   if (const Allocation* owner = memory.find(address); owner && owner->holds(address, stray.bytes)) {
     const std::string place = describe(*owner, address);
     if (writes && owner->kind == Allocation::Kind::constant) {
-      stray.fail("wrong-memory-space", format_text("{}, which is __constant__", place),
-                 "Only the host can write constant memory, with cudaMemcpyToSymbol.");
+      stray.fail_space(format_text("{}, which is __constant__", place),
+                       "Only the host can write constant memory, with cudaMemcpyToSymbol.");
     }
-    stray.fail("wrong-memory-space",
-               format_text("{}, which is on device {}; the kernel runs on device {}", place,
-                           owner->device, stray.context.grid.launch.device),
-               "Call cudaSetDevice before the launch, copy the data, or enable peer access.");
+    stray.fail_space(format_text("{}, which is on device {}; the kernel runs on device {}", place,
+                                 owner->device, stray.context.grid.device.number),
+                     "Call cudaSetDevice before the launch, copy the data, or enable peer access.");
   }
   if (const Allocation* freed = memory.find_freed(address)) {
-    stray.fail("out-of-bounds", format_text("{} after it was freed", describe(*freed, address)),
+    stray.fail(format_text("{} after it was freed", describe(*freed, address)),
                "Free memory only after the last work that uses it.");
   }
   if (const Allocation* near = memory.nearest(address)) {
     stray.fail_outside(*near, advice_for_array(stray.context.grid.launch, *near, address));
   }
   if (address < (1 << 20)) {
-    stray.fail("out-of-bounds", format_text("address {}, through a null pointer", Hex{address}),
+    stray.fail(format_text("address {:#x}, through a null pointer", address),
                "Was the pointer allocated, and did the allocation succeed?");
   }
-  if (is_host_address(address)) {
-    stray.fail("wrong-memory-space", format_text("the host's memory, at {}", Hex{address}),
-               "A kernel needs memory from cudaMalloc, cudaMallocManaged or cudaMallocHost. Copy "
-               "the data with cudaMemcpy, and pass the device pointer.");
+  if (memory.is_host_address(address)) {
+    stray.fail_space(
+        format_text("the host's memory, at {:#x}", address),
+        "A kernel needs memory from cudaMalloc, cudaMallocManaged or cudaMallocHost. Copy "
+        "the data with cudaMemcpy, and pass the device pointer.");
   }
-  stray.fail("out-of-bounds", format_text("address {}, far from any allocation", Hex{address}),
+  stray.fail(format_text("address {:#x}, far from any allocation", address),
              "Did the index overflow, or go below zero in an unsigned type?");
 }
 
@@ -106,8 +106,9 @@ const char* advice_for_array(const Launch& launch, const Region& array, std::uin
 
 std::string describe_index(const char* noun, std::uint64_t index, const Shape& shape) {
   const Shape at = coordinates(index, shape);
-  const char* pattern = shape[2] > 1 ? "{} ({}, {}, {})" : shape[1] > 1 ? "{} ({}, {})" : "{} {}";
-  return format_text(pattern, noun, at[0], at[1], at[2]);
+  if (shape[2] > 1) return format_text("{} ({}, {}, {})", noun, at[0], at[1], at[2]);
+  if (shape[1] > 1) return format_text("{} ({}, {})", noun, at[0], at[1]);
+  return format_text("{} {}", noun, at[0]);
 }
 
 std::string describe_thread(const Context& context, int lane) {
@@ -119,31 +120,35 @@ std::string describe_thread(const Context& context, int lane) {
 
 std::string describe_address(const Context& context, std::uint64_t address) {
   if (window_of(address) == local_window) return "a local variable";
-  const Region* region = window_of(address) == shared_window ? shared_region(context, address)
-                                                             : address_space().find(address);
+  const Region* region = window_of(address) == shared_window
+                             ? shared_region(context, address)
+                             : context.grid.platform.memory.find(address);
   return region == nullptr ? "memory" : describe(*region, address);
 }
 
-SourceLine line_or_launch(const Work& work, Site site) {
-  return site == unknown_site ? work.origin.user_line() : source_line(site);
+Diagnostic finding_at(const Grid& grid, Site site, FindingKind kind, const std::string& message,
+                      const std::string& advice) {
+  return {kind, format_text("In {}, {}", grid.work.name, message), advice, grid.line_of(site)};
 }
 
-Finding finding_at(const Grid& grid, Site site, const char* kind, const std::string& message,
-                   const std::string& advice) {
-  return {kind, format_text("In {}, {}", grid.work.name, message), advice,
-          line_or_launch(grid.work, site)};
-}
-
-void fault(const Context& context, int lane, const char* kind, const std::string& predicate,
+void fault(const Context& context, int lane, FindingKind kind, const std::string& predicate,
            const std::string& advice) {
-  // Once some threads have stopped at undefined data, what goes wrong next is only a consequence.
-  if (context.grid.undefined_use) throw UndefinedUse{*context.grid.undefined_use};
-  report(finding_at(context.grid, context.site(), kind,
-                    format_text("{} {}", describe_thread(context, lane), predicate), advice));
+  // Once some threads are frozen, what goes wrong next is only a consequence.
+  const Grid& grid = context.grid;
+  if (grid.deferred) throw DeferredFinding{*grid.deferred};
+  grid.platform.reporter.report(
+      finding_at(grid, context.site(), kind,
+                 format_text("{} {}", describe_thread(context, lane), predicate), advice));
 }
 
 void fault_unsupported(const Context& context, const std::string& what) {
-  report(unsupported(what, line_or_launch(context.grid.work, context.site())));
+  context.grid.platform.reporter.report_unsupported(what, context.grid.line_of(context.site()));
+}
+
+void fault_unset_mbarrier(const Context& context, int lane) {
+  fault(context, lane, FindingKind::uninitialized,
+        "uses a barrier object that has not been initialised.",
+        "Let one thread initialise it, and synchronise the block before its first use.");
 }
 
 void fault_address(const Context& context, int lane, std::uint64_t address, int bytes,
@@ -151,17 +156,17 @@ void fault_address(const Context& context, int lane, std::uint64_t address, int 
   const Stray stray{context, lane, address, bytes, writes ? "writes" : "reads"};
   const std::uint64_t window = window_of(address);
   if (window != 0 && window <= parameter_window && context.instruction->space == Space::global) {
-    stray.fail("wrong-memory-space", "shared or local memory through a pointer to global memory",
-               "A pointer to shared or local memory is valid only in its own block or thread.");
+    stray.fail_space(
+        "shared or local memory through a pointer to global memory",
+        "A pointer to shared or local memory is valid only in its own block or thread.");
   }
   if (window == shared_window) explain_shared(stray);
   if (window == local_window) {
-    stray.fail("out-of-bounds", "outside its local variables",
+    stray.fail("outside its local variables",
                "Check the index into the local array, and that no pointer outlives its function.");
   }
   if (window == parameter_window) {
-    stray.fail("out-of-bounds", "outside the kernel's arguments",
-               "Check the index into the argument.");
+    stray.fail("outside the kernel's arguments", "Check the index into the argument.");
   }
   explain_global(stray, writes);
 }

@@ -7,21 +7,23 @@
 
 namespace warpcamp::sim {
 
+/// An observer throws this, having set Grid::deferred, to stop the running lanes for good. The
+/// others go on, and may yet show a better explanation.
+struct Freeze {};
+
 /// "thread 5 of block 2".
 std::string describe_thread(const Context& context, int lane);
 
-/// The site's line or, in a kernel with no line of the user's own, that of its launch.
-SourceLine line_or_launch(const Work& work, Site site);
-
 /// Puts "In kernel NAME, " before the message.
-Finding finding_at(const Grid& grid, Site site, const char* kind, const std::string& message,
-                   const std::string& advice);
+Diagnostic finding_at(const Grid& grid, Site site, FindingKind kind, const std::string& message,
+                      const std::string& advice);
 
 /// Ends the simulation with "In kernel NAME, thread 5 of block 2 " and `predicate`.
-[[noreturn]] void fault(const Context& context, int lane, const char* kind,
+[[noreturn]] void fault(const Context& context, int lane, FindingKind kind,
                         const std::string& predicate, const std::string& advice);
 
 [[noreturn]] void fault_unsupported(const Context& context, const std::string& what);
+[[noreturn]] void fault_unset_mbarrier(const Context& context, int lane);
 
 /// Explains why `lane` may not touch `bytes` bytes at a generic address.
 [[noreturn]] void fault_address(const Context& context, int lane, std::uint64_t address, int bytes,

@@ -36,10 +36,8 @@ void complete_barriers(const Context& context);
 /// Runs printf, assert, malloc or free: the functions that PTX only declares.
 void run_external(const Context& context, std::string_view name, const Call& call);
 
-/// A frame for `function`, with no lanes in it yet.
+/// A frame for `function`, with no lanes in it until they enter.
 Frame* open_frame(Grid& grid, const Function& function);
-
-/// Prepares the registers and locals of the context's lanes, which are entering `frame`.
 void enter_frame(const Context& context, Frame& frame);
 
 /// Returns the frame that the lanes have entered, or null if the call is over already.

@@ -3,13 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "checks/ordering.hpp"
-#include "checks/undefined.hpp"
-#include "counters/counters.hpp"
 #include "machine/access.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
-#include "memory/address_space.hpp"
 #include "memory/windows.hpp"
 
 namespace warpcamp::sim {
@@ -49,7 +45,7 @@ void run_computation(const Context& context) {
   const Instruction& instruction = *context.instruction;
   if (instruction.variant != 0) {
     require_whole_warp(context);
-    if (context.grid.counts) ++totals().matrix_instructions;
+    context.notify(&Observer::on_matrix_product);
   }
   std::array<Lanes*, most_operands> operands;
   Lanes** next = operands.data();
@@ -82,21 +78,23 @@ void run_unpack(const Context& context) {
   }
 }
 
-bool is_in_space(std::uint64_t address, Space space) {
+bool is_in_space(const AddressSpace& memory, std::uint64_t address, Space space) {
   const std::uint64_t window = window_of(address);
   if (space == Space::shared) return window == shared_window;
   if (space == Space::local) return window == local_window;
   if (space == Space::parameter) return window == parameter_window;
   if (window != 0) return false;
-  const Allocation* allocation = address_space().find(address);
+  const Allocation* allocation = memory.find(address);
   const bool is_constant = allocation != nullptr && allocation->kind == Allocation::Kind::constant;
   return is_constant == (space == Space::constant);
 }
 
 void run_space_test(const Context& context) {
   for (const int lane : LanesOf{context.mask}) {
-    context.output(0)[lane] =
-        is_in_space(context.input(0)[lane], context.instruction->space) ? 1 : 0;
+    context.output(0)[lane] = is_in_space(context.grid.platform.memory, context.input(0)[lane],
+                                          context.instruction->space)
+                                  ? 1
+                                  : 0;
   }
 }
 
@@ -135,7 +133,7 @@ void run_plain(const Context& context) {
     case Op::mbarrier:
       return run_mbarrier(context);
     case Op::fence:
-      return fence(context, instruction.block_scope);
+      return context.notify(&Observer::on_fence, instruction.block_scope);
     default:
       return;
   }
@@ -151,12 +149,12 @@ void run_plain(const Context& context) {
     context.instruction = next;
     context.mask = lanes;
     weight += next->weight;
-    if (next->guard != no_slot || warp.is_tainted) [[unlikely]] {
+    if (next->guard != no_slot || warp.is_stepped) [[unlikely]] {
       if (next->guard != no_slot) {
         const Mask passed = true_lanes(context.read(next->guard));
         context.mask &= next->guard_negated ? ~passed : passed;
       }
-      if (warp.is_tainted) propagate_taint(context, lanes);
+      if (warp.is_stepped) context.notify(&Observer::on_instruction, lanes);
       if (context.mask == 0 && next->op <= Op::fence) continue;
     }
     // The two commonest come first, as a jump through a switch's table is hard to predict.
@@ -195,8 +193,8 @@ class WarpRunner {
         groups.push_back(group_);
       }
     }
-    totals().warp_instructions += warp_instructions_;
-    totals().lane_instructions += lane_instructions_;
+    context_.grid.platform.warp_instructions += warp_instructions_;
+    context_.grid.platform.lane_instructions += lane_instructions_;
     return has_run;
   }
 
@@ -267,7 +265,8 @@ class WarpRunner {
   bool branch_indexed() {
     const auto index = static_cast<std::uint32_t>(split_by_input());
     if (index >= context_.instruction->targets.size()) {
-      fault(context_, first_lane(context_.mask), "crash", "jumps outside a switch's table.",
+      fault(context_, first_lane(context_.mask), FindingKind::crash,
+            "jumps outside a switch's table.",
             "Is the value one that the code declares unreachable?");
     }
     return go_to(group_.frame, context_.instruction->targets[index]);
@@ -307,7 +306,7 @@ class WarpRunner {
         run_exit(context_);
         return false;
       case Op::trap:
-        fault(context_, first_lane(context_.mask), "crash", "runs into a trap.",
+        fault(context_, first_lane(context_.mask), FindingKind::crash, "runs into a trap.",
               "Libraries trap when they are misused: grid.sync(), for one, needs a launch by "
               "cudaLaunchCooperativeKernel.");
       default:

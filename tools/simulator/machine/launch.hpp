@@ -1,13 +1,6 @@
 // The machine's interface: it runs one kernel at a time, to its end.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "checks/work.hpp"
 #include "code/program.hpp"
 
 namespace warpcamp::sim {
@@ -31,21 +24,17 @@ struct Launch {
   std::uint64_t dynamic_shared_bytes = 0;
   std::vector<std::uint8_t> arguments;
   bool is_cooperative = false;
-  int device = 0;
-  std::uint32_t reachable_devices = 0;  ///< one bit each: itself and its enabled peers
+  std::uint32_t reachable_devices = 0;  ///< one bit each: its own and its enabled peers
 };
 
-/// Thrown at the end of a kernel that used undefined data. The cause may yet turn out to be a race
-/// with work that another stream has not run.
-struct UndefinedUse {
-  Finding finding;
+/// Thrown at the end of a kernel in which an observer has frozen lanes. The real cause may yet
+/// turn out to be in work that another stream has not run.
+struct DeferredFinding {
+  Diagnostic finding;
 };
 
-/// Any other finding ends the simulation at once.
-void run_kernel(const Launch& launch, const std::shared_ptr<const Work>& work);
-
-/// How many blocks one multiprocessor holds. Registers are not counted: PTX does not allocate them.
-int blocks_per_sm(const Kernel& kernel, std::uint64_t threads, std::uint64_t dynamic_shared_bytes);
+/// On the device of the kernel's program. Any other finding ends the simulation at once.
+void run_kernel(const Launch& launch, const WorkPointer& work);
 
 /// "block 3", or "block (1, 2)".
 std::string describe_index(const char* noun, std::uint64_t index, const Shape& shape);

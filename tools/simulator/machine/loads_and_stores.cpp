@@ -1,9 +1,5 @@
 #include <cstring>
 
-#include "checks/ordering.hpp"
-#include "checks/races.hpp"
-#include "checks/undefined.hpp"
-#include "counters/counters.hpp"
 #include "machine/access.hpp"
 #include "machine/instructions.hpp"
 #include "memory/windows.hpp"
@@ -86,68 +82,52 @@ void update_span(const Context& context, const Span& span, const Lanes& addresse
 }  // namespace
 
 void load_values(const Context& context, const Lanes& addresses, int bytes,
-                 std::span<Lanes* const> values, Taint* taints) {
-  const int total = bytes * static_cast<int>(values.size());
-  require_alignment(context, addresses, total);
+                 std::span<Lanes* const> values) {
+  const int count = static_cast<int>(values.size());
+  require_alignment(context, addresses, bytes * count);
   for (Mask remaining = context.mask; remaining != 0;) {
-    const Span span = next_span(context, addresses, remaining, total, false);
-    if (context.grid.checks && span.region != nullptr) {
-      RaceCheck(context, *span.region, addresses, span.lanes, total, false).run();
-    }
-    for (std::size_t i = 0; i < values.size(); ++i) {
+    const Span span = next_span(context, addresses, remaining, bytes * count, false);
+    context.notify(&Observer::on_access, Access{span, addresses, Use::load, bytes, count});
+    for (int i = 0; i < count; ++i) {
       with_word(bytes,
                 [&]<class Word>(Word) { gather<Word>(*values[i], span, addresses, i * bytes); });
-      if (taints != nullptr && span.states != nullptr) {
-        load_taint(context, span, addresses, i * bytes, bytes, taints[i]);
-      }
     }
   }
 }
 
 void store_values(const Context& context, const Lanes& addresses, int bytes,
-                  std::span<const Lanes* const> values, const Taint* taints) {
-  const int total = bytes * static_cast<int>(values.size());
-  require_alignment(context, addresses, total);
+                  std::span<const Lanes* const> values) {
+  const int count = static_cast<int>(values.size());
+  require_alignment(context, addresses, bytes * count);
   for (Mask remaining = context.mask; remaining != 0;) {
-    const Span span = next_span(context, addresses, remaining, total, true);
+    const Span span = next_span(context, addresses, remaining, bytes * count, true);
     Mask changed = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) {
+    for (int i = 0; i < count; ++i) {
       with_word(bytes, [&]<class Word>(Word) {
         changed |= scatter<Word>(*values[i], span, addresses, i * bytes);
       });
     }
     if (changed != 0) note_change(context, span.region);
-    if (!context.grid.checks) continue;
-    if (span.region != nullptr)
-      RaceCheck(context, *span.region, addresses, span.lanes, total, true).run(~changed);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      store_taint(context, span, addresses, i * bytes, bytes, taints ? taints[i] : Taint{});
-    }
+    const Access access{span, addresses, Use::store, bytes, count, ~changed};
+    context.notify(&Observer::on_access, access);
   }
 }
 
 void run_load(const Context& context) {
   const Instruction& instruction = *context.instruction;
-  if (context.warp.is_tainted) require_defined_address(context);
   const Lanes addresses = generic_addresses(context);
   std::array<Lanes*, longest_vector> values{};
-  std::array<Taint, longest_vector> taints{};
   for (int i = 0; i < instruction.outputs; ++i) values[i] = &context.output(i);
-  load_values(context, addresses, instruction.bytes, {values.data(), instruction.outputs},
-              taints.data());
+  load_values(context, addresses, instruction.bytes, {values.data(), instruction.outputs});
 
   const int unused_bits = 64 - 8 * instruction.bytes;
-  for (int i = 0; i < instruction.outputs; ++i) {
-    Lanes& value = *values[i];
-    if (instruction.is_signed) {
-      fill_lanes(value, context.mask, [&](int lane) {
-        return static_cast<std::int64_t>(value[lane] << unused_bits) >> unused_bits;
-      });
-    }
-    if (context.warp.is_tainted) set_output_taint(context, i, taints[i]);
+  for (int i = 0; i < instruction.outputs && instruction.is_signed; ++i) {
+    fill_lanes(*values[i], context.mask, [&](int lane) {
+      return static_cast<std::int64_t>((*values[i])[lane] << unused_bits) >> unused_bits;
+    });
   }
-  if (instruction.is_strong || instruction.is_volatile) acquire(context, addresses);
-  if (context.grid.counts) count_request(context, addresses, instruction.request_bytes, Use::load);
+  if (instruction.is_strong || instruction.is_volatile) note_strong_read(context, addresses);
+  note_request(context, addresses, Use::load);
 }
 
 void run_store(const Context& context) {
@@ -155,38 +135,25 @@ void run_store(const Context& context) {
   const Instruction& instruction = *context.instruction;
   const std::size_t count = instruction.inputs() - 1;
   std::array<const Lanes*, longest_vector> values{};
-  std::array<Taint, longest_vector> taints{};
   for (std::size_t i = 0; i < count; ++i) values[i] = &context.input(1 + i);
-  if (context.warp.is_tainted) {
-    require_defined_address(context);
-    for (std::size_t i = 0; i < count; ++i) taints[i] = input_taint(context, 1 + i);
-  }
   const Lanes addresses = generic_addresses(context);
-  store_values(context, addresses, instruction.bytes, {values.data(), count}, taints.data());
-  if (instruction.is_strong) publish(context, addresses);
-  if (context.grid.counts) count_request(context, addresses, instruction.request_bytes, Use::store);
+  store_values(context, addresses, instruction.bytes, {values.data(), count});
+  if (instruction.is_strong) context.notify(&Observer::on_strong_write, addresses);
+  note_request(context, addresses, Use::store);
 }
 
 void run_atomic(const Context& context) {
   const int bytes = context.instruction->bytes;
-  if (context.warp.is_tainted) require_defined_address(context);
   const Lanes addresses = generic_addresses(context);
   require_alignment(context, addresses, bytes);
-  Taint result;
   for (Mask remaining = context.mask; remaining != 0;) {
     const Span span = next_span(context, addresses, remaining, bytes, true);
-    if (context.grid.checks) {
-      if (span.region != nullptr) {
-        RaceCheck(context, *span.region, addresses, span.lanes, bytes, true).run();
-      }
-      update_taint(context, span, addresses, result);
-    }
+    context.notify(&Observer::on_access, Access{span, addresses, Use::atomic, bytes});
     with_word(bytes, [&]<class Word>(Word) { update_span<Word>(context, span, addresses); });
   }
-  if (context.warp.is_tainted) set_output_taint(context, 0, result);
-  publish(context, addresses);
-  acquire(context, addresses);
-  if (context.grid.counts) count_request(context, addresses, bytes, Use::atomic);
+  context.notify(&Observer::on_strong_write, addresses);
+  note_strong_read(context, addresses);
+  note_request(context, addresses, Use::atomic);
 }
 
 }  // namespace warpcamp::sim

@@ -1,13 +1,9 @@
 // ldmatrix, wmma.load and wmma.store. All lanes take part, so each counts as a __syncwarp.
 #include <algorithm>
 
-#include "checks/ordering.hpp"
-#include "checks/undefined.hpp"
-#include "counters/counters.hpp"
 #include "machine/access.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
-#include "memory/windows.hpp"
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
@@ -15,9 +11,9 @@ namespace {
 
 constexpr int row_bytes = 16;
 
-// The hardware moves a fragment in pieces of eight lines, so that is how its cost is counted.
-void count_fragment(const Context& context, const FragmentLayout& layout, std::uint64_t start,
-                    std::uint64_t pitch, Use use) {
+// The hardware moves a fragment in pieces of eight lines, each a request.
+void note_fragment_requests(const Context& context, const FragmentLayout& layout,
+                            std::uint64_t start, std::uint64_t pitch, Use use) {
   const int lines = layout.column_major ? layout.columns : layout.rows;
   const int line_bytes =
       (layout.column_major ? layout.rows : layout.columns) * layout.element_bits / 8;
@@ -29,7 +25,7 @@ void count_fragment(const Context& context, const FragmentLayout& layout, std::u
       fill_lanes(addresses, all_lanes, [&](int lane) {
         return start + (line + lane / 4) % lines * pitch + byte + lane % 4 * lane_bytes;
       });
-      count_request(context, addresses, lane_bytes, use);
+      context.notify(&Observer::on_request, Request{addresses, all_lanes, lane_bytes, use});
     }
   }
 }
@@ -38,7 +34,7 @@ void count_fragment(const Context& context, const FragmentLayout& layout, std::u
 
 void require_whole_warp(const Context& context) {
   if (context.mask == all_lanes) return;
-  fault(context, first_lane(context.mask), "barrier",
+  fault(context, first_lane(context.mask), FindingKind::barrier,
         format_text("runs a matrix instruction without lanes {} of its warp.",
                     list_of_lanes(~context.mask)),
         "All 32 lanes must run it together: branch on the warp's position, not on the thread's.");
@@ -46,7 +42,7 @@ void require_whole_warp(const Context& context) {
 
 void run_load_matrix(const Context& context) {
   require_whole_warp(context);
-  sync_lanes(context, all_lanes);
+  context.notify(&Observer::on_sync_lanes, all_lanes);
   const Instruction& instruction = *context.instruction;
   const Lanes addresses = generic_addresses(context);
 
@@ -55,7 +51,7 @@ void run_load_matrix(const Context& context) {
   rows.mask = all_lanes >> (warp_size - 8 * instruction.outputs);
   Lanes low{};
   Lanes high{};
-  load_values(rows, addresses, 8, std::array{&low, &high}, nullptr);
+  load_values(rows, addresses, 8, std::array{&low, &high});
   const auto element = [&](int matrix, int row, int column) {
     return (column < 4 ? low : high)[8 * matrix + row] >> (column % 4 * 16) & 0xffff;
   };
@@ -68,13 +64,13 @@ void run_load_matrix(const Context& context) {
                  : element(matrix, row, column) | element(matrix, row, column + 1) << 16;
     });
   }
-  sync_lanes(context, all_lanes);
-  if (context.grid.counts) count_request(rows, addresses, row_bytes, Use::load);
+  context.notify(&Observer::on_sync_lanes, all_lanes);
+  note_request(rows, addresses, Use::load);
 }
 
 void run_fragment_access(const Context& context) {
   require_whole_warp(context);
-  sync_lanes(context, all_lanes);
+  context.notify(&Observer::on_sync_lanes, all_lanes);
   const Instruction& instruction = *context.instruction;
   const FragmentLayout& layout = context.frame->function->fragments[instruction.detail];
   const bool stores = instruction.op == Op::store_fragment;
@@ -83,7 +79,7 @@ void run_fragment_access(const Context& context) {
   const std::uint64_t pitch = stride * layout.element_bits / 8;
   require_alignment(context, starts, row_bytes);
   if (pitch % row_bytes != 0) {
-    fault(context, 0, "misaligned",
+    fault(context, 0, FindingKind::misaligned,
           format_text("gives a matrix fragment a leading dimension of {} bytes.", pitch),
           "It must be a multiple of 16 bytes. Pad the rows.");
   }
@@ -110,19 +106,18 @@ void run_fragment_access(const Context& context) {
       if (stores) {
         fill_lanes(part, all_lanes,
                    [&](int lane) { return context.input(2 + index)[lane] >> shift; });
-        store_values(context, addresses, bytes, std::array<const Lanes*, 1>{&part}, nullptr);
+        store_values(context, addresses, bytes, std::array<const Lanes*, 1>{&part});
       } else {
-        load_values(context, addresses, bytes, std::array{&part}, nullptr);
+        load_values(context, addresses, bytes, std::array{&part});
         Lanes& whole = context.output(index);
         fill_lanes(whole, all_lanes,
                    [&](int lane) { return (shift == 0 ? 0 : whole[lane]) | part[lane] << shift; });
       }
     }
   }
-  sync_lanes(context, all_lanes);
-  if (context.grid.counts) {
-    count_fragment(context, layout, starts[0], pitch, stores ? Use::store : Use::load);
-  }
+  context.notify(&Observer::on_sync_lanes, all_lanes);
+  if (context.grid.observers.empty()) return;
+  note_fragment_requests(context, layout, starts[0], pitch, stores ? Use::store : Use::load);
 }
 
 }  // namespace warpcamp::sim

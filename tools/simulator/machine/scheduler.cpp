@@ -7,14 +7,10 @@
 #include <string_view>
 #include <utility>
 
-#include "checks/history.hpp"
-#include "counters/counters.hpp"
 #include "machine/access.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
-#include "memory/address_space.hpp"
 #include "support/format.hpp"
-#include "support/report.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -66,13 +62,13 @@ class Scheduler {
   explicit Scheduler(Grid& grid)
       : grid_(grid),
         launch_(grid.launch),
-        capacity_(std::size_t{limits::sm_count} * blocks_per_sm(*launch_.kernel,
-                                                                volume(launch_.block),
-                                                                launch_.dynamic_shared_bytes)),
+        capacity_(
+            grid.device.description.sm_count *
+            launch_.kernel->blocks_per_sm(volume(launch_.block), launch_.dynamic_shared_bytes)),
         warp_order_(grid.block_threads / warp_size) {
     std::iota(warp_order_.begin(), warp_order_.end(), 0);
-    std::minstd_rand random(reporting().options.seed + 1);
-    for (std::size_t i = 1; i < warp_order_.size() && reporting().options.seed != 0; ++i) {
+    std::minstd_rand random(grid.platform.seed + 1);
+    for (std::size_t i = 1; i < warp_order_.size() && grid.platform.seed != 0; ++i) {
       std::swap(warp_order_[i], warp_order_[random() % (i + 1)]);
     }
   }
@@ -98,7 +94,9 @@ class Scheduler {
  private:
   bool admit() {
     if (next_block_ == volume(launch_.grid) || blocks_.size() >= capacity_) return false;
-    start(*blocks_.emplace_back(std::make_unique<Block>()));
+    Block& block = *blocks_.emplace_back(std::make_unique<Block>());
+    block.id = blocks_.size() - 1;  // None is removed while any is still to start.
+    start(block);
     return true;
   }
 
@@ -106,21 +104,21 @@ class Scheduler {
     const std::uint64_t threads = volume(launch_.block);
     block.index = next_block_++;
     block.position = coordinates(block.index, launch_.grid);
-    block.first_thread = grid_.first_thread + block.index * grid_.block_threads;
     block.live_warps = all_lanes >> (warp_size - warp_order_.size());
-    block.clock = 1;
-    block.synced = 0;
     for (Barrier& barrier : block.barriers) {
       if (barrier.threads != 0) barrier = {};
     }
-    block.published.clear();
     for (const auto& region : block.shared) {
       if (region) reset_shared_region(*region);
     }
     block.warps.resize(warp_order_.size());
     for (std::uint32_t index = 0; Warp& warp : block.warps) {
       const std::uint64_t lanes = std::min<std::uint64_t>(threads - index * warp_size, warp_size);
+      warp.id = block.id * block.warps.size() + index;
       warp.restart(index++, all_lanes >> (warp_size - lanes));
+    }
+    notify(grid_.observers, &Observer::on_block_start, grid_, block);
+    for (Warp& warp : block.warps) {
       Frame* frame = open_frame(grid_, *launch_.kernel->function);
       enter_frame({grid_, block, warp, frame, nullptr, warp.alive}, *frame);
       warp.groups.assign({Group{frame, 0, warp.alive}});
@@ -135,32 +133,35 @@ class Scheduler {
           has_run |= run_warp(grid_, *block, block->warps[index]);
       }
       if (has_run && block->live_warps != 0) continue;
-      // A block that is stuck behind frozen threads makes room: a later one may show a race.
-      if (block->live_warps != 0 && !grid_.undefined_use) report_deadlock(grid_, *block);
+      // A block that is stuck behind frozen threads makes room: a later one may show the cause.
+      if (block->live_warps != 0 && !grid_.deferred) report_deadlock(grid_, *block);
       for (Warp& warp : block->warps) {
         for (const Group& group : warp.groups) unwind(Context{grid_, *block, warp}.at(group));
       }
       if (next_block_ < volume(launch_.grid)) {
         start(*block);
-      } else {
-        block.reset();
+        continue;
       }
+      for (const auto& region : block->shared) {
+        if (region) grid_.platform.memory.close(*region);
+      }
+      block.reset();
     }
     std::erase(blocks_, nullptr);
   }
 
   [[noreturn]] void report_timeout(const std::string& predicate, const std::string& advice) const {
-    if (grid_.undefined_use) throw UndefinedUse{*grid_.undefined_use};
-    report(finding_at(
-        grid_, grid_.loop_site, "timeout",
+    if (grid_.deferred) throw DeferredFinding{*grid_.deferred};
+    grid_.platform.reporter.report(finding_at(
+        grid_, grid_.loop_site, FindingKind::timeout,
         format_text("{} of {} {}", describe_index("thread", grid_.loop_thread, launch_.block),
                     describe_index("block", grid_.loop_block, launch_.grid), predicate),
         advice));
   }
 
   void require_budget() const {
-    const std::uint64_t budget = reporting().options.instruction_budget;
-    if (budget == 0 || totals().warp_instructions <= budget) return;
+    const std::uint64_t budget = grid_.platform.instruction_budget;
+    if (budget == 0 || grid_.platform.warp_instructions <= budget) return;
     report_timeout(format_text("is still running after {} warp instructions in all.", budget),
                    "Does every loop end? Check that its counter moves towards its bound, and that "
                    "each thread does only its own share of the work.");
@@ -190,39 +191,32 @@ class Scheduler {
 };
 
 // What cooperative groups expect of the driver: the workspace's size, and a barrier's counter.
-Allocation* make_workspace(int device) {
+Allocation* make_workspace(Device& device) {
   constexpr std::uint32_t bytes = 8;
-  Allocation* workspace = address_space().allocate(Allocation::Kind::managed, bytes, device);
-  if (workspace == nullptr) report(unsupported("a cooperative launch with no memory left", {}));
-  workspace->name = "the grid's barrier";
-  workspace->is_callers = true;
+  Allocation* workspace = device.allocate(Allocation::Kind::managed, bytes, "the grid's barrier");
+  if (workspace == nullptr) {
+    device.platform.reporter.report_unsupported("a cooperative launch with no memory left");
+  }
   std::memcpy(workspace->bytes, &bytes, sizeof bytes);
   return workspace;
 }
 
 }  // namespace
 
-int blocks_per_sm(const Kernel& kernel, std::uint64_t threads, std::uint64_t dynamic_shared_bytes) {
-  if (threads > kernel.max_threads || dynamic_shared_bytes > limits::shared_bytes_opt_in) return 0;
-  const std::uint64_t shared =
-      round_up(kernel.shared_bytes + dynamic_shared_bytes + limits::reserved_shared_bytes, 128);
-  return static_cast<int>(
-      std::min<std::uint64_t>({limits::blocks_per_sm, limits::shared_bytes_per_sm / shared,
-                               limits::threads_per_sm / round_up(threads, warp_size)}));
-}
-
-void run_kernel(const Launch& launch, const std::shared_ptr<const Work>& work) {
-  Grid grid{launch, *work, reporting().options.checks, reporting().options.counters,
+void run_kernel(const Launch& launch, const WorkPointer& work) {
+  Device& device = launch.kernel->program->device();
+  Platform& platform = device.platform;
+  Grid grid{launch, *work, device, platform,
             static_cast<std::uint32_t>(round_up(volume(launch.block), warp_size))};
-  if (grid.checks) {
-    grid.follows_all_work = history().is_all_before(*work);
-    grid.first_thread = history().add_launch(launch, work);
+  for (Observer* observer : platform.observers) {
+    if (observer->on_kernel_start(grid, work)) grid.observers.push_back(observer);
   }
-  Allocation* workspace = launch.is_cooperative ? make_workspace(launch.device) : nullptr;
+  Allocation* workspace = launch.is_cooperative ? make_workspace(device) : nullptr;
   if (workspace != nullptr) grid.workspace = workspace->base;
   Scheduler(grid).run();
-  if (workspace != nullptr) address_space().release(*workspace);
-  if (grid.undefined_use) throw UndefinedUse{*grid.undefined_use};
+  if (workspace != nullptr) platform.memory.release(*workspace);
+  notify(platform.observers, &Observer::on_kernel_end, grid);
+  if (grid.deferred) throw DeferredFinding{*grid.deferred};
 }
 
 }  // namespace warpcamp::sim

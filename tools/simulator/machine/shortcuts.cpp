@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "checks/races.hpp"
-#include "counters/counters.hpp"
 #include "machine/access.hpp"
 #include "memory/windows.hpp"
 
@@ -47,27 +45,12 @@ void find_regular_access(const Context& context, bool writes, RegularAccess& acc
   access.last_start = region->size - width - (highest - lowest);
 }
 
-bool is_defined(const RegularAccess& access, std::uint64_t start) {
-  const std::uint8_t* states = access.region->states.get() + start;
-  const std::uint64_t width = access.pattern == Quads::same_word ? 4 : 16;
-  std::uint32_t differences = 0;
-  for (std::uint64_t word = 0; word < width; word += 4) {
-#pragma GCC unroll 8
-    for (const std::uint64_t offset : access.offsets) {
-      std::uint32_t found = 0;
-      std::memcpy(&found, states + offset + word, sizeof found);
-      differences |= found ^ (defined * 0x01010101U);
-    }
-  }
-  return differences == 0;
-}
-
-void check_and_count(const Context& context, Region& region, Use use, Mask unchanged) {
+void note_access(const Context& context, const RegularAccess& access, Use use, Mask unchanged) {
+  const Span span{all_lanes, access.region, access.region->bytes, access.region->base};
   const Lanes addresses = generic_addresses(context);
-  if (context.grid.checks)
-    RaceCheck(context, region, addresses, all_lanes, 4, use == Use::store).run(unchanged);
-  if (context.grid.counts)
-    count_request(context, addresses, context.instruction->request_bytes, use);
+  context.notify(&Observer::on_access,
+                 Access{span, addresses, use, 4, 1, unchanged, access.pattern});
+  note_request(context, addresses, use);
 }
 
 // A kernel's argument is the same in all lanes.
@@ -89,8 +72,6 @@ bool load_argument(const Context& context) {
 
 bool load_by_shortcut(const Context& context) {
   const Instruction& instruction = *context.instruction;
-  // A warp stays tainted, so no later load relies on an entry that this one did not fill in.
-  if (context.warp.is_tainted) return false;
   if (!instruction.is_plain_word) {
     return instruction.space == Space::parameter && !instruction.is_signed &&
            load_argument(context);
@@ -101,15 +82,13 @@ bool load_by_shortcut(const Context& context) {
   if (access.pattern == Quads::scattered || start > access.last_start || start % 4 != 0) {
     return false;
   }
-  if (access.region->states && !is_defined(access, start)) return false;
-  if (context.grid.checks || context.grid.counts)
-    check_and_count(context, *access.region, Use::load, 0);
+  if (!context.grid.observers.empty()) note_access(context, access, Use::load, 0);
   load_quads(context.output(0), access.region->bytes + start, access.offsets, access.pattern);
   return true;
 }
 
 bool store_by_shortcut(const Context& context) {
-  if (context.warp.is_tainted || !context.instruction->is_plain_word) return false;
+  if (!context.instruction->is_plain_word) return false;
   RegularAccess access;
   find_regular_access(context, true, access);
   if (access.pattern != Quads::consecutive_words) return false;
@@ -117,13 +96,7 @@ bool store_by_shortcut(const Context& context) {
   const std::uint64_t start = access.origin + context.instruction->offset;
   const Mask changed = store_quads(context.input(1), region.bytes + start, access.offsets);
   if (changed != 0) note_change(context, &region);
-  if (std::uint8_t* states = region.states.get()) {
-    for (const std::uint64_t offset : access.offsets) {
-      std::memset(states + start + offset, defined, 16);
-    }
-  }
-  if (context.grid.checks || context.grid.counts)
-    check_and_count(context, region, Use::store, ~changed);
+  if (!context.grid.observers.empty()) note_access(context, access, Use::store, ~changed);
   return true;
 }
 

@@ -1,4 +1,3 @@
-#include "counters/counters.hpp"
 #include "machine/instructions.hpp"
 #include "memory/windows.hpp"
 
@@ -18,14 +17,12 @@ std::uint64_t uniform_value(const Context& context, Special special) {
     case Special::warp:
       return context.warp.index;
     case Special::sm:
-      return context.block.index % limits::sm_count;
+      return context.block.index % context.grid.device.description.sm_count;
     case Special::active_lanes:
       return context.mask;
-    case Special::clock: {
+    case Special::clock:
       // It only has to advance, quickly enough for a loop that waits on it to end soon.
-      static std::uint64_t clock = 0;
-      return clock += 1000;
-    }
+      return context.grid.platform.timer += 1000;
     case Special::dynamic_shared_bytes:
       return launch.dynamic_shared_bytes;
     case Special::grid_workspace_high:

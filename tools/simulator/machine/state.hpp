@@ -1,33 +1,25 @@
-// The state of a running kernel.
+// The state of a running kernel. An `id` is small and is used again, so that an observer can keep
+// its own state in a table.
 #pragma once
 
 #include <array>
 #include <memory>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
-#include "checks/knowledge.hpp"
 #include "machine/launch.hpp"
 #include "machine/whole_warp.hpp"
-#include "memory/region.hpp"
-#include "support/lanes.hpp"
-#include "support/limits.hpp"
 
 namespace warpcamp::sim {
 
-/// The lanes in which a register holds undefined data.
-struct Taint {
-  Mask lanes = 0;
-  Mask computed = 0;  ///< those of them that are more than a copy
-  std::uint8_t origin = 0;
-};
+inline constexpr int barrier_count = 16;
 
 /// Aligned, so that no vector access straddles two of the host's cache lines.
 struct alignas(64) Register : Lanes {};
 
 /// One call of a function, by some of a warp's lanes.
 struct Frame {
+  std::uint32_t id = 0;
   const Function* function = nullptr;
   Frame* caller = nullptr;
   std::uint32_t call_pc = 0;
@@ -36,9 +28,7 @@ struct Frame {
   Site site = unknown_site;
   Mask lanes = 0;  ///< that have not returned
   std::vector<Register> registers;
-  std::vector<Taint> taints;
   std::vector<std::uint8_t> bytes;  ///< function->frame_bytes for each lane
-  std::vector<std::uint8_t> states;
 };
 
 /// Lanes that are at the same place.
@@ -48,7 +38,7 @@ struct Group {
     polling,  ///< has let the others go first
     at_collective,
     at_barrier,
-    frozen,  ///< has used undefined data
+    frozen,  ///< by an observer
   };
 
   Frame* frame = nullptr;
@@ -56,18 +46,22 @@ struct Group {
   Mask mask = 0;
   Status status = Status::ready;
   std::uint8_t barrier = 0;
+
+  bool waits_at(int number) const { return status == Status::at_barrier && barrier == number; }
 };
 
 /// What lanes have brought to a collective that has not yet completed.
 struct Exchange {
   Mask waiting = 0;
   Lanes values{};
-  Taint taint;
   std::array<Mask, warp_size> members{};
   std::array<Collective, warp_size> kinds{};
+  std::array<std::uint8_t, warp_size> sources{};  ///< the lane that each one has shuffled from
 };
 
-struct PendingCopy {
+/// One lane's cp.async.
+struct AsyncCopy {
+  std::uint64_t number = 0;  ///< counted through the launch
   int lane = 0;
   int bytes = 0;
   Site site = unknown_site;
@@ -75,42 +69,29 @@ struct PendingCopy {
   Region* region = nullptr;
   std::uint64_t offset = 0;
   std::array<std::uint8_t, 16> data{};
-  std::array<std::uint8_t, 16> states{};
-};
-
-/// What orders a warp's accesses. Clocks are readings of Block::clock.
-struct WarpOrder {
-  std::uint32_t synced = 0;                    ///< the last __syncwarp of all lanes
-  std::vector<std::uint32_t> synced_pairs;     ///< 32 by 32, once fewer have synchronised
-  std::array<std::uint32_t, warp_size> met{};  ///< each lane's last collective
-  Knowledge acquired;
-  Knowledge released;  ///< what the next strong write will publish
-  Knowledge released_in_block;
 };
 
 struct Warp {
+  std::uint32_t id = 0;
   std::uint32_t index = 0;
   Mask alive = 0;
-  bool is_tainted = false;  ///< until it is, every Taint is clear and needs no upkeep
+  bool is_stepped = false;  ///< an observer has asked to see every instruction
   bool has_polled = false;  ///< since the last iteration of a loop
   int fruitless_polls = 0;
   std::vector<Group> groups;  ///< but for the one that is running
-  std::array<Mask, limits::barriers> arrived{};
+  std::array<Mask, barrier_count> arrived{};
   Exchange exchange;
-  WarpOrder order;
-  std::vector<PendingCopy> copies;
+  std::vector<AsyncCopy> copies;
   std::array<std::uint32_t, warp_size> committed_groups{};
 
   /// For a new block. Much cheaper than a new Warp: the large arrays need no clearing.
   void restart(std::uint32_t new_index, Mask lanes) {
     index = new_index;
     alive = lanes;
-    is_tainted = has_polled = false;
+    is_stepped = has_polled = false;
     fruitless_polls = 0;
     arrived = {};
     exchange.waiting = 0;
-    exchange.taint = {};
-    order = {};
     copies.clear();
   }
 };
@@ -120,7 +101,6 @@ struct Barrier {
   std::uint32_t expected_warps = 0;  ///< 0 for all
   std::uint32_t threads = 0;
   std::uint32_t votes = 0;
-  Knowledge knowledge;
 
   // The first thread to arrive at a __syncthreads.
   std::optional<std::uint32_t> place;
@@ -128,19 +108,28 @@ struct Barrier {
   std::uint32_t first_thread = 0;
 };
 
-using Publications = std::unordered_map<std::uint64_t, Knowledge>;  ///< by address
-
 struct Block {
+  std::uint32_t id = 0;
   std::uint64_t index = 0;
   Shape position{};
-  std::uint32_t first_thread = 0;  ///< as in Access::thread
-  std::uint32_t live_warps = 0;    ///< one bit each
-  std::uint32_t clock = 1;         ///< advances whenever its threads synchronise
-  std::uint32_t synced = 0;        ///< the clock at the last barrier of all threads
+  std::uint32_t live_warps = 0;  ///< one bit each
   std::vector<Warp> warps;
-  std::array<Barrier, limits::barriers> barriers;
+  std::array<Barrier, barrier_count> barriers;
   std::vector<std::unique_ptr<Region>> shared;  ///< by slot, made on first use
-  Publications published;
+};
+
+/// The lanes of an access that fall into the same piece of memory.
+struct Span {
+  Mask lanes = 0;
+  Region* region = nullptr;  ///< null for a thread's own memory and the kernel's arguments
+  std::uint8_t* bytes = nullptr;
+  std::uint64_t base = 0;
+  const Frame* frame = nullptr;  ///< the one that `bytes` points into, if any
+  std::uint64_t lane_stride = 0;
+
+  std::uint64_t offset(const Lanes& addresses, int lane) const {
+    return addresses[lane] - base + lane * lane_stride;
+  }
 };
 
 /// A plain access to one word by every lane, in a regular pattern and in bounds.
@@ -156,27 +145,28 @@ struct RegularAccess {
 struct Grid {
   const Launch& launch;
   const Work& work;
-  bool checks = false;
-  bool counts = false;
+  Device& device;
+  Platform& platform;
   std::uint32_t block_threads = 0;  ///< rounded up to whole warps
-  std::uint32_t first_thread = 0;
-  bool follows_all_work = true;  ///< nothing that has run is unordered with it
-  std::uint64_t workspace = 0;   ///< the address that a grid-wide barrier uses
-  std::uint64_t progress = 0;    ///< grows when global memory changes or a warp ends
+  Observers observers;              ///< those that follow this launch
+  std::uint64_t workspace = 0;      ///< the address that a grid-wide barrier uses
+  std::uint64_t progress = 0;       ///< grows when global memory changes or a warp ends
+  std::uint64_t copies_started = 0;
   bool has_polled = false;
   Allocation* latest_allocation = nullptr;
   std::array<RegularAccess, remembered_bases> recent_loads;  ///< by Instruction::base_entry
-  Publications published;
   std::vector<std::unique_ptr<Frame>> frames;
   std::vector<Frame*> spare_frames;
   std::array<std::vector<Lanes>, 3> thread_indices;  ///< by dimension, then warp
-  std::optional<Finding> undefined_use;
+  std::optional<Diagnostic> deferred;                ///< why lanes are frozen
   Site warned_site = unknown_site;
 
   // Where a warp last ran out of time or polled, in case the loop never ends.
   Site loop_site = unknown_site;
   std::uint64_t loop_block = 0;
   std::uint32_t loop_thread = 0;
+
+  SourceLine line_of(Site site) const { return platform.line_of(work, site); }
 };
 
 /// An instruction, and the lanes that run it.
@@ -200,6 +190,11 @@ struct Context {
 
   Context at(const Group& group) const {
     return {grid, block, warp, group.frame, &group.frame->function->code[group.pc], group.mask};
+  }
+
+  template <class Event, class... Arguments>
+  void notify(Event event, const Arguments&... arguments) const {
+    sim::notify(grid.observers, event, *this, arguments...);
   }
 };
 

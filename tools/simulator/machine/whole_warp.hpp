@@ -14,8 +14,6 @@ std::uint64_t any_bits(const Lanes& values);
 /// Whether every lane lies in [start, start + last].
 bool are_all_within(const Lanes& values, std::uint64_t start, std::uint64_t last);
 
-/// How each four neighbouring lanes address 4-byte words. Most loads follow one of the first two.
-enum class Quads { same_word, consecutive_words, scattered };
 inline constexpr int quad_count = warp_size / 4;
 using QuadOffsets = std::array<std::uint64_t, quad_count>;
 

@@ -6,10 +6,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/lanes.hpp"
-#include "support/limits.hpp"
-#include "support/report.hpp"
-
 namespace warpcamp::sim {
 namespace {
 
@@ -33,7 +29,7 @@ std::uint64_t AddressSpace::find_room(std::uint64_t bytes) {
   if (reserved_bytes_ == 0) {
     void* reserved = map_inaccessible(0, address_bytes);
     if (reserved == MAP_FAILED) {
-      report(unsupported("a limit on the address space, such as `ulimit -v` sets", {}));
+      reporter_.report_unsupported("a limit on the address space, such as `ulimit -v` sets");
     }
     start_ = next_ = reinterpret_cast<std::uintptr_t>(reserved);
     reserved_bytes_ = address_bytes;
@@ -56,31 +52,25 @@ std::uint64_t AddressSpace::find_room(std::uint64_t bytes) {
   return 0;
 }
 
-Allocation* AddressSpace::allocate(Allocation::Kind kind, std::uint64_t bytes, int device) {
+Allocation* AddressSpace::allocate(Allocation::Kind kind, std::uint64_t bytes, int device,
+                                   const std::string& name) {
   auto allocation = std::make_unique<Allocation>();
+  allocation->name = name;
+  allocation->is_callers = !name.empty();
   allocation->kind = kind;
   allocation->device = device;
   allocation->size = bytes;
-  const bool on_host = allocation->host_can_access();
-  if (bytes > limits::memory_bytes - (on_host ? 0 : used_[device])) return nullptr;
   allocation->base = find_room(bytes);
   if (allocation->base == 0) return nullptr;
 
-  if (on_host) {
+  if (allocation->host_can_access()) {
     allocation->bytes = reinterpret_cast<std::uint8_t*>(allocation->base);
     if (mprotect(allocation->bytes, bytes, PROT_READ | PROT_WRITE) != 0) return nullptr;
     return insert(std::move(allocation));
   }
   allocation->storage = make_lazy_array<std::uint8_t>(bytes);
   allocation->bytes = allocation->storage.get();
-  if (allocation->bytes == nullptr) return nullptr;
-  const bool starts_undefined = kind == Allocation::Kind::device || kind == Allocation::Kind::heap;
-  if (starts_undefined && reporting().options.checks) {
-    allocation->states = make_lazy_array<std::uint8_t>(bytes);
-    if (!allocation->states) return nullptr;
-  }
-  used_[device] += bytes;
-  return insert(std::move(allocation));
+  return allocation->bytes == nullptr ? nullptr : insert(std::move(allocation));
 }
 
 Allocation* AddressSpace::adopt(void* pointer, std::uint64_t bytes, int device) {
@@ -98,11 +88,31 @@ Allocation* AddressSpace::adopt(void* pointer, std::uint64_t bytes, int device) 
 }
 
 Allocation* AddressSpace::insert(std::unique_ptr<Allocation> allocation) {
+  try {
+    open(*allocation);
+  } catch (const std::bad_alloc&) {
+    close(*allocation);
+    return nullptr;
+  }
+  if (!allocation->host_can_access()) used_[allocation->device] += allocation->size;
   const std::uint64_t base = allocation->base;
   return (live_[base] = std::move(allocation)).get();
 }
 
+void AddressSpace::open(Region& region) {
+  if (spare_ids_.empty()) spare_ids_.push_back(next_id_++);
+  region.id = spare_ids_.back();
+  spare_ids_.pop_back();
+  notify(observers_, &Observer::on_allocate, region);
+}
+
+void AddressSpace::close(const Region& region) {
+  notify(observers_, &Observer::on_free, region);
+  spare_ids_.push_back(region.id);
+}
+
 void AddressSpace::release(Allocation& allocation) {
+  close(allocation);
   if (!allocation.host_can_access()) {
     used_[allocation.device] -= allocation.size;
   } else if (allocation.kind != Allocation::Kind::registered) {
@@ -110,9 +120,6 @@ void AddressSpace::release(Allocation& allocation) {
   }
   allocation.bytes = nullptr;
   allocation.storage.reset();
-  allocation.states.reset();
-  allocation.use.reset();
-  allocation.history = {};
   auto entry = live_.extract(allocation.base);
   if (allocation.kind == Allocation::Kind::registered) return;
   freed_.push_front(std::move(entry.mapped()));
@@ -148,15 +155,10 @@ const Allocation* AddressSpace::find_freed(std::uint64_t address) const {
   return nullptr;
 }
 
-AddressSpace& address_space() {
-  static auto* instance = new AddressSpace;  // Leaks are reported after the static destructors.
-  return *instance;
-}
-
-bool is_host_address(std::uint64_t address) {
+bool AddressSpace::is_host_address(std::uint64_t address) const {
   const auto page_bytes = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
   void* page = reinterpret_cast<void*>(address / page_bytes * page_bytes);
-  return !address_space().is_reserved(address) && msync(page, 1, MS_ASYNC) == 0;
+  return !is_reserved(address) && msync(page, 1, MS_ASYNC) == 0;
 }
 
 }  // namespace warpcamp::sim

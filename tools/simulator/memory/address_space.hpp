@@ -1,14 +1,11 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <deque>
-#include <map>
-#include <memory>
-
-#include <warpcamp/simulator.hpp>
 
 #include "memory/region.hpp"
+#include "observer.hpp"
+#include "support/report.hpp"
 
 namespace warpcamp::sim {
 
@@ -19,13 +16,22 @@ class AddressSpace {
  public:
   using Allocations = std::map<std::uint64_t, std::unique_ptr<Allocation>>;
 
-  /// Null if the device, or the host, has no room.
-  Allocation* allocate(Allocation::Kind kind, std::uint64_t bytes, int device);
+  AddressSpace(const Observers& observers, Reporter& reporter)
+      : observers_(observers), reporter_(reporter) {}
+
+  /// Null if the host has no room. Device::allocate() is the one that knows a device's size.
+  Allocation* allocate(Allocation::Kind kind, std::uint64_t bytes, int device,
+                       const std::string& name);
 
   /// Makes the host's own memory known. Null if part of it is already.
   Allocation* adopt(void* pointer, std::uint64_t bytes, int device);
 
   void release(Allocation& allocation);
+
+  /// A region has an id, and is known to the observers, between these two. Allocations are so
+  /// from the start.
+  void open(Region& region);
+  void close(const Region& region);
 
   /// The live allocation that holds `address`, or null.
   Allocation* find(std::uint64_t address) const;
@@ -39,6 +45,9 @@ class AddressSpace {
   /// For messages: the recently freed allocation that held `address`, or null.
   const Allocation* find_freed(std::uint64_t address) const;
 
+  /// Whether the host has memory of its own at `address`.
+  bool is_host_address(std::uint64_t address) const;
+
   bool is_reserved(std::uint64_t address) const { return address - start_ < reserved_bytes_; }
   std::uint64_t used_bytes(int device) const { return used_[device]; }
   const Allocations& allocations() const { return live_; }
@@ -47,17 +56,16 @@ class AddressSpace {
   std::uint64_t find_room(std::uint64_t bytes);
   Allocation* insert(std::unique_ptr<Allocation> allocation);
 
+  const Observers& observers_;
+  Reporter& reporter_;
   std::uint64_t start_ = 0;
   std::uint64_t reserved_bytes_ = 0;
   std::uint64_t next_ = 0;
   Allocations live_;
   std::deque<std::unique_ptr<Allocation>> freed_;
   std::array<std::uint64_t, max_devices> used_{};
+  std::uint32_t next_id_ = 0;
+  std::vector<std::uint32_t> spare_ids_;
 };
-
-AddressSpace& address_space();
-
-/// Whether the host has memory of its own at `address`.
-bool is_host_address(std::uint64_t address);
 
 }  // namespace warpcamp::sim

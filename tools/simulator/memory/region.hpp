@@ -5,7 +5,6 @@
 #include <memory>
 #include <string>
 
-#include "checks/access_history.hpp"
 #include "support/host_trace.hpp"
 
 namespace warpcamp::sim {
@@ -24,21 +23,15 @@ LazyArray<T> make_lazy_array(std::uint64_t count) {
   return LazyArray<T>(static_cast<T*>(std::calloc(count + 1, sizeof(T))));
 }
 
-// What is known about one byte. Higher values are copies of undefined data: see
-// checks/undefined.hpp.
-inline constexpr std::uint8_t never_written = 0;
-inline constexpr std::uint8_t defined = 1;
-
 /// Memory that threads share: an allocation, or one __shared__ variable of one block.
 struct Region {
+  std::uint32_t id = 0;             ///< small, and used again once it is freed
   std::string name;                 ///< empty if it has none
   std::uint64_t element_bytes = 0;  ///< 0 if it is not known
   std::uint64_t base = 0;
   std::uint64_t size = 0;
   std::uint8_t* bytes = nullptr;
   LazyArray<std::uint8_t> storage;  ///< owns `bytes`, unless they are the host's
-  LazyArray<std::uint8_t> states;   ///< one a byte; null if all are always defined
-  AccessHistory history;
 
   bool holds(std::uint64_t address, std::uint64_t count) const {
     return count <= size && address - base <= size - count;
@@ -48,18 +41,11 @@ struct Region {
 struct Allocation : Region {
   enum class Kind { device, pinned, registered, managed, variable, constant, heap };
 
-  /// Which bytes of a 32-byte sector kernels have used.
-  struct SectorUse {
-    std::uint32_t read;
-    std::uint32_t written;
-  };
-
   Kind kind = Kind::device;
   int device = 0;
   bool is_callers = false;      ///< not a leak: it is named, part of a module, or reported already
   bool is_being_freed = false;  ///< by work that is waiting in a stream
   HostTrace origin;
-  LazyArray<SectorUse> use;
 
   bool is_host_memory() const { return kind == Kind::pinned || kind == Kind::registered; }
   bool host_can_access() const { return is_host_memory() || kind == Kind::managed; }

@@ -33,6 +33,10 @@ constexpr std::uint64_t shared_slot_address(std::uint64_t slot) {
   return (2 * slot + 1) << (shared_slot_bits - 1);
 }
 
+/// Cooperative groups count on finding their scratch cleared.
+inline constexpr std::uint64_t cleared_shared_address =
+    shared_window + shared_slot_address(reserved_shared_slot);
+
 constexpr std::uint64_t local_slot_address(std::uint64_t depth) {
   return (2 * depth + 1) << (local_slot_bits - 1);
 }

@@ -1,14 +1,10 @@
 // warpcamp/simulator.hpp, and the last word when a program exits.
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <stdexcept>
 #include <utility>
 
-#include "counters/counters.hpp"
-#include "memory/address_space.hpp"
-#include "runtime/stream_metrics.hpp"
-#include "support/report.hpp"
+#include "runtime/runtime.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -43,7 +39,7 @@ std::vector<Finding> take_leaks() {
   std::vector<Finding> findings;
   for (const auto& [where, kind, count, bytes] : leaks) {
     const bool is_pinned = kind == Allocation::Kind::pinned;
-    findings.push_back({"leak",
+    findings.push_back({name_of(FindingKind::leak),
                         format_text("{} of {} memory {} never freed{}.", count_of(bytes, "byte"),
                                     is_pinned ? "pinned" : "device", bytes == 1 ? "is" : "are",
                                     count == 1 ? "" : format_text(", in {} allocations", count)),
@@ -56,15 +52,27 @@ std::vector<Finding> take_leaks() {
   return findings;
 }
 
+std::vector<Diagnostic> take_failed_calls() {
+  reporter().earlier_failure.clear();
+  runtime().has_unchecked_launch = false;
+  std::vector<Diagnostic> findings;
+  for (auto& [finding, trace] : std::exchange(runtime().failed_calls, {})) {
+    finding.where = trace.user_line();
+    findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
 // A program that is failing anyway has said why, and may well skip its clean-up.
 void on_program_exit(int status, void* /*argument*/) {
-  const std::lock_guard lock(api_mutex());
-  if (status != 0 || reporting().ended || reporting().options.on_finding) return;
+  if (status != 0) return;
+  const auto lock = runtime().enter();
+  if (reporter().has_ended || reporter().handler) return;
   queue().flush();
   std::vector<Finding> findings = take_leaks();
-  if (has_unchecked_launch()) {
-    const std::vector<Finding> calls = take_failed_calls();
-    const auto launch = std::ranges::find(calls, "launch-error", &Finding::kind);
+  if (runtime().has_unchecked_launch) {
+    const std::vector<Diagnostic> calls = take_failed_calls();
+    const auto launch = std::ranges::find(calls, FindingKind::launch_error, &Diagnostic::kind);
     if (launch != calls.end()) {
       findings.insert(findings.begin(), *launch);
       findings[0].advice = "The program never noticed. Check cudaGetLastError() after a launch.";
@@ -79,44 +87,47 @@ void on_program_exit(int status, void* /*argument*/) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is public.
 void configure(Options options) {
   if (options.devices < 1 || options.devices > max_devices) {
     throw std::invalid_argument(
         format_text("The simulator has 1 to {} devices, not {}", max_devices, options.devices));
   }
-  const std::lock_guard lock(api_mutex());
-  reporting().options = std::move(options);
-  reporting().configured = true;
+  const auto lock = runtime().enter();
+  runtime().apply(options);
+  runtime().platform.is_configured = true;
 }
 
 void name_allocation(const void* pointer, std::string name, std::size_t element_bytes) {
-  const std::lock_guard lock(api_mutex());
+  const auto lock = runtime().enter();
   if (pointer == nullptr) return;  // What cudaMalloc gives for no bytes.
   Allocation& allocation = allocation_at(pointer, "name_allocation");
   allocation.name = std::move(name);
   allocation.element_bytes = element_bytes;
   allocation.is_callers = true;
-  stream_metrics().discount_allocation(allocation.size);
+  announce(&Observer::on_name, allocation);
 }
 
 void mark_uninitialized(const void* pointer, std::size_t bytes) {
-  const std::lock_guard lock(api_mutex());
+  const auto lock = runtime().enter();
   if (bytes == 0) return;
   queue().flush();
   Allocation& allocation = allocation_at(pointer, "mark_uninitialized");
   const std::uint64_t offset = reinterpret_cast<std::uintptr_t>(pointer) - allocation.base;
-  if (!allocation.states) return;
-  std::memset(allocation.states.get() + offset, never_written,
-              std::min(bytes, allocation.size - offset));
+  const Rows rows{offset, std::min(bytes, allocation.size - offset)};
+  announce(&Observer::on_mark_uninitialized, allocation, rows);
 }
 
 Activity take_activity() {
-  const std::lock_guard lock(api_mutex());
+  const auto lock = runtime().enter();
   queue().flush();
-  Activity activity{std::exchange(reporting().warnings, {}), take_failed_calls(), take_leaks()};
-  has_unchecked_launch() = false;
-  stream_metrics().take(activity);
-  take_counters(activity);
+  const std::vector<Diagnostic> warnings = std::exchange(reporter().warnings, {});
+  const std::vector<Diagnostic> calls = take_failed_calls();
+  Activity activity{{warnings.begin(), warnings.end()}, {calls.begin(), calls.end()}, take_leaks()};
+  Platform& platform = runtime().platform;
+  set_metric(activity, Metric::warp_instructions, std::exchange(platform.warp_instructions, 0));
+  set_metric(activity, Metric::lane_instructions, std::exchange(platform.lane_instructions, 0));
+  announce(&Observer::on_take_activity, activity);
   return activity;
 }
 

@@ -1,10 +1,4 @@
-#include "checks/history.hpp"
-#include "memory/address_space.hpp"
-#include "runtime/queue.hpp"
-#include "runtime/stream_metrics.hpp"
-#include "support/lanes.hpp"
-#include "support/limits.hpp"
-#include "support/report.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace warpcamp::sim;
 
@@ -14,29 +8,24 @@ using Kind = Allocation::Kind;
 
 constexpr std::size_t pitch_alignment = 512;
 
-std::uint64_t free_bytes(int device) {
-  return limits::memory_bytes - address_space().used_bytes(device);
-}
-
-void allocate(void** pointer, Kind kind, std::size_t bytes, int device = host_thread().device) {
+void allocate(void** pointer, Kind kind, std::size_t bytes, Device& device) {
   out(pointer) = nullptr;
   if (bytes == 0) return;
-  Allocation* allocation = address_space().allocate(kind, bytes, device);
+  Allocation* allocation = device.allocate(kind, bytes);
   if (allocation == nullptr) {
     fail(cudaErrorMemoryAllocation,
          format_text("it asks for {} bytes, and {} of the simulated device's {} are free", bytes,
-                     free_bytes(device), limits::memory_bytes),
+                     device.free_bytes(), device.description.memory_bytes),
          "Is the size negative, or is memory allocated in a loop and never freed?");
   }
   watch_host_faults();
-  if (kind != Kind::pinned) stream_metrics().add_allocation(bytes);
   allocation->origin = call_site();
   *pointer = reinterpret_cast<void*>(allocation->base);
 }
 
 void allocate_now(void** pointer, Kind kind, std::size_t bytes) {
   queue().forbid_during_capture();
-  allocate(pointer, kind, bytes);
+  allocate(pointer, kind, bytes, current_device());
 }
 
 Allocation& to_be_freed(const void* pointer, bool is_pinned) {
@@ -126,8 +115,8 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return api([&] {
-    const int device = uncaptured(stream).device;
-    if (bytes > free_bytes(device)) queue().flush();  // Frees may be waiting.
+    Device& device = runtime().devices[uncaptured(stream).device];
+    if (bytes > device.free_bytes()) queue().flush();  // Frees may be waiting.
     allocate(pointer, Kind::device, bytes, device);
   });
 }
@@ -137,9 +126,8 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     if (pointer == nullptr) return;
     Allocation* allocation = &to_be_freed(pointer, false);
     const auto run = [allocation](const WorkPointer& work) {
-      if (reporting().options.checks) {
-        history().add_bulk_access(*allocation, {work, {0, allocation->size}, true});
-      }
+      announce(&Observer::on_transfer,
+               Transfer{work, Transfer::Effect::frees, allocation, {0, allocation->size}});
       address_space().release(*allocation);
     };
     allocation->is_being_freed = true;
@@ -164,7 +152,7 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*kept_bytes*/) { r
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   return api([&] {
-    if (bytes == 0 || !is_host_address(reinterpret_cast<std::uintptr_t>(pointer))) {
+    if (bytes == 0 || !address_space().is_host_address(reinterpret_cast<std::uintptr_t>(pointer))) {
       fail(cudaErrorInvalidValue, "the range is empty, or is not the host's own memory");
     }
     Allocation* allocation = address_space().adopt(pointer, bytes, host_thread().device);
@@ -211,8 +199,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return api([&] {
-    if (free != nullptr) *free = free_bytes(host_thread().device);
-    if (total != nullptr) *total = limits::memory_bytes;
+    if (free != nullptr) *free = current_device().free_bytes();
+    if (total != nullptr) *total = current_device().description.memory_bytes;
   });
 }
 

@@ -6,16 +6,9 @@
 #include <cuda_runtime_api.h>
 #pragma GCC visibility pop
 
-#include <map>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <vector>
-
-#include <warpcamp/simulator.hpp>
-
 #include "support/format.hpp"
 #include "support/host_trace.hpp"
+#include "support/names.hpp"
 
 namespace warpcamp::sim {
 
@@ -29,8 +22,6 @@ struct ApiError {
 
 [[noreturn]] void fail(cudaError_t code, std::string message, std::string advice = "");
 [[noreturn]] void report_unsupported_call(const char* name);
-
-std::recursive_mutex& api_mutex();
 
 /// The state that CUDA keeps for each host thread.
 struct HostThread {
@@ -46,12 +37,15 @@ HostThread& host_thread();
 /// Where the running function was called.
 HostTrace call_site();
 
-cudaError_t run_call(const char* name, void (*invoke)(const void*), const void* body);
+cudaError_t run_call(const char* name, FindingKind failure, void (*invoke)(const void*),
+                     const void* body);
 
 /// Runs the body of an API function under the lock, and turns an ApiError into its code.
 template <class Body>
-cudaError_t api(const Body& body, const char* name = __builtin_FUNCTION()) {
-  return run_call(name, [](const void* erased) { (*static_cast<const Body*>(erased))(); }, &body);
+cudaError_t api(const Body& body, FindingKind failure = FindingKind::api_error,
+                const char* name = __builtin_FUNCTION()) {
+  const auto invoke = [](const void* erased) { (*static_cast<const Body*>(erased))(); };
+  return run_call(name, failure, invoke, &body);
 }
 
 /// The place for a result.
@@ -60,11 +54,6 @@ T& out(T* pointer) {
   if (pointer == nullptr) fail(cudaErrorInvalidValue, "it was given a null pointer");
   return *pointer;
 }
-
-std::vector<Finding> take_failed_calls();
-
-/// Whether a launch has failed, and the program has not asked for the error.
-bool& has_unchecked_launch();
 
 /// Owns the objects behind one kind of handle, and refuses a handle that is not one of them.
 template <class Object, class Handle>
@@ -101,14 +90,5 @@ class Handles {
   std::uintptr_t next_ = 0x5100000;
   std::map<Handle, Object> objects_;
 };
-
-int device_count();
-void require_device(int device);
-
-/// Itself and the peers that it has enabled, one bit each.
-std::uint32_t reachable_devices(int device);
-
-/// Makes a host access to device memory a finding, where it would be a bare segmentation fault.
-void watch_host_faults();
 
 }  // namespace warpcamp::sim

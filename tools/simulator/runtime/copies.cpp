@@ -1,4 +1,3 @@
-#include "runtime/modules.hpp"
 #include "runtime/transfer.hpp"
 
 using namespace warpcamp::sim;
@@ -8,7 +7,7 @@ namespace {
 Stream& default_stream() { return queue().stream(nullptr); }
 
 Rows part_of_symbol(const void* symbol, std::size_t bytes, std::size_t offset) {
-  const Allocation& variable = find_symbol(symbol, host_thread().device);
+  const Allocation& variable = find_symbol(symbol);
   if (!variable.holds(variable.base + offset, bytes)) {
     fail(cudaErrorInvalidValue, format_text("it covers {} bytes from byte {} of {}, which has {}",
                                             bytes, offset, variable.name, variable.size));
@@ -108,13 +107,11 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 }
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
-  return api([&] {
-    out(address) = reinterpret_cast<void*>(find_symbol(symbol, host_thread().device).base);
-  });
+  return api([&] { out(address) = reinterpret_cast<void*>(find_symbol(symbol).base); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-  return api([&] { out(bytes) = find_symbol(symbol, host_thread().device).size; });
+  return api([&] { out(bytes) = find_symbol(symbol).size; });
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {

@@ -1,24 +1,11 @@
 // Choosing a device, peer access, and the settings that have nothing to change here.
-#include <array>
-
-#include "memory/address_space.hpp"
-#include "runtime/queue.hpp"
-#include "support/report.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace warpcamp::sim;
 
 namespace {
 
-struct Settings {
-  std::uint32_t enabled_peers = 0;
-  unsigned flags = cudaDeviceMapHost;
-  // By cudaLimit.
-  std::array<std::size_t, 7> limits = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
-};
-
-std::array<Settings, max_devices> all_settings;
-
-Settings& settings() { return all_settings[host_thread().device]; }
+Device::Settings& settings() { return current_device().settings; }
 
 // Devices are linked in pairs, 0 with 1, 2 with 3 and so on, so that code has to ask.
 bool are_linked(int a, int b) {
@@ -37,31 +24,13 @@ std::size_t& limit_of(cudaLimit limit) {
 // There is no driver, so no function of the driver's is found.
 cudaError_t find_no_entry_point(void** function, cudaDriverEntryPointQueryResult* status) {
   if (status != nullptr) *status = cudaDriverEntryPointSymbolNotFound;
-  return api([&] { out(function) = nullptr; }, "cudaGetDriverEntryPoint");
+  return api([&] { out(function) = nullptr; }, FindingKind::api_error, "cudaGetDriverEntryPoint");
 }
 
 }  // namespace
 
-namespace warpcamp::sim {
-
-int device_count() { return reporting().options.devices; }
-
-void require_device(int device) {
-  if (device >= 0 && device < device_count()) return;
-  fail(cudaErrorInvalidDevice,
-       format_text("there is no device {}: the simulator has {}", device,
-                   count_of(device_count(), "device")),
-       "Ask cudaGetDeviceCount. Devices are numbered from 0.");
-}
-
-std::uint32_t reachable_devices(int device) {
-  return all_settings[device].enabled_peers | 1U << device;
-}
-
-}  // namespace warpcamp::sim
-
 cudaError_t cudaGetDeviceCount(int* count) {
-  return api([&] { out(count) = device_count(); });
+  return api([&] { out(count) = runtime().device_count; });
 }
 
 cudaError_t cudaGetDevice(int* device) {
@@ -130,11 +99,11 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api([&] { settings().flags = flags | cudaDeviceMapHost; });
+  return api([&] { settings().flags = flags; });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return api([&] { out(flags) = settings().flags; });
+  return api([&] { out(flags) = settings().flags | cudaDeviceMapHost; });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {

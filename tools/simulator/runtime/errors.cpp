@@ -2,7 +2,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/api.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace warpcamp::sim;
 
@@ -86,8 +86,8 @@ const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
 
 cudaError_t cudaPeekAtLastError() {
-  const std::lock_guard lock(api_mutex());
-  has_unchecked_launch() = false;
+  const auto lock = runtime().enter();
+  runtime().has_unchecked_launch = false;
   return host_thread().last_error;
 }
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "runtime/queue.hpp"
-#include "runtime/stream_metrics.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace warpcamp::sim;
 
@@ -10,23 +9,8 @@ namespace {
 // The simulator never reports a time. This is positive, so that a rate can be divided by it.
 constexpr float nominal_milliseconds = 1;
 
-struct Event {
-  unsigned flags = 0;
-  int device = 0;
-  bool is_recorded = false;
-  Tick tick;
-  Clock clock;
-  std::shared_ptr<Capture> capture;  // If it was last recorded in one.
-  std::vector<std::size_t> frontier;
-};
-
-Handles<Event, cudaEvent_t>& events() {
-  static auto* instance = new Handles<Event, cudaEvent_t>("event");
-  return *instance;
-}
-
 const Event& uncaptured(cudaEvent_t handle) {
-  const Event& event = events()[handle];
+  const Event& event = runtime().events[handle];
   if (event.capture) {
     fail_capture(*event.capture, cudaErrorCapturedEvent, "the event was recorded during a capture");
   }
@@ -34,7 +18,7 @@ const Event& uncaptured(cudaEvent_t handle) {
 }
 
 void record(cudaEvent_t handle, cudaStream_t stream_handle) {
-  Event& event = events()[handle];
+  Event& event = runtime().events[handle];
   Stream& stream = queue().stream(stream_handle);
   if (event.device != stream.device) {
     fail(cudaErrorInvalidResourceHandle,
@@ -73,7 +57,7 @@ void wait_in_capture(Stream& stream, const Event& event) {
 }  // namespace
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return api([&] { out(event) = events().add({flags, host_thread().device}); });
+  return api([&] { out(event) = runtime().events.add({flags, host_thread().device}); });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
@@ -81,7 +65,7 @@ cudaError_t cudaEventCreate(cudaEvent_t* event) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api([&] { events().remove(event); });
+  return api([&] { runtime().events.remove(event); });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -97,7 +81,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   if (flags != cudaEventWaitDefault) report_unsupported_call("cudaEventWaitExternal");
   return api([&] {
     Stream& waiting = queue().stream(stream);
-    const Event& awaited = events()[event];
+    const Event& awaited = runtime().events[event];
     if (!awaited.is_recorded) return;
     if (waiting.capture || awaited.capture) return wait_in_capture(waiting, awaited);
     waiting.clock.join(awaited.clock);
@@ -131,6 +115,6 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
            "Call cudaEventSynchronize on the second event first.");
     }
     out(milliseconds) = nominal_milliseconds;
-    stream_metrics().add_timing(first.tick, last.clock);
+    announce(&Observer::on_timing, first.tick, last.clock);
   });
 }

@@ -2,28 +2,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/queue.hpp"
-#include "runtime/stream_metrics.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace warpcamp::sim;
 
 namespace {
 
-struct Executable {
-  Graph graph;
-  std::vector<std::size_t> timelines;  // By node. A chain of nodes shares one.
-  Clock finished;                      // Launches of one executable never overlap.
-};
-
-Handles<Graph, cudaGraph_t>& graphs() {
-  static auto* instance = new Handles<Graph, cudaGraph_t>("graph");
-  return *instance;
-}
-
-Handles<Executable, cudaGraphExec_t>& executables() {
-  static auto* instance = new Handles<Executable, cudaGraphExec_t>("executable graph");
-  return *instance;
-}
+auto& graphs() { return runtime().graphs; }
+auto& executables() { return runtime().executables; }
 
 Executable instantiate(const Graph& graph) {
   Executable executable{graph};
@@ -78,7 +64,7 @@ void launch(Executable& executable, Stream& stream) {
   }
   executable.finished = stream.clock;
   queue().end_work(stream);
-  stream_metrics().add_graph_launch();
+  announce(&Observer::on_graph_launch);
 }
 
 cudaStreamCaptureStatus status_of(const Stream& stream) {
@@ -129,7 +115,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
       fail(cudaErrorStreamCaptureUnjoined, "another stream's work has not been joined back",
            "Record an event in that stream, and make the first one wait for it.");
     }
-    stream_metrics().add_capture(capture->graph);
+    for (const GraphNode& node : capture->graph) announce(&Observer::on_capture, node.task.work);
     *graph = graphs().add(std::move(capture->graph));
   });
 }
@@ -165,7 +151,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo* info) {
   return api([&] {
     const auto is_alike = [](const GraphNode& a, const GraphNode& b) {
-      return a.task.kind == b.task.kind && a.dependencies == b.dependencies;
+      return a.task.work.kind == b.task.work.kind && a.dependencies == b.dependencies;
     };
     const bool fits =
         std::ranges::equal(executables()[executable].graph, graphs()[graph], is_alike);

@@ -1,16 +1,9 @@
 #include <ucontext.h>
 
-#include <csignal>
-#include <utility>
-
-#include "memory/address_space.hpp"
-#include "runtime/api.hpp"
-#include "support/report.hpp"
+#include "runtime/runtime.hpp"
 
 namespace warpcamp::sim {
 namespace {
-
-struct sigaction earlier_handler;
 
 const void* faulting_instruction(const ucontext_t& context) {
 #if defined(__x86_64__)
@@ -20,23 +13,23 @@ const void* faulting_instruction(const ucontext_t& context) {
 #endif
 }
 
-Finding explain(std::uint64_t address) {
+Diagnostic explain(std::uint64_t address) {
   const AddressSpace& memory = address_space();
   if (const Allocation* freed = memory.find_freed(address); freed && freed->host_can_access()) {
-    return {"out-of-bounds",
+    return {FindingKind::out_of_bounds,
             format_text("Host code touches {} after it was freed.", describe(*freed, address)),
             "Free memory only after its last use."};
   }
   const Allocation* near = memory.nearest(address);
   if (near != nullptr && near->host_can_access()) {
-    return {"out-of-bounds",
+    return {FindingKind::out_of_bounds,
             format_text("Host code touches {}, which is outside it.", describe(*near, address)),
             "Check the index, and that the size was given in bytes."};
   }
-  return {"wrong-memory-space",
+  return {FindingKind::wrong_memory_space,
           format_text(
               "Host code touches {}, which is in device memory.",
-              near != nullptr ? describe(*near, address) : format_text("address {}", Hex{address})),
+              near != nullptr ? describe(*near, address) : format_text("address {:#x}", address)),
           "Only kernels may use a device pointer. Copy the data with cudaMemcpy, or do the work in "
           "a kernel."};
 }
@@ -46,25 +39,24 @@ Finding explain(std::uint64_t address) {
 void on_fault(int signal, siginfo_t* info, void* context) {
   const auto address = reinterpret_cast<std::uintptr_t>(info->si_addr);
   if (info->si_code <= 0 || !address_space().is_reserved(address)) {
-    sigaction(signal, &earlier_handler, nullptr);
+    sigaction(signal, &*runtime().earlier_fault_handler, nullptr);
     if (info->si_code <= 0) raise(signal);  // It was sent; a real fault simply happens again.
     return;
   }
-  Finding finding = explain(address);
-  finding.where =
-      HostTrace::capture_from(faulting_instruction(*static_cast<ucontext_t*>(context))).user_line();
-  report(finding);
+  Diagnostic finding = explain(address);
+  const void* instruction = faulting_instruction(*static_cast<ucontext_t*>(context));
+  finding.where = HostTrace::capture_from(runtime().host_lines, instruction).user_line();
+  reporter().report(finding);
 }
 
 }  // namespace
 
 void watch_host_faults() {
-  static bool is_watching = false;
-  if (std::exchange(is_watching, true)) return;
+  if (runtime().earlier_fault_handler) return;
   struct sigaction action{};
   action.sa_sigaction = on_fault;
   action.sa_flags = SA_SIGINFO;
-  sigaction(SIGSEGV, &action, &earlier_handler);
+  sigaction(SIGSEGV, &action, &runtime().earlier_fault_handler.emplace());
 }
 
 }  // namespace warpcamp::sim

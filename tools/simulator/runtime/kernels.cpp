@@ -4,9 +4,7 @@
 #include <utility>
 
 #include "machine/launch.hpp"
-#include "runtime/modules.hpp"
-#include "runtime/queue.hpp"
-#include "support/limits.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace warpcamp::sim;
 
@@ -35,10 +33,10 @@ struct Chevrons {
 
 thread_local Chevrons chevrons;
 
-Kernel& kernel_here(const void* function) { return find_kernel(function, host_thread().device); }
+const DeviceDescription& limits() { return current_device().description; }
 
 std::uint64_t dynamic_shared_limit(const Kernel& kernel) {
-  const std::uint64_t standard = limits::shared_bytes;
+  const std::uint64_t standard = limits().shared_bytes;
   return kernel.dynamic_shared_limit.value_or(standard - std::min(standard, kernel.shared_bytes));
 }
 
@@ -47,8 +45,8 @@ void require_shape(const std::string& kernel, const char* name, const Shape& sha
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] >= 1 && shape[axis] <= most[axis]) continue;
     fail(bad_configuration,
-         format_text("{} has {}.{} = {}, which must be from 1 to {}", kernel, name,
-                     std::string_view("xyz").substr(axis, 1), shape[axis], most[axis]),
+         format_text("{} has {}.{} = {}, which must be from 1 to {}", kernel, name, "xyz"[axis],
+                     shape[axis], most[axis]),
          shape[axis] == 0 ? "Is the count rounded down? Use (n + size - 1) / size."
                           : "Only the grid's x may be very large. Put the long dimension there, or "
                             "let each thread loop over several elements.");
@@ -60,19 +58,19 @@ void validate(const Launch& launch) {
   const std::string name = kernel.short_name();
   const std::uint64_t threads = volume(launch.block);
   if (threads > kernel.max_threads) {
-    const bool has_bounds = threads <= limits::threads_per_block;
+    const bool has_bounds = threads <= limits().threads_per_block;
     fail(has_bounds ? cudaErrorInvalidValue : bad_configuration,
          format_text("{} has {} threads in a block, and {} {}", name, threads,
                      has_bounds ? "its __launch_bounds__ allow" : "the limit is",
                      kernel.max_threads),
          "Use smaller blocks and more of them. The grid comes first in <<<grid, block>>>.");
   }
-  require_shape(name, "blockDim", launch.block, limits::block_size);
-  require_shape(name, "gridDim", launch.grid, limits::grid_size);
-  if (kernel.shared_bytes > limits::shared_bytes) {
+  require_shape(name, "blockDim", launch.block, limits().block_size);
+  require_shape(name, "gridDim", launch.grid, limits().grid_size);
+  if (kernel.shared_bytes > limits().shared_bytes) {
     fail(cudaErrorInvalidValue,
          format_text("{} declares {} bytes of shared memory, and the limit is {}", name,
-                     kernel.shared_bytes, limits::shared_bytes),
+                     kernel.shared_bytes, limits().shared_bytes),
          "Use smaller tiles, or dynamic shared memory.");
   }
   if (launch.dynamic_shared_bytes > dynamic_shared_limit(kernel)) {
@@ -83,7 +81,7 @@ void validate(const Launch& launch) {
          "cudaFuncSetAttribute.");
   }
   const std::uint64_t resident =
-      std::uint64_t{limits::sm_count} * blocks_per_sm(kernel, threads, launch.dynamic_shared_bytes);
+      limits().sm_count * kernel.blocks_per_sm(threads, launch.dynamic_shared_bytes);
   if (launch.is_cooperative && volume(launch.grid) > resident) {
     fail(cudaErrorCooperativeLaunchTooLarge,
          format_text("{} has {} blocks, and only {} fit on the device at once", name,
@@ -102,25 +100,24 @@ void submit(const void* function, const Configuration& configuration, void** arg
                      device),
          "Call cudaSetDevice before the launch.");
   }
-  const Kernel& kernel = kernel_here(function);
+  const Kernel& kernel = find_kernel(function);
   Launch launch{.kernel = &kernel,
                 .grid = {grid.x, grid.y, grid.z},
                 .block = {block.x, block.y, block.z},
                 .dynamic_shared_bytes = shared_bytes,
                 .is_cooperative = is_cooperative,
-                .device = device,
-                .reachable_devices = reachable_devices(device)};
+                .reachable_devices = current_device().settings.enabled_peers | 1U << device};
   validate(launch);
   for (const Extent& parameter : kernel.function->parameters) {
     launch.arguments.resize(parameter.offset + parameter.bytes);
     std::memcpy(launch.arguments.data() + parameter.offset, out(arguments++), parameter.bytes);
   }
-  queue().submit(stream, {.run = [launch](const WorkPointer& work) { run_kernel(launch, work); },
-                          .name = "kernel " + kernel.short_name(),
-                          .kind = Task::Kind::kernel,
-                          .blocks = volume(launch.grid),
-                          .threads = volume(launch.grid) * volume(launch.block),
-                          .kernel = kernel.name});
+  queue().submit(stream, {[launch](const WorkPointer& work) { run_kernel(launch, work); },
+                          {.kind = Work::Kind::kernel,
+                           .name = "kernel " + kernel.short_name(),
+                           .full_name = kernel.name,
+                           .blocks = volume(launch.grid),
+                           .threads = volume(launch.grid) * volume(launch.block)}});
 }
 
 }  // namespace
@@ -132,7 +129,8 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
     host_thread().launch_site = &chevrons.stack[chevrons.depth].second;
   }
   const cudaError_t result =
-      api([&] { submit(function, {grid, block, shared_bytes, stream}, arguments); });
+      api([&] { submit(function, {grid, block, shared_bytes, stream}, arguments); },
+          FindingKind::launch_error);
   host_thread().launch_site = nullptr;
   return result;
 }
@@ -140,12 +138,13 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
 cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,
                                         void** arguments, size_t shared_bytes,
                                         cudaStream_t stream) {
-  return api([&] { submit(function, {grid, block, shared_bytes, stream, true}, arguments); });
+  return api([&] { submit(function, {grid, block, shared_bytes, stream, true}, arguments); },
+             FindingKind::launch_error);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
                                 void** arguments) {
-  return api([&] {
+  const auto launch = [&] {
     Configuration configuration{out(config).gridDim, config->blockDim, config->dynamicSmemBytes,
                                 config->stream};
     for (unsigned i = 0; i < config->numAttrs; ++i) {
@@ -156,7 +155,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
       }
     }
     submit(function, configuration, arguments);
-  });
+  };
+  return api(launch, FindingKind::launch_error);
 }
 
 // What nvcc generates for <<<...>>>, as declared in the toolkit's crt/ headers.
@@ -166,7 +166,8 @@ extern "C" {
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      CUstream_st* stream) {
   if (chevrons.depth == chevrons.stack.size()) report_unsupported_call("launches nested so deeply");
-  chevrons.stack[chevrons.depth++] = {{grid, block, shared_bytes, stream}, HostTrace::capture()};
+  chevrons.stack[chevrons.depth++] = {{grid, block, shared_bytes, stream},
+                                      HostTrace::capture(runtime().host_lines)};
   return 0;
 }
 
@@ -181,7 +182,7 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_b
     *shared_bytes = configuration.shared_bytes;
     *static_cast<cudaStream_t*>(stream) = configuration.stream;
   };
-  return api(pop, "cudaLaunchKernel");
+  return api(pop, FindingKind::launch_error, "cudaLaunchKernel");
 }
 
 cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* function) {
@@ -199,35 +200,35 @@ cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void*
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   return api([&] {
-    const Kernel& kernel = kernel_here(function);
+    const Kernel& kernel = find_kernel(function);
     out(attributes) = {};
     attributes->sharedSizeBytes = kernel.shared_bytes;
     attributes->localSizeBytes = kernel.function->locals.bytes;
     attributes->maxThreadsPerBlock = static_cast<int>(kernel.max_threads);
     attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(kernel));
     attributes->numRegs = nominal_registers;
-    attributes->ptxVersion = attributes->binaryVersion = 80;
+    attributes->ptxVersion = attributes->binaryVersion = 10 * limits().major + limits().minor;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return api([&] {
-    Kernel& kernel = kernel_here(function);
+    Kernel& kernel = find_kernel(function);
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return;
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
       report_unsupported_call("clusters");
-    if (value < 0 || value + kernel.shared_bytes > limits::shared_bytes_opt_in) {
+    if (value < 0 || value + kernel.shared_bytes > limits().shared_bytes_opt_in) {
       fail(cudaErrorInvalidValue,
            format_text("{} bytes of dynamic and {} of static shared memory exceed the limit of {}",
-                       value, kernel.shared_bytes, limits::shared_bytes_opt_in));
+                       value, kernel.shared_bytes, limits().shared_bytes_opt_in));
     }
     kernel.dynamic_shared_limit = value;
   });
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
-  return api([&] { kernel_here(function); });
+  return api([&] { find_kernel(function); });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
@@ -235,10 +236,10 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
   return api([&] {
     if (threads <= 0)
       fail(cudaErrorInvalidValue, format_text("a block cannot have {} threads", threads));
-    const Kernel& kernel = kernel_here(function);
+    const Kernel& kernel = find_kernel(function);
     out(blocks) = shared_bytes > dynamic_shared_limit(kernel)
                       ? 0
-                      : blocks_per_sm(kernel, threads, shared_bytes);
+                      : kernel.blocks_per_sm(threads, shared_bytes);
   });
 }
 

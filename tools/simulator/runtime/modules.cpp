@@ -3,84 +3,15 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <list>
 
-#include "memory/address_space.hpp"
-#include "runtime/queue.hpp"
-#include "support/report.hpp"
+#include "runtime/runtime.hpp"
 
 namespace warpcamp::sim {
 namespace {
 
-class Module {
- public:
-  explicit Module(const void* address_inside) {
-    Dl_info info;
-    void* object = nullptr;
-    dladdr1(address_inside, &info, &object, RTLD_DL_LINKMAP);
-    const char* name = object == nullptr ? "" : static_cast<link_map*>(object)->l_name;
-    const LazyArray<char> resolved(realpath(*name == '\0' ? "/proc/self/exe" : name, nullptr));
-    path_ = resolved ? resolved.get() : name;
-    const std::size_t dot = path_.rfind('.');
-    if (dot != std::string::npos && dot > path_.rfind('/') + 1) path_.resize(dot);
-    path_ += ".ptx";
-  }
-
-  Program& on(int device) {
-    if (!programs_[device]) {
-      Program* home = device == 0 ? nullptr : &on(0);
-      if (device == 0) load();
-      programs_[device] = std::make_unique<Program>(syntax_, device, home);
-    }
-    return *programs_[device];
-  }
-
-  [[noreturn]] void refuse(const std::string& reason) const {
-    report({"unsupported", format_text("The simulator cannot use {}: {}.", path_, reason),
-            "Compile one .cu file with --keep for compute_80, and put its PTX beside the program.",
-            call_site().user_line()});
-  }
-
- private:
-  void load() {
-    std::FILE* file = std::fopen(path_.c_str(), "rb");
-    if (file == nullptr) refuse("it cannot be opened");
-    std::array<char, 1 << 16> buffer;
-    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
-      text_.append(buffer.data(), count);
-    }
-    std::fclose(file);
-    try {
-      syntax_ = ptx::parse(text_);
-    } catch (const ptx::SyntaxError& error) {
-      refuse(error.what());
-    }
-  }
-
-  std::string path_;
-  std::string text_;
-  ptx::Module syntax_;
-  std::array<std::unique_ptr<Program>, max_devices> programs_;
-};
-
-struct Symbol {
-  Module* module;
-  std::string name;
-};
-
-struct Registry {
-  std::list<Module> modules;
-  std::map<const void*, Symbol> kernels;
-  std::map<const void*, Symbol> variables;
-};
-
-Registry& registry() {
-  static auto* instance = new Registry;  // Modules leave it while the program exits.
-  return *instance;
-}
+Modules& registry() { return runtime().modules; }
 
 Module* module_of(void** handle) { return reinterpret_cast<Module*>(handle); }
 
@@ -94,24 +25,67 @@ Allocation& variable_of(const Symbol& symbol, int device) {
 
 }  // namespace
 
-Kernel& find_kernel(const void* host_function, int device) {
+Module::Module(const void* address_inside) {
+  Dl_info info;
+  void* object = nullptr;
+  dladdr1(address_inside, &info, &object, RTLD_DL_LINKMAP);
+  const char* name = object == nullptr ? "" : static_cast<link_map*>(object)->l_name;
+  const LazyArray<char> resolved(realpath(*name == '\0' ? "/proc/self/exe" : name, nullptr));
+  path_ = resolved ? resolved.get() : name;
+  const std::size_t dot = path_.rfind('.');
+  if (dot != std::string::npos && dot > path_.rfind('/') + 1) path_.resize(dot);
+  path_ += ".ptx";
+}
+
+Program& Module::on(int device) {
+  if (!programs_[device]) {
+    Program* home = device == 0 ? nullptr : &on(0);
+    if (device == 0) load();
+    programs_[device] = std::make_unique<Program>(syntax_, runtime().devices[device], home);
+  }
+  return *programs_[device];
+}
+
+void Module::refuse(const std::string& reason) const {
+  reporter().report(
+      {FindingKind::unsupported, format_text("The simulator cannot use {}: {}.", path_, reason),
+       "Compile one .cu file with --keep for compute_80, and put its PTX beside the program.",
+       call_site().user_line()});
+}
+
+void Module::load() {
+  std::FILE* file = std::fopen(path_.c_str(), "rb");
+  if (file == nullptr) refuse("it cannot be opened");
+  std::array<char, 1 << 16> buffer;
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
+    text_.append(buffer.data(), count);
+  }
+  std::fclose(file);
+  try {
+    syntax_ = ptx::parse(text_);
+  } catch (const ptx::SyntaxError& error) {
+    refuse(error.what());
+  }
+}
+
+Kernel& find_kernel(const void* host_function) {
   const auto found = registry().kernels.find(host_function);
   if (found == registry().kernels.end()) {
     fail(cudaErrorInvalidDeviceFunction, "the function is not a __global__ one");
   }
   const auto& [module, name] = found->second;
-  Kernel* kernel = module->on(device).kernel(name);
+  Kernel* kernel = module->on(host_thread().device).kernel(name);
   if (kernel == nullptr) module->refuse(format_text("it lacks {}", demangle(name)));
   return *kernel;
 }
 
-Allocation& find_symbol(const void* host_variable, int device) {
+Allocation& find_symbol(const void* host_variable) {
   const auto found = registry().variables.find(host_variable);
   if (found == registry().variables.end()) {
     fail(cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable",
          "Pass the variable itself: not its address, and not its name in quotes.");
   }
-  return variable_of(found->second, device);
+  return variable_of(found->second, host_thread().device);
 }
 
 }  // namespace warpcamp::sim
@@ -123,8 +97,8 @@ using namespace warpcamp::sim;
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
-  const std::lock_guard lock(api_mutex());
-  return reinterpret_cast<void**>(&registry().modules.emplace_back(wrapper));
+  const std::lock_guard lock(runtime().mutex);
+  return reinterpret_cast<void**>(&registry().all.emplace_back(wrapper));
 }
 
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
@@ -132,8 +106,8 @@ void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 char __cudaInitModule(void** /*handle*/) { return 1; }
 
 void __cudaUnregisterFatBinary(void** handle) {
-  const std::lock_guard lock(api_mutex());
-  if (reporting().ended) return;
+  const std::lock_guard lock(runtime().mutex);
+  if (reporter().has_ended) return;
   queue().flush();
   const auto is_its = [&](const auto& entry) { return entry.second.module == module_of(handle); };
   std::erase_if(registry().kernels, is_its);
@@ -145,21 +119,21 @@ void __cudaRegisterFunction(void** handle, const char* host_function, char* /*de
                             const char* name, int /*thread_limit*/, uint3* /*thread*/,
                             uint3* /*block*/, dim3* /*block_size*/, dim3* /*grid_size*/,
                             int* /*warp_size*/) {
-  const std::lock_guard lock(api_mutex());
+  const std::lock_guard lock(runtime().mutex);
   registry().kernels[host_function] = {module_of(handle), name};
 }
 
 void __cudaRegisterVar(void** handle, char* host_variable, char* /*device_address*/,
                        const char* name, int /*is_extern*/, size_t /*bytes*/, int /*is_constant*/,
                        int /*is_global*/) {
-  const std::lock_guard lock(api_mutex());
+  const std::lock_guard lock(runtime().mutex);
   registry().variables[host_variable] = {module_of(handle), name};
 }
 
 void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/,
                               const char* name, int /*is_extern*/, size_t /*bytes*/,
                               int /*is_constant*/, int /*is_global*/) {
-  const std::lock_guard lock(api_mutex());
+  const std::lock_guard lock(runtime().mutex);
   const Symbol symbol{module_of(handle), name};
   *host_pointer = variable_of(symbol, 0).bytes;
   registry().variables[*host_pointer] = symbol;

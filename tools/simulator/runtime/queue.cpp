@@ -4,10 +4,8 @@
 #include <cstdio>
 #include <utility>
 
-#include "checks/history.hpp"
 #include "machine/launch.hpp"
-#include "runtime/stream_metrics.hpp"
-#include "support/report.hpp"
+#include "runtime/runtime.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -61,7 +59,7 @@ std::size_t Queue::open_timeline() {
 void Queue::close_timeline(std::size_t timeline) { closed_timelines_.push_back(timeline); }
 
 void Queue::begin_work(Stream& stream) {
-  const Device& device = devices_[stream.device];
+  const DeviceOrder& device = devices_[stream.device];
   stream.clock.join(host_);
   stream.clock.join(device.gate);
   if (!stream.is_legacy) {
@@ -100,16 +98,21 @@ Tick Queue::mark(Stream& stream) {
 }
 
 void Queue::enqueue(std::size_t timeline, Clock& clock, Task task, bool is_in_graph) {
-  const Tick tick{timeline, ++timeline_counts_[timeline]};
-  clock.join(tick);
-  auto work = std::make_shared<const Work>(Work{task.name, task.origin, tick, clock});
-  stream_metrics().add(task, work, is_in_graph);
+  task.work.tick = {timeline, ++timeline_counts_[timeline]};
+  clock.join(task.work.tick);
+  task.work.clock = clock;
+  task.work.device = host_thread().device;
+  task.work.is_in_graph = is_in_graph;
+  auto work = std::make_shared<const Work>(std::move(task.work));
+  notify(platform_.observers, &Observer::on_submit, work);
   pending_.push_back({std::move(work), std::move(task.run)});
   if (pending_.size() > longest_queue) run(Clock(pending_[longest_queue / 2].work->clock));
   if (pending_.size() > longest_queue) flush();
 }
 
 void Queue::submit(Stream& stream, Task task) {
+  if (task.work.name.empty()) task.work.name = host_thread().call;
+  task.work.origin = call_site();
   if (!stream.capture) {
     begin_work(stream);
     enqueue(stream.timeline, stream.clock, std::move(task), false);
@@ -129,17 +132,17 @@ void Queue::run(const Clock& clock) {
   }
   for (const Pending& next : due) {
     try {
-      if (!reporting().ended) next.run(next.work);
-    } catch (const UndefinedUse& use) {
-      // If work that was left waiting writes the data, it will report the real mistake: a race.
+      if (!platform_.reporter.has_ended) next.run(next.work);
+    } catch (const DeferredFinding& deferred) {
+      // Work that was left waiting may show the real mistake, such as a race with this one.
       for (const Pending& other : std::exchange(pending_, {})) {
         try {
           if (!other.work->clock.includes(next.work->tick)) other.run(other.work);
-        } catch (const UndefinedUse&) {
+        } catch (const DeferredFinding&) {
           break;
         }
       }
-      report(use.finding);
+      platform_.reporter.report(deferred.finding);
     }
   }
   if (!due.empty()) std::fflush(stdout);
@@ -159,7 +162,7 @@ bool Queue::is_complete(const Clock& clock) const {
 void Queue::wait(const Clock& clock) {
   run(clock);
   host_.join(clock);
-  if (pending_.empty()) history().settle(host_);
+  if (pending_.empty()) notify(platform_.observers, &Observer::on_idle, host_);
 }
 
 void Queue::query(const Clock& clock) {
@@ -184,7 +187,7 @@ void Queue::wait_for_stream(Stream& stream) {
 void Queue::wait_for_device(int device) { wait(devices_[device].submitted); }
 
 void Queue::wait_for_all() {
-  for (int device = 0; device < device_count(); ++device) wait_for_device(device);
+  for (int device = 0; device < runtime().device_count; ++device) wait_for_device(device);
 }
 
 void Queue::forbid_during_capture(bool even_if_relaxed) {
@@ -202,11 +205,6 @@ void Queue::forbid_during_capture(bool even_if_relaxed) {
                    "it is not allowed while a stream is being captured");
     }
   }
-}
-
-Queue& queue() {
-  static auto* instance = new Queue;  // Static destructors call the API too.
-  return *instance;
 }
 
 }  // namespace warpcamp::sim

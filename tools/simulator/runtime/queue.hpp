@@ -1,43 +1,14 @@
 // Streams. Work waits in a queue until the host waits for it, so a missing wait shows.
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "checks/work.hpp"
+#include "device.hpp"
 #include "runtime/api.hpp"
 
 namespace warpcamp::sim {
 
-using WorkPointer = std::shared_ptr<const Work>;
-
-/// Where a copy reads and where it writes: a device's number, or a kind of host memory.
-struct Route {
-  static constexpr int pinned = -1;
-  static constexpr int pageable = -2;
-
-  int from = 0;
-  int to = 0;
-
-  auto operator<=>(const Route&) const = default;
-};
-
 struct Task {
-  enum class Kind { other, kernel, copy };
-  enum class Link { none, pageable, pinned, pinned_async, peer };  ///< what a copy crosses
-
   std::function<void(const WorkPointer&)> run;
-  std::string name = host_thread().call;
-  HostTrace origin = call_site();
-  Kind kind = Kind::other;
-  Link link = Link::none;
-  Route route;
-  std::uint64_t bytes = 0;
-  std::uint64_t blocks = 0;
-  std::uint64_t threads = 0;
-  std::string kernel;  ///< its full name
+  Work work;
 };
 
 struct GraphNode {
@@ -67,8 +38,26 @@ struct Stream {
   std::vector<std::size_t> frontier;  ///< the captured nodes that the next one depends on
 };
 
+struct Event {
+  unsigned flags = 0;
+  int device = 0;
+  bool is_recorded = false;
+  Tick tick;
+  Clock clock;
+  std::shared_ptr<Capture> capture;  ///< if it was last recorded in one
+  std::vector<std::size_t> frontier;
+};
+
+struct Executable {
+  Graph graph;
+  std::vector<std::size_t> timelines;  ///< by node; a chain of nodes shares one
+  Clock finished;                      ///< launches of one executable never overlap
+};
+
 class Queue {
  public:
+  explicit Queue(Platform& platform) : platform_(platform) {}
+
   Handles<Stream, cudaStream_t> streams{"stream"};
 
   /// Also knows the handles of the default streams.
@@ -120,7 +109,7 @@ class Queue {
     bool was_queried = false;
   };
 
-  struct Device {
+  struct DeviceOrder {
     std::unique_ptr<Stream> legacy;
     Clock blocking;   ///< all work in streams that synchronise with the legacy one
     Clock submitted;  ///< all work
@@ -129,15 +118,14 @@ class Queue {
 
   void run(const Clock& clock);
 
+  Platform& platform_;
   std::vector<Pending> pending_;
   std::vector<std::uint64_t> timeline_counts_;
   std::vector<std::size_t> closed_timelines_;
-  std::array<Device, max_devices> devices_;
+  std::array<DeviceOrder, max_devices> devices_;
   std::map<std::pair<const HostThread*, int>, Stream> per_thread_streams_;
   Clock host_;
 };
-
-Queue& queue();
 
 [[noreturn]] void fail_capture(Capture& capture, cudaError_t code, const char* reason);
 

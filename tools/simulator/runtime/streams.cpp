@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "runtime/queue.hpp"
+#include "runtime/runtime.hpp"
 
 using namespace warpcamp::sim;
 

@@ -2,11 +2,6 @@
 
 #include <cstring>
 
-#include "checks/history.hpp"
-#include "checks/undefined.hpp"
-#include "memory/address_space.hpp"
-#include "support/report.hpp"
-
 namespace warpcamp::sim {
 namespace {
 
@@ -43,50 +38,24 @@ const Allocation* validate(const Rows& rows, const char* role, bool must_be_cuda
   return allocation;
 }
 
-// One side of a transfer, at the time that it runs.
-class Side {
- public:
-  Side(const Rows& rows, bool is_pageable, bool writes, const WorkPointer& work) : rows_(rows) {
-    if (is_pageable) return;
-    allocation_ = address_space().find(rows.start);
-    if (allocation_ == nullptr) {
-      report({"out-of-bounds", format_text("{} runs after its memory has been freed.", work->name),
-              "Free memory only after the last work that uses it.", work->origin.user_line()});
-    }
-    rows_.start -= allocation_->base;
-    if (reporting().options.checks) history().add_bulk_access(*allocation_, {work, rows_, writes});
+// Finds one side of a transfer at the time that it runs, and tells the observers.
+Transfer begin_side(const WorkPointer& work, Transfer::Effect effect, Rows rows, bool is_pageable,
+                    const Transfer* source = nullptr) {
+  const Allocation* allocation = is_pageable ? nullptr : address_space().find(rows.start);
+  if (allocation == nullptr && !is_pageable) {
+    reporter().report(
+        {FindingKind::out_of_bounds, work->name + " runs after its memory has been freed.",
+         "Free memory only after the last work that uses it.", work->origin.user_line()});
   }
+  if (allocation != nullptr) rows.start -= allocation->base;
+  const Transfer side{work, effect, allocation, rows, source};
+  announce(&Observer::on_transfer, side);
+  return side;
+}
 
-  std::uint8_t* bytes(std::uint64_t row) const {
-    return allocation_ ? allocation_->bytes + rows_.row(row)
-                       : reinterpret_cast<std::uint8_t*>(rows_.row(row));
-  }
-
-  std::uint8_t* states(std::uint64_t row) const {
-    return allocation_ && allocation_->states ? allocation_->states.get() + rows_.row(row)
-                                              : nullptr;
-  }
-
-  void require_defined(std::uint64_t row, const Work& work) const {
-    if (allocation_) require_defined_result(*allocation_, rows_.row(row), rows_.width, work);
-  }
-
- private:
-  Rows rows_;
-  Allocation* allocation_ = nullptr;
-};
-
-void copy_rows(const Side& to, const Side& from, const Rows& shape, const Work& work) {
-  for (std::uint64_t row = 0; row < shape.count; ++row) {
-    if (to.states(row) == nullptr) {
-      from.require_defined(row, work);
-    } else if (from.states(row) == nullptr) {
-      std::memset(to.states(row), defined, shape.width);
-    } else {
-      std::memmove(to.states(row), from.states(row), shape.width);
-    }
-    std::memmove(to.bytes(row), from.bytes(row), shape.width);
-  }
+std::uint8_t* bytes_of(const Transfer& side, std::uint64_t row) {
+  const std::uint64_t place = side.rows.row(row);
+  return side.allocation ? side.allocation->bytes + place : reinterpret_cast<std::uint8_t*>(place);
 }
 
 bool is_on_host(const Allocation* allocation) {
@@ -96,14 +65,6 @@ bool is_on_host(const Allocation* allocation) {
 int place_of(const Allocation* allocation) {
   if (allocation == nullptr) return Route::pageable;
   return allocation->is_host_memory() ? Route::pinned : allocation->device;
-}
-
-Task::Link link_between(const Allocation* to, const Allocation* from, Form form) {
-  if (is_on_host(to) == is_on_host(from)) {
-    return !is_on_host(to) && to->device != from->device ? Task::Link::peer : Task::Link::none;
-  }
-  if (to == nullptr || from == nullptr) return Task::Link::pageable;
-  return form == Form::asynchronous ? Task::Link::pinned_async : Task::Link::pinned;
 }
 
 // Pageable memory is read before the call returns, so the program may change it at once.
@@ -141,14 +102,18 @@ void submit_copy(Rows target, Rows source, cudaMemcpyKind kind, Stream& stream, 
   const auto staged = from == nullptr && !waits && !stream.capture ? stage(source) : nullptr;
   const auto run = [target, source, staged, to_pageable = to == nullptr,
                     from_pageable = from == nullptr](const WorkPointer& work) {
-    const Side reading(source, from_pageable, false, work);
-    copy_rows(Side(target, to_pageable, true, work), reading, target, *work);
+    const Transfer reading = begin_side(work, Transfer::Effect::reads, source, from_pageable);
+    const Transfer writing =
+        begin_side(work, Transfer::Effect::writes, target, to_pageable, &reading);
+    for (std::uint64_t row = 0; row < target.count; ++row) {
+      std::memmove(bytes_of(writing, row), bytes_of(reading, row), target.width);
+    }
   };
-  queue().submit(stream, {.run = run,
-                          .kind = Task::Kind::copy,
-                          .link = link_between(to, from, form),
-                          .route = {place_of(from), place_of(to)},
-                          .bytes = target.width * target.count});
+  queue().submit(stream, {run,
+                          {.kind = Work::Kind::copy,
+                           .route = {place_of(from), place_of(to)},
+                           .bytes = target.width * target.count,
+                           .is_asynchronous = form == Form::asynchronous}});
   if (waits) queue().wait(stream.clock);
 }
 
@@ -157,10 +122,9 @@ void submit_fill(Rows target, int value, Stream& stream, Form form) {
   const bool waits =
       validate(target, "destination", true)->host_can_access() && form == Form::synchronous;
   const auto run = [target, value](const WorkPointer& work) {
-    const Side side(target, false, true, work);
+    const Transfer side = begin_side(work, Transfer::Effect::writes, target, false);
     for (std::uint64_t row = 0; row < target.count; ++row) {
-      std::memset(side.bytes(row), value, target.width);
-      if (side.states(row) != nullptr) std::memset(side.states(row), defined, target.width);
+      std::memset(bytes_of(side, row), value, target.width);
     }
   };
   queue().submit(stream, {run});

@@ -1,8 +1,7 @@
 // Copies and memsets, of one row or of many.
 #pragma once
 
-#include "checks/access_history.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/runtime.hpp"
 
 namespace warpcamp::sim {
 

@@ -10,10 +10,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <map>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "support/format.hpp"
 #include "support/sites.hpp"
@@ -70,8 +67,7 @@ const link_map* object_at(const void* address) {
   return static_cast<const link_map*>(object);
 }
 
-SourceLine look_up(const void* return_address) {
-  static auto* known = new std::map<std::string, SourceLine>;  // Needed until the very end.
+SourceLine look_up(const void* return_address, HostTrace::Cache& known) {
   const link_map* object = object_at(return_address);
   if (object == nullptr || object == object_at(reinterpret_cast<void*>(&object_at))) return {};
   const std::string_view name = object->l_name;
@@ -79,22 +75,23 @@ SourceLine look_up(const void* return_address) {
 
   const std::string path = name.empty() ? format_text("/proc/{}/exe", getpid()) : std::string(name);
   const std::string call =
-      format_text("{}", Hex{reinterpret_cast<std::uintptr_t>(return_address) - object->l_addr - 1});
-  const auto [entry, is_new] = known->try_emplace(call + ' ' + path);
+      format_text("{:#x}", reinterpret_cast<std::uintptr_t>(return_address) - object->l_addr - 1);
+  const auto [entry, is_new] = known.try_emplace(call + ' ' + path);
   if (is_new) entry->second = first_user_line(output_of({"addr2line", "-i", "-e", path, call}));
   return entry->second;
 }
 
 }  // namespace
 
-HostTrace HostTrace::capture() {
+HostTrace HostTrace::capture(Cache& cache) {
   HostTrace trace;
+  trace.cache_ = &cache;
   trace.count_ = backtrace(trace.return_addresses_.data(), trace.return_addresses_.size());
   return trace;
 }
 
-HostTrace HostTrace::capture_from(const void* faulting_instruction) {
-  HostTrace trace = capture();
+HostTrace HostTrace::capture_from(Cache& cache, const void* faulting_instruction) {
+  HostTrace trace = capture(cache);
   // The others point just past a call, and look_up() steps back from them.
   for (void*& address : trace.return_addresses_) {
     if (address == faulting_instruction) address = static_cast<char*>(address) + 1;
@@ -104,7 +101,7 @@ HostTrace HostTrace::capture_from(const void* faulting_instruction) {
 
 SourceLine HostTrace::user_line() const {
   for (int i = 0; i < count_; ++i) {
-    if (SourceLine found = look_up(return_addresses_[i]); found.line > 0) return found;
+    if (SourceLine found = look_up(return_addresses_[i], *cache_); found.line > 0) return found;
   }
   return {};
 }

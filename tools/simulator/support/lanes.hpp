@@ -25,6 +25,9 @@ struct LanesOf {
   bool operator==(const LanesOf&) const = default;
 };
 
+/// How each four neighbouring lanes address 4-byte words. Most loads follow one of the first two.
+enum class Quads { same_word, consecutive_words, scattered };
+
 constexpr std::uint64_t low_bytes(std::uint64_t value, int bytes) {
   return bytes >= 8 ? value : value & ((std::uint64_t{1} << (8 * bytes)) - 1);
 }

@@ -1,37 +1,47 @@
-// The options in force, and where findings go.
+// Findings, and where they go.
 #pragma once
-
-#include <string>
-#include <vector>
 
 #include <warpcamp/simulator.hpp>
 
+#include "support/names.hpp"
+
 namespace warpcamp::sim {
 
-struct Reporting {
-  Options options;
-  bool configured = false;  ///< someone may call take_activity(), so its records are worth keeping
-  bool ended = false;       ///< a finding has been reported: run nothing more
-  std::vector<Finding> warnings;
-  std::string earlier_failure;  ///< of a launch, event or stream, which may explain a finding
+/// A Finding as it is inside the simulator, where its kind is not a string.
+struct Diagnostic {
+  FindingKind kind;
+  std::string message;
+  std::string advice;
+  SourceLine where;
+  std::optional<SourceLine> other;
+
+  operator Finding() const { return {name_of(kind), message, advice, where, other}; }
 };
 
-Reporting& reporting();
+struct Reporter {
+  std::function<void(const Finding&)> handler;
+  bool has_ended = false;  ///< a finding has been reported: run nothing more
+  std::vector<Diagnostic> warnings;
+  std::string earlier_failure;  ///< of a launch, event or stream, which may explain a finding
 
-/// `advice`, unless an earlier failure is the place to start.
-std::string unless_failed_earlier(std::string advice);
+  /// Ends the simulation.
+  [[noreturn]] void report(const Diagnostic& finding);
+  [[noreturn]] void report_unsupported(const std::string& what, SourceLine where = {});
 
-/// Ends the simulation.
-[[noreturn]] void report(const Finding& finding);
+  /// Keeps a warning, and prints it if there is no handler. Repeats are dropped.
+  void warn(Diagnostic warning);
 
-/// Keeps a warning for take_activity(), or prints it if there is no handler. Repeats are dropped.
-void warn(Finding warning);
+  /// `advice`, unless an earlier failure is the place to start.
+  std::string unless_failed_earlier(const std::string& advice) const;
+};
 
 void print_finding(const Finding& finding, const char* severity);
 
 /// Flushes the program's output and exits without running its destructors, which may call CUDA.
 [[noreturn]] void exit_now(int status);
 
-Finding unsupported(const std::string& what, SourceLine where);
+inline void set_metric(Activity& activity, Metric metric, double value) {
+  activity.metrics[name_of(metric)] = value;
+}
 
 }  // namespace warpcamp::sim

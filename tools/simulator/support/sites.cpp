@@ -3,24 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <map>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 namespace warpcamp::sim {
 namespace {
-
-struct SiteTable {
-  std::vector<SourceLine> lines{SourceLine{}};
-  std::map<std::pair<int, std::string>, Site> sites;
-};
-
-// Never destroyed: leaks are reported after the static destructors have run.
-SiteTable& table() {
-  static auto* instance = new SiteTable;
-  return *instance;
-}
 
 std::string resolve_links(const std::string& path) {
   char* resolved = realpath(path.c_str(), nullptr);
@@ -32,13 +18,11 @@ std::string resolve_links(const std::string& path) {
 
 }  // namespace
 
-Site intern_site(const std::string& file, int line) {
-  const auto [entry, is_new] = table().sites.try_emplace({line, file}, table().lines.size());
-  if (is_new) table().lines.push_back({file, line});
+Site Sites::intern(const std::string& file, int line) {
+  const auto [entry, is_new] = sites_.try_emplace({line, file}, lines_.size());
+  if (is_new) lines_.push_back({file, line});
   return entry->second;
 }
-
-SourceLine source_line(Site site) { return table().lines[site]; }
 
 bool is_library_file(const std::string& path) {
   constexpr std::array<std::string_view, 8> marks = {

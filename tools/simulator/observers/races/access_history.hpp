@@ -1,19 +1,14 @@
 // Who last touched each piece of a region of memory.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <memory>
 #include <unordered_map>
-#include <vector>
 
-#include "checks/work.hpp"
-#include "operations/operations.hpp"
-#include "support/lanes.hpp"
+#include "observer.hpp"
 
 namespace warpcamp::sim {
 
-struct Access {
+/// Who made an access, when, where and how.
+struct Stamp {
   static constexpr std::uint32_t writes = 1;
   static constexpr std::uint32_t atomic = 2;
   static constexpr std::uint32_t block_scope = 4;  ///< atomic only within its block
@@ -22,46 +17,34 @@ struct Access {
   std::uint32_t clock = 0;   ///< of its block
   std::uint32_t site : 29 = 0;
   std::uint32_t kind : 3 = 0;
+
+  bool has(std::uint32_t flag) const { return (kind & flag) != 0; }
 };
 
 /// Any number of threads may read or use atomics at once. Keeping two of them, as far apart as
 /// possible, can miss a race but never invents one.
 struct Cell {
-  Access write;                  ///< the latest plain write
-  std::array<Access, 2> others;  ///< since then: the latest, and one that is not ordered before it
-};
-
-/// `count` runs of `width` bytes, `pitch` apart.
-struct Rows {
-  std::uint64_t start = 0;
-  std::uint64_t width = 0;
-  std::uint64_t pitch = width;
-  std::uint64_t count = 1;
-
-  std::uint64_t row(std::uint64_t index) const { return start + index * pitch; }
-  std::uint64_t end() const { return row(count - 1) + width; }
-  bool operator==(const Rows&) const = default;
-
-  bool overlaps(std::uint64_t from, std::uint64_t to) const {
-    if (to <= start || from >= end()) return false;
-    const std::uint64_t first_not_before =
-        from < start + width ? 0 : (from - start - width) / pitch + 1;
-    return row(first_not_before) < to;
-  }
+  Stamp write;                  ///< the latest plain write
+  std::array<Stamp, 2> others;  ///< since then: the latest, and one that is not ordered before it
 };
 
 /// A copy, a memset or a stream-ordered free.
 struct BulkAccess {
-  std::shared_ptr<const Work> work;
+  WorkPointer work;
   Rows rows;  ///< as offsets into the region
   bool writes = false;
+
+  std::string action() const { return work->name + (writes ? " writes" : " reads"); }
 };
 
 /// A warp's read that has not been entered in the cells.
 struct PostponedRead {
-  Access access;  ///< that of lane 0
-  Mask lanes = 0;
-  int bytes = 0;
+  PostponedRead(Stamp first, Mask mask, int size, const Lanes& places)
+      : stamp(first), lanes(mask), bytes(size), addresses(places) {}
+
+  Stamp stamp;  ///< that of lane 0
+  Mask lanes;
+  int bytes;
   Lanes addresses;
 };
 
@@ -85,21 +68,37 @@ class AccessHistory {
   }
 
   /// Null if no kernel has touched it.
-  const Page* find(std::uint64_t offset) const;
+  const Page* find(std::uint64_t offset) const {
+    const auto found = pages_.find(offset >> page_bits);
+    return found == pages_.end() ? nullptr : &found->second;
+  }
 
-  void forget_kernels();
+  void forget_kernels() {
+    pages_.clear();
+    latest_index_ = no_page;
+  }
 
   std::vector<BulkAccess> bulk;
 
   // Shared memory is mostly read between two barriers with no write among the reads. Those need
   // recording only if a write does come.
-  Access latest_write;
+  Stamp latest_write;
   std::vector<PostponedRead> postponed;
 
  private:
   static constexpr std::uint64_t no_page = UINT64_MAX;
 
-  void select(std::uint64_t index, int cell_bits);
+  [[gnu::noinline]] void select(std::uint64_t index, int cell_bits) {
+    Page& page = pages_[index];
+    latest_index_ = index;
+    latest_ = &page;
+    if (page.cell_bits <= cell_bits) return;
+    std::vector<Cell> finer(page_bytes >> cell_bits);
+    for (std::size_t i = 0; i < finer.size() && !page.cells.empty(); ++i) {
+      finer[i] = page.cells[i >> (page.cell_bits - cell_bits)];
+    }
+    page = {cell_bits, std::move(finer)};
+  }
 
   std::unordered_map<std::uint64_t, Page> pages_;
   std::uint64_t latest_index_ = no_page;

@@ -1,4 +1,4 @@
-#include "checks/knowledge.hpp"
+#include "observers/races/knowledge.hpp"
 
 #include <array>
 

@@ -1,22 +1,11 @@
 // What one warp's request costs the memory system.
 #pragma once
 
-#include <cstdint>
-#include <string>
-
-#include "operations/operations.hpp"
-#include "support/lanes.hpp"
+#include "observer.hpp"
 
 namespace warpcamp::sim {
 
 inline constexpr int sector_bytes = 32;
-
-struct Request {
-  const Lanes& addresses;
-  Mask lanes;
-  int bytes;  ///< for each lane
-  bool is_load;
-};
 
 struct Cost {
   std::uint32_t actual = 0;

@@ -1,4 +1,4 @@
-#include "counters/request_cost.hpp"
+#include "observers/counters/request_cost.hpp"
 
 #include <algorithm>
 #include <array>
@@ -48,8 +48,8 @@ bool shares_with_neighbour(const Request& request, int distance) {
 // if they come in pairs that want the same address.
 int lanes_per_phase(const Request& request) {
   if (request.bytes <= bank_bytes) return warp_size;
-  const bool are_paired =
-      request.is_load && (shares_with_neighbour(request, 1) || shares_with_neighbour(request, 2));
+  const bool are_paired = request.use == Use::load &&
+                          (shares_with_neighbour(request, 1) || shares_with_neighbour(request, 2));
   return banks * bank_bytes / request.bytes * (are_paired ? 2 : 1);
 }
 
@@ -80,11 +80,6 @@ bool has_conflict(const Request& request, Mask lanes) {
     if (earlier != 0 && earlier != word) return true;
   }
   return false;
-}
-
-std::string padded(std::string text, std::size_t width) {
-  text.resize(std::max(width, text.size()), ' ');
-  return text;
 }
 
 std::string name_lanes(Mask lanes) {
@@ -122,8 +117,7 @@ std::string draw_sectors(const Request& request) {
       std::fill_n(bytes.begin() + request.addresses[lane] % sector_bytes, request.bytes, '#');
     }
     picture +=
-        format_text("{} |{}| {}\n", padded(format_text("sector +{}", sector - sectors[0]), 14),
-                    bytes, name_lanes(lanes));
+        format_text("sector +{:<6} |{}| {}\n", sector - sectors[0], bytes, name_lanes(lanes));
   }
   if (sectors.size() > rows_drawn)
     picture += format_text("and {} more\n", sectors.size() - rows_drawn);
@@ -147,9 +141,8 @@ std::string draw_banks(const Request& request) {
     for (const int lane : LanesOf{worst}) {
       if (request.addresses[lane] / bank_bytes % banks == bank) lanes |= lane_bit(lane);
     }
-    picture += format_text("{} |{}| {}\n", padded(format_text("bank {}", bank), 7),
-                           padded(std::string(loads[bank], '#'), std::ranges::max(loads)),
-                           name_lanes(lanes));
+    picture += format_text("bank {:<2} |{:<{}}| {}\n", bank, std::string(loads[bank], '#'),
+                           std::ranges::max(loads), name_lanes(lanes));
   }
   if (used > rows_drawn) picture += format_text("and {} more\n", used - rows_drawn);
   return picture + "Each # is a different word, and a bank serves one word in a pass.";

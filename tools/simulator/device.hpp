@@ -1,0 +1,84 @@
+// Where the simulator's state lives.
+#pragma once
+
+#include <array>
+
+#include "memory/address_space.hpp"
+#include "support/sites.hpp"
+
+namespace warpcamp::sim {
+
+/// By default it has the limits of compute capability 8.0, and is small, so that grids which are
+/// sized by the device stay quick to run.
+struct DeviceDescription {
+  int major = 8;
+  int minor = 0;
+  int sm_count = 4;
+  std::uint64_t memory_bytes = std::uint64_t{8} << 30;
+
+  unsigned threads_per_block = 1024;  ///< at most 32 warps
+  unsigned threads_per_sm = 2048;
+  unsigned blocks_per_sm = 32;
+  std::array<unsigned, 3> block_size = {1024, 1024, 64};
+  std::array<unsigned, 3> grid_size = {2147483647, 65535, 65535};
+
+  unsigned shared_bytes = 48 * 1024;
+  unsigned shared_bytes_opt_in = 163 * 1024;
+  unsigned shared_bytes_per_sm = 164 * 1024;
+  unsigned reserved_shared_bytes = 1024;
+  unsigned local_bytes = 512 * 1024;
+  unsigned constant_bytes = 64 * 1024;
+
+  // Nominal. Nothing in the machine depends on them, but programs divide by them.
+  int registers = 65536;
+  int clock_kilohertz = 1'000'000;
+  int bus_bits = 256;
+  int l2_bytes = 1 << 20;
+};
+
+/// What the devices of one host share. Addresses are unified and a race may span two devices, so
+/// that includes the address space and the observers.
+struct Platform {
+  Reporter reporter;
+  Observers observers;
+  AddressSpace memory{observers, reporter};
+  Sites sites;
+  std::uint64_t seed = 0;
+  std::uint64_t timer = 0;               ///< what %clock and %globaltimer read
+  std::uint64_t instruction_budget = 0;  ///< for warp_instructions; 0 for no limit
+  std::uint64_t warp_instructions = 0;
+  std::uint64_t lane_instructions = 0;
+  bool is_configured = false;  ///< someone may call take_activity(), so records are worth keeping
+
+  /// The site's line or, in a kernel with no line of the user's own, that of its launch.
+  SourceLine line_of(const Work& work, Site site) const {
+    return site == unknown_site ? work.origin.user_line() : sites.line(site);
+  }
+};
+
+struct Device {
+  /// What the program has set, and a reset undoes.
+  struct Settings {
+    std::uint32_t enabled_peers = 0;  ///< one bit each
+    unsigned flags = 0;
+    std::array<std::size_t, 7> limits = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};  ///< by cudaLimit
+  };
+
+  Platform& platform;
+  int number = 0;
+  DeviceDescription description;
+  Settings settings;
+
+  std::uint64_t free_bytes() const {
+    return description.memory_bytes - platform.memory.used_bytes(number);
+  }
+
+  /// Null if there is no room. One that has a name from the start is the simulator's or a module's.
+  Allocation* allocate(Allocation::Kind kind, std::uint64_t bytes, const std::string& name = "") {
+    const bool on_host = kind == Allocation::Kind::pinned || kind == Allocation::Kind::managed;
+    if (bytes > (on_host ? description.memory_bytes : free_bytes())) return nullptr;
+    return platform.memory.allocate(kind, bytes, number, name);
+  }
+};
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,121 @@
+// All that the machine and the runtime tell. Every check and counter is an Observer that overrides
+// the events it needs, and keeps its own state. Any event may report a finding.
+#pragma once
+
+#include <vector>
+
+#include "operations/operations.hpp"
+#include "support/lanes.hpp"
+#include "support/work.hpp"
+
+namespace warpcamp::sim {
+
+// See memory/region.hpp and machine/state.hpp.
+struct Allocation;
+struct Region;
+struct AsyncCopy;
+struct Block;
+struct Context;
+struct Frame;
+struct Grid;
+struct Span;
+
+enum class Use : std::uint8_t { load, store, atomic };
+
+/// The lanes of an instruction that touch one piece of memory, in bounds and aligned.
+struct Access {
+  const Span& span;
+  const Lanes& addresses;
+  Use use;
+  int bytes;           ///< of each value
+  int values = 1;      ///< consecutive ones, for each lane
+  Mask unchanged = 0;  ///< the lanes that stored what was there already
+  Quads pattern = Quads::scattered;
+};
+
+/// What the hardware would send to the memory system, which may not be one for each instruction.
+struct Request {
+  const Lanes& addresses;
+  Mask lanes;
+  int bytes;  ///< for each lane; 0 if it is part of another request
+  Use use;
+};
+
+/// An argument or a result, as offsets into each lane's part of two frames.
+struct Parameter {
+  const Frame* from;  ///< null for the result of printf or malloc
+  std::uint32_t source;
+  const Frame& to;
+  std::uint32_t target;
+  std::uint32_t bytes;
+};
+
+/// One side of a copy, a memset, or a stream-ordered free.
+struct Transfer {
+  enum class Effect { reads, writes, frees };
+
+  const WorkPointer& work;
+  Effect effect;
+  const Allocation* allocation;      ///< null for the host's pageable memory
+  Rows rows;                         ///< as offsets into it
+  const Transfer* source = nullptr;  ///< what a copy writes
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Memory. A __shared__ variable is a region too, which later blocks inherit.
+  /// May throw std::bad_alloc, and the allocation then fails.
+  virtual void on_allocate(const Region&) {}
+  virtual void on_free(const Region&) {}
+  virtual void on_name(const Allocation&) {}
+  virtual void on_mark_uninitialized(const Allocation&, const Rows&) {}
+
+  // The host and its streams. Work is submitted first and runs later.
+  virtual void on_submit(const WorkPointer&) {}
+  virtual void on_capture(const Work&) {}  ///< each node of a graph whose capture has ended
+  virtual void on_graph_launch() {}
+  virtual void on_transfer(const Transfer&) {}
+  virtual void on_idle(const Clock&) {}  ///< nothing is pending, and all new work follows the clock
+  virtual void on_timing(Tick /*start*/, const Clock& /*stop*/) {}
+  virtual void on_take_activity(Activity&) {}
+
+  // Kernels. An observer that answers false hears nothing of this one but its end.
+  virtual bool on_kernel_start(const Grid&, const WorkPointer&) { return true; }
+  virtual void on_kernel_end(const Grid&) {}
+  virtual void on_block_start(const Grid&, const Block&) {}
+
+  // Warps. The context holds the instruction and the lanes that run it.
+  /// Before each one, once any observer has set Warp::is_stepped. `unguarded` test its guard.
+  virtual void on_instruction(const Context&, Mask /*unguarded*/) {}
+  virtual void on_enter(const Context&, const Frame&) {}  ///< with no instruction, for the kernel's
+  virtual void on_parameter(const Context&, const Parameter&) {}
+  virtual void on_matrix_product(const Context&) {}
+
+  // A warp's use of memory. A store has been made; a load or an atomic is about to be.
+  virtual void on_access(const Context&, const Access&) {}
+  virtual void on_request(const Context&, const Request&) {}
+  virtual void on_copy_start(const Context&, const AsyncCopy&, const Access& /*source*/) {}
+  virtual void on_copy_land(const Context&, const AsyncCopy&) {}
+  virtual void on_mbarrier(const Context&, const Access&) {}  ///< a lane at a time
+
+  // Synchronisation.
+  virtual void on_fence(const Context&, bool /*block_scope*/) {}
+  virtual void on_strong_write(const Context&, const Lanes& /*addresses*/) {}
+  virtual void on_strong_read(const Context&, const Lanes& /*addresses*/) {}
+  virtual void on_meet(const Context&, Mask) {}        ///< all have come to a shuffle, vote or sync
+  virtual void on_exchange(const Context&, Mask) {}    ///< these lanes have given their results
+  virtual void on_sync_lanes(const Context&, Mask) {}  ///< __syncwarp, or what implies it
+  virtual void on_barrier_arrival(const Context&, int /*number*/) {}  ///< of the whole warp
+  virtual void on_barrier_full(const Context&, int /*number*/) {}     ///< before the warps go on
+};
+
+using Observers = std::vector<Observer*>;
+
+template <class Event, class... Arguments>
+void notify(const Observers& observers, Event event, Arguments&&... arguments) {
+  for (Observer* observer : observers) (observer->*event)(arguments...);
+}
+
+}  // namespace warpcamp::sim

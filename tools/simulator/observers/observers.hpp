@@ -1,0 +1,45 @@
+// The observers that there are. runtime/runtime.cpp chooses among them.
+#pragma once
+
+#include <memory>
+
+#include "device.hpp"
+
+namespace warpcamp::sim {
+
+std::unique_ptr<Observer> observe_races(Platform& platform);
+std::unique_ptr<Observer> observe_undefined_data(Platform& platform);
+std::unique_ptr<Observer> observe_requests(Platform& platform);
+std::unique_ptr<Observer> observe_streams(Platform& platform);
+
+/// An observer's own state for each region, frame, warp or block, made on first use.
+template <class State>
+class Shadow {
+ public:
+  State& operator[](const auto& object) {
+    const std::uint32_t id = object.id;
+    return id < states_.size() && states_[id] ? *states_[id] : make(id);
+  }
+
+  void erase(const auto& object) {
+    if (object.id < states_.size()) states_[object.id].reset();
+  }
+
+  void clear() { states_.clear(); }
+
+  void for_each(auto visit) {
+    for (const auto& state : states_) {
+      if (state) visit(*state);
+    }
+  }
+
+ private:
+  [[gnu::noinline]] State& make(std::uint32_t id) {
+    if (id >= states_.size()) states_.resize(id + 1);
+    return *(states_[id] = std::make_unique<State>());
+  }
+
+  std::vector<std::unique_ptr<State>> states_;
+};
+
+}  // namespace warpcamp::sim

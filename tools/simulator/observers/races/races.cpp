@@ -1,0 +1,282 @@
+// Checks each access against those before it, and records it.
+#include <bit>
+
+#include "machine/faults.hpp"
+#include "memory/windows.hpp"
+#include "observers/races/ordering.hpp"
+#include "support/format.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+enum class Distance { warp, block, launch, beyond };
+
+const char* verb_of(const Stamp& stamp) {
+  if (!stamp.has(Stamp::writes)) return "reads";
+  return stamp.has(Stamp::atomic) ? "updates" : "writes";
+}
+
+const char* advice_for(const Stamp& earlier, const Stamp& now, Distance distance) {
+  if (earlier.has(Stamp::atomic) && now.has(Stamp::atomic)) {
+    return "An atomic of block scope is atomic only within its block.";
+  }
+  if (distance <= Distance::block && earlier.site == now.site && earlier.has(Stamp::writes) &&
+      now.has(Stamp::writes)) {
+    return "Should these threads have the same index? If so, let one of them store, or use an "
+           "atomic, or put a barrier between the rounds of a loop.";
+  }
+  if (distance == Distance::warp) {
+    return "The lanes of a warp need not run in step. Put __syncwarp() or __syncthreads() between "
+           "the two, or use an atomic if both update the same value.";
+  }
+  if (distance == Distance::block) {
+    return "Put __syncthreads() between the two, or use an atomic if both update the same value.";
+  }
+  return "Blocks run in any order, and __syncthreads() does not reach across them. Use an atomic, "
+         "write to a separate array, or split the work into two kernels.";
+}
+
+// The orderings that take only a comparison or two to see.
+struct Horizon {
+  std::uint32_t oldest_rival;  // Threads with lower numbers are ordered before this one.
+  std::uint32_t launch_first;
+  std::uint32_t block_first;
+  std::uint32_t block_threads;
+  std::uint32_t block_synced;
+
+  bool is_behind(const Stamp& earlier) const {
+    return earlier.thread < oldest_rival ||
+           (earlier.thread - block_first < block_threads && earlier.clock < block_synced);
+  }
+
+  Distance distance(const Stamp& earlier, std::uint32_t thread) const {
+    if (earlier.thread / warp_size == thread / warp_size) return Distance::warp;
+    if (earlier.thread - block_first < block_threads) return Distance::block;
+    return earlier.thread >= launch_first ? Distance::launch : Distance::beyond;
+  }
+
+  [[gnu::always_inline]] void record(Cell& cell, const Stamp& now) const {
+    auto& [latest, older] = cell.others;
+    if (now.kind == Stamp::writes) {
+      cell.write = now;
+      latest = older = {};
+      return;
+    }
+    if (latest.thread != now.thread && !is_behind(latest) &&
+        (older.thread == now.thread || is_behind(older) ||
+         distance(latest, now.thread) >= distance(older, now.thread))) {
+      older = latest;
+    }
+    latest = now;
+  }
+};
+
+// One warp's access to one region. `bytes` is a power of two, to which the addresses are aligned.
+class RaceCheck {
+ public:
+  RaceCheck(Ordering& ordering, const Context& context, const Region& region,
+            const Lanes& addresses, Mask lanes, int bytes, Site site, std::uint32_t kind)
+      : ordering_(ordering),
+        context_(context),
+        region_(region),
+        history_(ordering.history.regions[region]),
+        addresses_(addresses),
+        lanes_(lanes),
+        bytes_(bytes),
+        is_shared_(window_of(region.base) == shared_window) {
+    const BlockOrder& block = ordering.blocks[context.block];
+    stamp_ = {block.first_thread + context.thread_in_block(0), block.clock, site, kind};
+    // Shared memory keeps the records of the blocks that had it before.
+    const std::uint32_t oldest_global_rival = ordering.follows_all_work ? ordering.first_thread : 1;
+    horizon_ = {is_shared_ ? block.first_thread : oldest_global_rival, ordering.first_thread,
+                block.first_thread, context.grid.block_threads, block.synced};
+  }
+
+  // `unchanged` are the lanes whose store left the bytes as they were.
+  void run(Mask unchanged) {
+    if (is_shared_ && postpone()) return;
+    if (!ordering_.follows_all_work) check_bulk_accesses();
+    const auto visit = [this, unchanged, horizon = horizon_](Cell& cell, const Stamp& now,
+                                                             int lane) {
+      const auto is_clear = [&](const Stamp& earlier) {
+        return horizon.is_behind(earlier) || earlier.thread == now.thread ||
+               ((earlier.kind | now.kind) & Stamp::writes) == 0;
+      };
+      if (!is_clear(cell.write) || !is_clear(cell.others[0]) || !is_clear(cell.others[1])) {
+        check_cell(cell, lane, has_lane(unchanged, lane));
+      }
+      horizon.record(cell, now);
+    };
+    for_each_cell(addresses_, lanes_, bytes_, stamp_, visit);
+  }
+
+ private:
+  template <class Visitor>
+  void for_each_cell(const Lanes& addresses, Mask lanes, int bytes, Stamp stamp,
+                     Visitor visit) const {
+    const std::uint64_t base = region_.base;
+    const int size_bits = std::countr_zero(base | bytes);  // Registered memory may start anywhere.
+    const std::uint32_t first_thread = stamp.thread;
+    std::uint64_t page_index = UINT64_MAX;
+    Cell* cells = nullptr;
+    int cell_bits = 0;
+    for (const int lane : LanesOf{lanes}) {
+      stamp.thread = first_thread + lane;
+      std::uint64_t offset = addresses[lane] - base;
+      for (const std::uint64_t end = offset + bytes; offset < end;
+           offset += std::uint64_t{1} << cell_bits) {
+        if (offset >> AccessHistory::page_bits != page_index) {
+          page_index = offset >> AccessHistory::page_bits;
+          AccessHistory::Page& page = history_.page(offset, size_bits);
+          cells = page.cells.data();
+          cell_bits = page.cell_bits;
+        }
+        visit(cells[offset % AccessHistory::page_bytes >> cell_bits], stamp, lane);
+      }
+    }
+  }
+
+  bool postpone() {
+    constexpr std::size_t most_postponed = 2048;
+    std::vector<PostponedRead>& postponed = history_.postponed;
+    if (!postponed.empty() && horizon_.is_behind(postponed.back().stamp)) postponed.clear();
+    if (stamp_.has(Stamp::writes)) history_.latest_write = stamp_;
+    if (horizon_.is_behind(history_.latest_write) && postponed.size() < most_postponed) {
+      postponed.emplace_back(stamp_, lanes_, bytes_, addresses_);
+      return true;
+    }
+    const auto record = [horizon = horizon_](Cell& cell, const Stamp& now, int) {
+      horizon.record(cell, now);
+    };
+    for (const PostponedRead& read : postponed) {
+      for_each_cell(read.addresses, read.lanes, read.bytes, read.stamp, record);
+    }
+    postponed.clear();
+    return false;
+  }
+
+  bool is_before(const Stamp& earlier, int lane) const {
+    return earlier.thread == stamp_.thread + lane || horizon_.is_behind(earlier) ||
+           ordering_.happens_before(context_, earlier, lane);
+  }
+
+  bool conflicts(const Stamp& earlier) const {
+    const std::uint32_t either = earlier.kind | stamp_.kind;
+    if ((either & Stamp::writes) == 0) return false;
+    if ((earlier.kind & stamp_.kind & Stamp::atomic) == 0) return true;
+    return (either & Stamp::block_scope) != 0 &&
+           horizon_.distance(earlier, stamp_.thread) > Distance::block;
+  }
+
+  [[gnu::noinline]] void check_cell(Cell& cell, int lane, bool is_unchanged) const {
+    auto& [latest, older] = cell.others;
+    if (!is_unchanged && !is_before(cell.write, lane)) report_race(cell.write, lane);
+    if (conflicts(latest) && !is_before(latest, lane)) report_race(latest, lane);
+    if (!conflicts(older) || is_before(older, lane)) return;
+    // Whoever follows the latest atomic has seen the end of those before it: the last block to
+    // count itself may reset the counter.
+    const bool is_observed = older.has(Stamp::atomic) && latest.has(Stamp::atomic) &&
+                             !stamp_.has(Stamp::atomic) && is_before(latest, lane);
+    if (!is_observed) report_race(older, lane);
+    older = {};
+  }
+
+  void check_bulk_accesses() const {
+    for (const BulkAccess& earlier : history_.bulk) {
+      if (context_.grid.work.clock.includes(earlier.work->tick)) continue;
+      for (const int lane : LanesOf{earlier.writes || stamp_.has(Stamp::writes) ? lanes_ : 0}) {
+        const std::uint64_t offset = addresses_[lane] - region_.base;
+        if (!earlier.rows.overlaps(offset, offset + bytes_)) continue;
+        report_stream_race(lane, earlier.action(), earlier.work->origin.user_line());
+      }
+    }
+  }
+
+  [[noreturn]] void report_stream_race(int lane, const std::string& earlier,
+                                       const SourceLine& other) const {
+    const Grid& grid = context_.grid;
+    ordering_.history.report_race(describe(region_, addresses_[lane]),
+                                  format_text("{} of {} {}", describe_thread(context_, lane),
+                                              grid.work.name, verb_of(stamp_)),
+                                  grid.line_of(stamp_.site), earlier, other);
+  }
+
+  [[noreturn]] void report_race(const Stamp& earlier, int lane) const {
+    const Grid& grid = context_.grid;
+    const PastLaunch& launch = *ordering_.history.launch_of(earlier.thread);
+    const Distance distance = horizon_.distance(earlier, stamp_.thread);
+    const SourceLine other = grid.platform.line_of(*launch.work, earlier.site);
+    const std::string thread = launch.describe_thread(earlier.thread);
+    if (distance == Distance::beyond) {
+      report_stream_race(
+          lane, format_text("{} of {} {}", thread, launch.work->name, verb_of(earlier)), other);
+    }
+    Diagnostic finding = finding_at(
+        grid, stamp_.site, FindingKind::race,
+        format_text("{} {} {}, {} {} it on line {}, and nothing orders the two.",
+                    describe_thread(context_, lane), verb_of(stamp_),
+                    describe(region_, addresses_[lane]), thread, verb_of(earlier), other.line),
+        advice_for(earlier, stamp_, distance));
+    finding.other = other;
+    grid.platform.reporter.report(finding);
+  }
+
+  Ordering& ordering_;
+  const Context& context_;
+  const Region& region_;
+  AccessHistory& history_;
+  const Lanes& addresses_;
+  Mask lanes_;
+  int bytes_;
+  bool is_shared_;
+  Stamp stamp_;  // That of lane 0.
+  Horizon horizon_;
+};
+
+class Races final : public Ordering {
+ public:
+  using Ordering::Ordering;
+
+  void on_free(const Region& region) override { history.regions.erase(region); }
+
+  void on_transfer(const Transfer& transfer) override {
+    const auto& [work, effect, allocation, rows, source] = transfer;
+    if (allocation == nullptr) return;
+    history.add_bulk_access(*allocation, {work, rows, effect != Transfer::Effect::reads});
+  }
+
+  void on_access(const Context& context, const Access& access) override {
+    const Span& span = access.span;
+    if (span.region == nullptr) return;
+    const Instruction& instruction = *context.instruction;
+    const std::uint32_t kind = (access.use != Use::load ? Stamp::writes : 0) |
+                               (instruction.is_strong ? Stamp::atomic : 0) |
+                               (instruction.block_scope ? Stamp::block_scope : 0);
+    // A cp.async may read any number of bytes, and only an aligned part fits the cells.
+    const int bytes = std::bit_floor<unsigned>(access.bytes * access.values);
+    RaceCheck(*this, context, *span.region, access.addresses, span.lanes, bytes, context.site(),
+              kind)
+        .run(access.unchanged);
+  }
+
+  // A copy could write at any time from its start to its landing, so it counts at both.
+  void on_copy_start(const Context& context, const AsyncCopy& copy, const Access&) override {
+    on_copy_land(context, copy);
+  }
+
+  void on_copy_land(const Context& context, const AsyncCopy& copy) override {
+    Lanes addresses{};
+    addresses[copy.lane] = copy.region->base + copy.offset;
+    RaceCheck(*this, context, *copy.region, addresses, lane_bit(copy.lane), copy.bytes, copy.site,
+              Stamp::writes)
+        .run(all_lanes);  // Two threads may well copy the same bytes.
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> observe_races(Platform& platform) {
+  return std::make_unique<Races>(platform);
+}
+
+}  // namespace warpcamp::sim

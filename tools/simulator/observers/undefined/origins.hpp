@@ -1,0 +1,74 @@
+// Where undefined data came from, in few enough bits for each byte of memory to remember.
+#pragma once
+
+#include <unordered_map>
+
+#include "memory/windows.hpp"
+#include "support/format.hpp"
+#include "support/report.hpp"
+#include "support/sites.hpp"
+
+namespace warpcamp::sim {
+
+// A byte's state is one of these two, or twice its origin's number, plus 1 if it was computed.
+inline constexpr std::uint8_t never_written = 0;
+inline constexpr std::uint8_t defined = 1;
+
+constexpr bool is_computed(std::uint8_t state) { return state > defined && state % 2 == 1; }
+
+struct Origin {
+  enum class Cause : std::uint8_t { memory, variable, absent_lane, pending_copy };
+
+  Cause cause = Cause::memory;
+  Site site = unknown_site;
+  bool in_library = false;
+  std::uint64_t address = 0;  ///< the latest at that site
+
+  std::uint64_t key() const {
+    return std::uint64_t{site} << 32 | window_of(address) >> 40 | static_cast<int>(cause) << 1 |
+           in_library;
+  }
+
+  /// `use` is as "thread 5 of block 2 branches on".
+  Diagnostic explain(const std::string& place, const std::string& use,
+                     const Reporter& reporter) const {
+    if (cause == Cause::absent_lane) {
+      return {FindingKind::barrier, use + " a value shuffled from a lane that did not take part.",
+              "Lanes that have returned, or are outside the branch or the mask, give undefined "
+              "values. Keep all 32 in the shuffle, and give the idle ones a neutral value."};
+    }
+    if (cause == Cause::variable) {
+      return {FindingKind::uninitialized, use + " a value from a variable that was never set.",
+              "Give the variable a first value where it is declared."};
+    }
+    const std::string value = format_text("{} a value from {}", use, place);
+    if (cause == Cause::pending_copy) {
+      return {FindingKind::uninitialized,
+              value + ", where an asynchronous copy has not yet landed.",
+              "Commit the copy, wait for it, and then synchronise the block."};
+    }
+    return {FindingKind::uninitialized, value + ", which was never written.",
+            reporter.unless_failed_earlier(
+                "Memory does not start as zeros. Write it, or clear it, before it is read.")};
+  }
+};
+
+/// A state has room for 127 origins. Past that the oldest is reused, and may then be misnamed.
+class Origins {
+ public:
+  const Origin& operator[](std::uint8_t number) const { return table_[number]; }
+
+  std::uint8_t number_of(const Origin& origin) {
+    std::uint8_t& number = numbers_[origin.key()];
+    if (number == 0 || table_[number].key() != origin.key()) number = latest_ = latest_ % 127 + 1;
+    table_[number] = origin;
+    return number;
+  }
+
+ private:
+  std::array<Origin, 128> table_;
+  std::unordered_map<std::uint64_t, std::uint8_t> numbers_;
+  std::uint8_t latest_ = 0;
+};
+
+}  // namespace warpcamp::sim

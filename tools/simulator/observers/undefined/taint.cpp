@@ -1,0 +1,99 @@
+#include "observers/undefined/taint.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+bool is_integer(OperandType type) { return type >= OperandType::b8 && type <= OperandType::s64; }
+
+Flow flow_of_computation(const Instruction& instruction, Program& program) {
+  if (instruction.variant != 0) return Flow::defines;  // A matrix's padding may be left undefined.
+  const std::string_view stem = instruction.opcode.substr(0, instruction.opcode.find('.'));
+  const auto has_integer_types = [&] {
+    const std::optional<Operation>& operation = program.operation(instruction.opcode, false);
+    return std::ranges::all_of(operation->operand_types, is_integer);
+  };
+  if (stem == "selp") return Flow::selects;
+  if (stem == "and") return Flow::conjunction;
+  if (instruction.opcode == "or.pred") return Flow::disjunction;
+  if (stem == "prmt" || stem == "bfi" || stem == "shf") return Flow::merges;
+  if (stem == "or" && instruction.in_library) return Flow::merges;
+  // An exclusive scan subtracts a thread's own sum, garbage and all, from the inclusive one.
+  if (stem == "sub" && instruction.in_library && has_integer_types()) return Flow::cancels;
+  // The compiler uses these to move the padding of a structure about.
+  const bool resizes = stem == "cvt" && has_integer_types();
+  return resizes || stem == "bfe" || stem == "shr" ? Flow::copies : Flow::computes;
+}
+
+Flow flow_of(const Instruction& instruction, Program& program) {
+  if (instruction.op == Op::compute) return flow_of_computation(instruction, program);
+  if (instruction.op == Op::pack) return Flow::merges;
+  if (instruction.op <= Op::is_space) return Flow::copies;
+  if (instruction.op == Op::atomic || instruction.op == Op::collective) return Flow::later;
+  return Flow::defines;
+}
+
+void add(Taint& total, const Taint& part, Mask lanes) {
+  if ((total.lanes & lanes) == 0 && (part.lanes & lanes) != 0) total.origin = part.origin;
+  total.lanes |= part.lanes & lanes;
+  total.computed |= part.computed & lanes;
+}
+
+// The lanes in which a defined input settles the result of `and` or `or`.
+Mask decided_lanes(const Operands& operands, bool by_zero) {
+  Mask decided = 0;
+  for (int i = 0; i < 2; ++i) {
+    for (const int lane : LanesOf{~operands.input(i).lanes}) {
+      if ((operands.context.input(i)[lane] == 0) == by_zero) decided |= lane_bit(lane);
+    }
+  }
+  return decided;
+}
+
+}  // namespace
+
+DataFlow::DataFlow(const Function& function, Program& program) {
+  std::vector<bool> seen(function.registers);
+  for (const Instruction& instruction : function.code) {
+    flows.push_back(flow_of(instruction, program));
+    if (!program.module().is_debug) continue;
+    for_each_register(instruction, [&](Slot slot, bool is_written) {
+      if (!seen[slot] && !is_written && !instruction.in_library) {
+        unset_registers.emplace_back(slot, instruction.site);
+      }
+      seen[slot] = true;
+    });
+  }
+}
+
+Taint flow_through(const Operands& operands, Flow flow) {
+  const Context& context = operands.context;
+  Taint result;
+  if (flow == Flow::defines) return result;
+  for (int i = 0; i < context.instruction->inputs(); ++i)
+    add(result, operands.input(i), context.mask);
+  if (result.lanes == 0 || flow == Flow::copies) return result;
+
+  if (flow == Flow::selects) {
+    const Mask first = true_lanes(context.input(2));
+    const Taint condition = operands.input(2);
+    result = {};
+    add(result, operands.input(0), context.mask & first);
+    add(result, operands.input(1), context.mask & ~first);
+    add(result, {condition.lanes, condition.lanes, condition.origin}, context.mask);
+    return result;
+  }
+  if (flow == Flow::merges) {
+    result.lanes &= operands.input(0).lanes & operands.input(1).lanes;
+    result.computed &= result.lanes;
+    return result;
+  }
+  if (flow == Flow::cancels) {
+    result.lanes &= operands.input(0).lanes ^ operands.input(1).lanes;
+  } else if (flow != Flow::computes) {
+    result.lanes &= ~decided_lanes(operands, flow == Flow::conjunction);
+  }
+  result.computed = result.lanes;
+  return result;
+}
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,259 @@
+// Follows undefined data through registers and memory. Loading and copying it is harmless, and
+// correct libraries do both; it becomes a finding when it decides something or reaches a result.
+// A value counts as undefined only if all its bytes are, so the padding of a structure never is.
+//
+// Until a warp holds undefined data all its taints are clear, so only then is it stepped.
+#include <cstring>
+#include <utility>
+
+#include "machine/faults.hpp"
+#include "observers/undefined/memory_states.hpp"
+#include "observers/undefined/taint.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+// Nearly every load is of defined data, and this shows it at little cost.
+bool are_first_bytes_defined(const Access& access, const std::uint8_t* states) {
+  const Span& span = access.span;
+  std::uint64_t differences = 0;
+  if (access.pattern == Quads::same_word) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < warp_size; lane += 4)
+      differences |= states[access.addresses[lane] - span.base] ^ defined;
+  } else if (access.pattern == Quads::consecutive_words) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < warp_size; lane += 4) {
+      std::array<std::uint64_t, 2> quad;
+      std::memcpy(&quad, states + (access.addresses[lane] - span.base), sizeof quad);
+      for (const std::uint64_t half : quad) differences |= half ^ (defined * 0x0101010101010101);
+    }
+  } else {
+    for (const int lane : LanesOf{span.lanes})
+      differences |= states[span.offset(access.addresses, lane)] ^ defined;
+  }
+  return differences == 0;
+}
+
+// By value, and with a constant size, so that each lane takes one store.
+template <int Bytes>
+void define(const Span span, Mask lanes, const Lanes& addresses, std::uint8_t* states) {
+  for (const int lane : LanesOf{lanes})
+    std::memset(states + span.offset(addresses, lane), defined, Bytes);
+}
+
+void store_states(const Access& access, std::uint8_t* states, const Taint& taint) {
+  const Span& span = access.span;
+  if ((taint.lanes & span.lanes) == 0) {
+    if (access.pattern == Quads::consecutive_words)
+      return define<16>(span, 0x11111111, access.addresses, states);
+    if (access.bytes == 4) return define<4>(span, span.lanes, access.addresses, states);
+    if (access.bytes == 8) return define<8>(span, span.lanes, access.addresses, states);
+  }
+  for (const int lane : LanesOf{span.lanes}) {
+    const int state =
+        has_lane(taint.lanes, lane) ? 2 * taint.origin + has_lane(taint.computed, lane) : defined;
+    std::memset(states + span.offset(access.addresses, lane), state, access.bytes);
+  }
+}
+
+// Copying a whole undefined element into one of the caller's own arrays is no accident of padding.
+bool spoils_named_array(const Region& target, int bytes, const Origin& origin) {
+  return target.element_bytes != 0 && static_cast<std::uint64_t>(bytes) >= target.element_bytes &&
+         !origin.in_library && !target.holds(origin.address, 1);
+}
+
+class UndefinedData final : public MemoryStates {
+ public:
+  using MemoryStates::MemoryStates;
+
+  void on_enter(const Context& context, const Frame& frame) override {
+    MemoryStates::on_enter(context, frame);
+    const Function& function = *frame.function;
+    Registers& registers = registers_[frame];
+    if (std::exchange(registers.function, &function) != &function) {
+      Program& program = *context.grid.launch.kernel->program;
+      registers.data_flow = &data_flows_.try_emplace(&function, function, program).first->second;
+    }
+    if (frame.caller == nullptr) exchanged_[context.warp] = {};
+    if (frame.lanes == context.mask) registers.taints.assign(function.registers, {});
+    for (const auto& [slot, first_use] : registers.data_flow->unset_registers) {
+      const std::uint8_t origin = origins.number_of({Origin::Cause::variable, first_use});
+      registers.taints[slot].overwrite(context.mask, {all_lanes, 0, origin});
+      context.warp.is_stepped = true;
+    }
+  }
+
+  void on_instruction(const Context& context, Mask unguarded) override {
+    const Instruction& instruction = *context.instruction;
+    Registers& registers = registers_[*context.frame];
+    const Operands operands{context, registers.taints.data()};
+    if (instruction.op >= Op::load) {
+      if (instruction.guard != no_slot && instruction.guard >= 0) {
+        require_defined(context, registers.taints[instruction.guard], unguarded, "branches on");
+      }
+      if (instruction.op <= Op::atomic) {
+        require_defined(context, operands.input(0), context.mask, "indexes with");
+      } else if (instruction.op == Op::collective && instruction.inputs() > 1) {
+        exchanged_[context.warp].overwrite(context.mask, operands.input(1));
+      }
+    }
+    const Flow flow = registers.data_flow->flows[&instruction - registers.function->code.data()];
+    if (flow == Flow::later) return;
+    const Taint result = flow_through(operands, flow);
+    for (int i = 0; i < instruction.outputs; ++i)
+      operands.output(i).overwrite(context.mask, result);
+  }
+
+  void on_access(const Context& context, const Access& access) override {
+    std::uint8_t* states = states_of(access.span);
+    const Op op = context.instruction->op;
+    if (op == Op::atomic) return update(context, access, states);
+    for (int i = 0; i < access.values; ++i) {
+      if (access.use == Use::store) {
+        const bool may_be_tainted = op == Op::store && context.warp.is_stepped;
+        store(context, access, states, i,
+              may_be_tainted ? operands_of(context).input(1 + i) : Taint{});
+      } else if (op == Op::load && states != nullptr &&
+                 !are_first_bytes_defined(access, states + i * access.bytes)) {
+        const Taint taint = load(context, access, states, i);
+        operands_of(context).output(i).overwrite(access.span.lanes, taint);
+      }
+    }
+  }
+
+  void on_exchange(const Context& context, Mask present) override {
+    const auto kind = static_cast<Collective>(context.instruction->variant);
+    const Taint& given = exchanged_[context.warp];
+    Taint result;
+    if (is_shuffle(kind)) {
+      result = shuffle(context, given, present);
+    } else if (kind ==
+               Collective::reduce) {  // A vote's bits from idle lanes are commonly masked off.
+      const Mask members = context.warp.exchange.members[std::bit_width(context.mask) - 1];
+      if ((given.lanes & members & present) != 0) result = {all_lanes, all_lanes, given.origin};
+    }
+    if (!context.warp.is_stepped) return;
+    operands_of(context).output(0).overwrite(context.mask, result);
+    operands_of(context).output(1).overwrite(context.mask, {});
+  }
+
+ private:
+  struct Registers {
+    const Function* function = nullptr;
+    const DataFlow* data_flow = nullptr;
+    std::vector<Taint> taints;
+  };
+
+  Operands operands_of(const Context& context) {
+    return {context, registers_[*context.frame].taints.data()};
+  }
+
+  // The other lanes go on, because the write that was missing may still come, and then the finding
+  // is a race.
+  [[noreturn]] void freeze(const Context& context, Mask lanes, std::uint8_t number,
+                           const char* use) {
+    Grid& grid = context.grid;
+    if (grid.deferred) throw Freeze{};
+    const Origin& origin = origins[number];
+    const std::string subject = describe_thread(context, first_lane(lanes));
+    grid.deferred = origin.explain(describe_address(context, origin.address),
+                                   format_text("In {}, {} {}", grid.work.name, subject, use),
+                                   grid.platform.reporter);
+    // The line that read it comes first: that is where the mistake shows.
+    const Site read_at = origin.site != unknown_site ? origin.site : context.site();
+    grid.deferred->where = grid.line_of(read_at);
+    if (read_at != context.site()) grid.deferred->other = grid.line_of(context.site());
+    throw Freeze{};
+  }
+
+  // Libraries compute with idle lanes' garbage and then discard it, even through the user's
+  // functors.
+  void require_defined(const Context& context, const Taint& taint, Mask lanes, const char* use) {
+    if ((taint.lanes & lanes) == 0 || context.instruction->in_library) return;
+    if (!origins[taint.origin].in_library) freeze(context, taint.lanes & lanes, taint.origin, use);
+  }
+
+  Taint load(const Context& context, const Access& access, const std::uint8_t* all_states,
+             int index) {
+    const Instruction& instruction = *context.instruction;
+    const int skip = index * access.bytes;
+    Taint taint;
+    for (const int lane : LanesOf{access.span.lanes}) {
+      const std::uint8_t* states = all_states + skip + access.span.offset(access.addresses, lane);
+      if (states[0] == defined || std::memchr(states, defined, access.bytes) != nullptr) continue;
+      if (taint.lanes == 0) {
+        const std::uint64_t address =
+            instruction.space == Space::frame ? local_window : access.addresses[lane] + skip;
+        const Origin origin{Origin::Cause::memory, context.site(), instruction.in_library, address};
+        taint.origin = states[0] == never_written ? origins.number_of(origin) : states[0] / 2;
+        context.warp.is_stepped = true;
+      }
+      taint.lanes |= lane_bit(lane);
+      if (is_computed(states[0])) taint.computed |= lane_bit(lane);
+    }
+    return taint;
+  }
+
+  void store(const Context& context, const Access& access, std::uint8_t* states, int index,
+             const Taint& taint) {
+    const Span& span = access.span;
+    const Mask undefined = taint.lanes & span.lanes;
+    const bool is_global = span.region != nullptr && window_of(span.base) == 0;
+    if (undefined != 0 && is_global && !context.instruction->in_library) {
+      if (const Mask computed = taint.computed & undefined; computed != 0) {
+        freeze(context, computed, taint.origin, "computes with");
+      }
+      if (spoils_named_array(*span.region, access.bytes, origins[taint.origin])) {
+        freeze(context, undefined, taint.origin, "stores");
+      }
+    }
+    if (states != nullptr) store_states(access, states + index * access.bytes, taint);
+  }
+
+  void update(const Context& context, const Access& access, std::uint8_t* states) {
+    const Operands operands = operands_of(context);
+    const Taint operand = operands.input(1);
+    const Taint old = states == nullptr ? Taint{} : load(context, access, states, 0);
+    if (const bool exchanges = context.instruction->variant != 0; exchanges) {
+      store(context, access, states, 0, operand);
+    } else if (old.lanes != 0) {
+      freeze(context, old.lanes, old.origin, "applies an atomic to");
+    } else if (const Mask undefined = operand.lanes & access.span.lanes; undefined != 0) {
+      freeze(context, undefined, operand.origin, "gives an atomic");
+    }
+    operands.output(0).overwrite(access.span.lanes, old);
+  }
+
+  Taint shuffle(const Context& context, const Taint& given, Mask present) {
+    Taint taint{.origin = given.origin};
+    if (present == all_lanes && given.lanes == 0) return taint;
+    Mask unanswered = 0;
+    for (const int lane : LanesOf{context.mask}) {
+      const int source = context.warp.exchange.sources[lane];
+      if (!has_lane(present, source)) {
+        unanswered |= lane_bit(lane);
+      } else if (has_lane(given.lanes, source)) {
+        taint.lanes |= lane_bit(lane);
+        if (has_lane(given.computed, source)) taint.computed |= lane_bit(lane);
+      }
+    }
+    if (unanswered == 0) return taint;
+    context.warp.is_stepped = true;
+    const Origin origin{Origin::Cause::absent_lane, context.site(),
+                        context.instruction->in_library};
+    return {taint.lanes | unanswered, taint.computed | unanswered, origins.number_of(origin)};
+  }
+
+  std::unordered_map<const Function*, DataFlow> data_flows_;
+  Shadow<Registers> registers_;  // By frame.
+  Shadow<Taint> exchanged_;      // By warp: that of Exchange::values.
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> observe_undefined_data(Platform& platform) {
+  return std::make_unique<UndefinedData>(platform);
+}
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,60 @@
+// CUDA's functions take no context, so there has to be one root for the process. All other state
+// hangs off it, or off the calling thread's HostThread.
+#pragma once
+
+#include <csignal>
+#include <mutex>
+
+#include "runtime/modules.hpp"
+#include "runtime/queue.hpp"
+
+namespace warpcamp::sim {
+
+struct Runtime {
+  struct FailedCall {
+    Diagnostic finding;
+    HostTrace trace;
+  };
+
+  Runtime();
+
+  /// Takes the lock. The first time, it also reads the options from the environment.
+  std::unique_lock<std::recursive_mutex> enter();
+  void apply(const Options& options);
+
+  std::recursive_mutex mutex;
+  Platform platform;
+  std::vector<Device> devices;  ///< max_devices of them
+  int device_count = 0;         ///< those that the program may use; 0 until there are options
+  std::map<std::unique_ptr<Observer> (*)(Platform&), std::unique_ptr<Observer>>
+      observers;  ///< by maker
+  Modules modules;
+  Queue queue{platform};
+  Handles<Event, cudaEvent_t> events{"event"};
+  Handles<Graph, cudaGraph_t> graphs{"graph"};
+  Handles<Executable, cudaGraphExec_t> executables{"executable graph"};
+  std::vector<FailedCall> failed_calls;
+  bool has_unchecked_launch = false;  ///< one has failed, and the program has not asked why
+  HostTrace::Cache host_lines;
+  std::optional<struct sigaction> earlier_fault_handler;
+};
+
+Runtime& runtime();
+
+inline Queue& queue() { return runtime().queue; }
+inline AddressSpace& address_space() { return runtime().platform.memory; }
+inline Reporter& reporter() { return runtime().platform.reporter; }
+inline Device& current_device() { return runtime().devices[host_thread().device]; }
+
+/// Throws ApiError if the program may not use it.
+Device& require_device(int number);
+
+template <class Event, class... Arguments>
+void announce(Event event, Arguments&&... arguments) {
+  notify(runtime().platform.observers, event, arguments...);
+}
+
+/// Makes a host access to device memory a finding, where it would be a bare segmentation fault.
+void watch_host_faults();
+
+}  // namespace warpcamp::sim

@@ -1,0 +1,41 @@
+// The kinds of finding and the metrics, with the names that they have outside the simulator.
+#pragma once
+
+#include <array>
+
+namespace warpcamp::sim {
+
+// clang-format off
+enum class FindingKind {
+  out_of_bounds, misaligned, wrong_memory_space, race, uninitialized, barrier,
+  timeout, crash, leak, launch_error, api_error, unsupported
+};
+inline constexpr std::array finding_kind_names = {
+  "out-of-bounds", "misaligned", "wrong-memory-space", "race", "uninitialized", "barrier",
+  "timeout", "crash", "leak", "launch-error", "api-error", "unsupported"
+};
+
+// docs/simulator.md says what each one means.
+#define WARPCAMP_METRICS(X) \
+  X(kernel_launches) X(kernels_outside_graphs) X(kernels_captured) X(graph_launches) \
+  X(blocks_launched) X(threads_launched) X(allocated_bytes) X(warp_instructions) \
+  X(lane_instructions) X(copies) X(host_copy_bytes) X(pageable_copy_bytes) X(peer_copy_bytes) \
+  X(overlapped_copy_share) X(overlapped_peer_bytes) X(busiest_peer_bytes) X(timed_copy_bytes) \
+  X(timed_routes) X(global_requests) X(shared_requests) X(global_load_sectors_per_request) \
+  X(global_store_sectors_per_request) X(global_efficiency) X(global_bytes) \
+  X(global_bytes_over_minimum) X(bank_conflict_factor) X(global_atomics) X(shared_atomics) \
+  X(constant_loads) X(shuffles) X(matrix_instructions)
+// clang-format on
+
+#define WARPCAMP_ENUMERATOR(name) name,
+#define WARPCAMP_NAME(name) #name,
+enum class Metric { WARPCAMP_METRICS(WARPCAMP_ENUMERATOR) };
+inline constexpr std::array metric_names = {WARPCAMP_METRICS(WARPCAMP_NAME)};
+#undef WARPCAMP_NAME
+#undef WARPCAMP_ENUMERATOR
+#undef WARPCAMP_METRICS
+
+constexpr const char* name_of(FindingKind kind) { return finding_kind_names[int(kind)]; }
+constexpr const char* name_of(Metric metric) { return metric_names[int(metric)]; }
+
+}  // namespace warpcamp::sim

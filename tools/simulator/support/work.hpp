@@ -1,0 +1,102 @@
+// What is submitted to streams, and its order, as vector clocks.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "support/host_trace.hpp"
+
+namespace warpcamp::sim {
+
+/// A place on one timeline. A timeline is a stream, or one chain of a graph's nodes.
+struct Tick {
+  std::size_t timeline = 0;
+  std::uint64_t count = 0;
+};
+
+/// How far each timeline is known to have come.
+class Clock {
+ public:
+  std::uint64_t at(std::size_t timeline) const {
+    return timeline < counts_.size() ? counts_[timeline] : 0;
+  }
+
+  bool includes(Tick tick) const { return at(tick.timeline) >= tick.count; }
+
+  bool includes(const Clock& other) const {
+    for (std::size_t i = 0; i < other.counts_.size(); ++i) {
+      if (at(i) < other.counts_[i]) return false;
+    }
+    return true;
+  }
+
+  void join(Tick tick) {
+    if (counts_.size() <= tick.timeline) counts_.resize(tick.timeline + 1);
+    counts_[tick.timeline] = std::max(counts_[tick.timeline], tick.count);
+  }
+
+  void join(const Clock& other) {
+    for (std::size_t i = other.counts_.size(); i-- > 0;) join(Tick{i, other.counts_[i]});
+  }
+
+ private:
+  std::vector<std::uint64_t> counts_;
+};
+
+/// `count` runs of `width` bytes, `pitch` apart.
+struct Rows {
+  std::uint64_t start = 0;
+  std::uint64_t width = 0;
+  std::uint64_t pitch = width;
+  std::uint64_t count = 1;
+
+  std::uint64_t row(std::uint64_t index) const { return start + index * pitch; }
+  std::uint64_t end() const { return row(count - 1) + width; }
+  bool operator==(const Rows&) const = default;
+
+  bool overlaps(std::uint64_t from, std::uint64_t to) const {
+    if (to <= start || from >= end()) return false;
+    const std::uint64_t first_not_before =
+        from < start + width ? 0 : (from - start - width) / pitch + 1;
+    return row(first_not_before) < to;
+  }
+};
+
+/// Where a copy reads and where it writes: a device's number, or a kind of host memory.
+struct Route {
+  static constexpr int pinned = -1;
+  static constexpr int pageable = -2;
+
+  int from = 0;
+  int to = 0;
+
+  auto operator<=>(const Route&) const = default;
+};
+
+struct Work {
+  enum class Kind { other, kernel, copy };
+
+  Kind kind = Kind::other;
+  std::string name;  ///< for messages: "kernel saxpy", "cudaMemcpyAsync"
+
+  // Of a kernel.
+  std::string full_name;
+  std::uint64_t blocks = 0;
+  std::uint64_t threads = 0;
+
+  // Of a copy.
+  Route route;
+  std::uint64_t bytes = 0;
+  bool is_asynchronous = false;
+
+  // The queue fills these in.
+  HostTrace origin;
+  int device = 0;  ///< the current one, when it was queued
+  bool is_in_graph = false;
+  Tick tick;
+  Clock clock;  ///< itself and all that is ordered before it
+};
+
+using WorkPointer = std::shared_ptr<const Work>;
+
+}  // namespace warpcamp::sim
