@@ -9,10 +9,11 @@ foreach(factor 2 3)
                                  OPTIONS -DFACTOR=${factor})
 endforeach()
 
-# This one runs on the simulator itself, and also links the engine to reach the parser.
+# This one runs on the simulator itself, and also links the engine to reach what the library hides.
 warpcamp_add_simulated_program(simulator_tests SOURCE kernels.cu)
 target_sources(simulator_tests PRIVATE
-  activity_test.cpp parser_test.cpp programs_test.cpp runtime_test.cpp streams_test.cpp)
+  activity_test.cpp device_test.cpp parser_test.cpp programs_test.cpp runtime_test.cpp
+  streams_test.cpp)
 target_link_libraries(simulator_tests PRIVATE
   Catch2::Catch2WithMain warpcamp_sim_engine warpcamp_sim_operations warpcamp_warnings
   ${CMAKE_DL_LIBS})

@@ -1,5 +1,4 @@
 # The CUDA runtime API on top of a PTX interpreter. See docs/simulator.md.
-add_subdirectory(operations)
 
 # Every runtime function gets a weak stand-in that ends as `unsupported`. The linker prefers the
 # real definition where there is one.
@@ -19,13 +18,20 @@ list(TRANSFORM names REPLACE ".+" "UNSUPPORTED(\\0)")
 list(JOIN names "\n" UNSUPPORTED_FUNCTIONS)
 configure_file(runtime/unsupported.cpp.in unsupported.cpp @ONLY)
 
+file(GLOB operations CONFIGURE_DEPENDS operations/*.cpp)
 file(GLOB front_end CONFIGURE_DEPENDS support/*.cpp ptx/*.cpp code/*.cpp memory/*.cpp)
-file(GLOB machine CONFIGURE_DEPENDS machine/*.cpp)
-file(GLOB_RECURSE observers CONFIGURE_DEPENDS observers/*.cpp)
+file(GLOB_RECURSE machine CONFIGURE_DEPENDS machine/*.cpp observers/*.cpp)
 file(GLOB runtime CONFIGURE_DEPENDS runtime/*.cpp)
 
+add_library(warpcamp_sim_operations OBJECT ${operations})
+target_include_directories(warpcamp_sim_operations PUBLIC .)
+# Fusing a product into a sum would change results. The others only let loops be vectorised.
+target_compile_options(warpcamp_sim_operations PRIVATE
+  -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
+set_property(SOURCE operations/matrix_product.cpp PROPERTY COMPILE_OPTIONS -frounding-math)
+
 # The engine is a target of its own so that tests can reach what the library hides.
-add_library(warpcamp_sim_engine OBJECT ${front_end} ${machine} ${observers})
+add_library(warpcamp_sim_engine OBJECT ${front_end} ${machine})
 target_include_directories(warpcamp_sim_engine PUBLIC . include)
 # Header-only and hidden, so that the programs which link the library need no fmt and see none.
 target_link_libraries(warpcamp_sim_engine PUBLIC fmt::fmt-header-only)
@@ -41,15 +47,13 @@ target_link_libraries(warpcamp_simulator PRIVATE
 target_link_options(warpcamp_simulator PRIVATE LINKER:--no-undefined,-Bsymbolic-functions)
 set_target_properties(warpcamp_simulator PROPERTIES OUTPUT_NAME warpcamp-simulator)
 
-foreach(target warpcamp_sim_engine warpcamp_simulator)
+foreach(target warpcamp_sim_operations warpcamp_sim_engine warpcamp_simulator)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PRIVATE warpcamp_warnings)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     UNITY_BUILD "${WARPCAMP_UNITY}" UNITY_BUILD_MODE GROUP)
 endforeach()
-list(APPEND machine ${observers})
-list(FILTER front_end EXCLUDE REGEX "/format\\.cpp$")
 foreach(group front_end machine runtime)
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()

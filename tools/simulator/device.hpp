@@ -1,10 +1,7 @@
 // Where the simulator's state lives.
 #pragma once
 
-#include <array>
-
 #include "memory/address_space.hpp"
-#include "support/sites.hpp"
 
 namespace warpcamp::sim {
 
@@ -14,7 +11,7 @@ struct DeviceDescription {
   int major = 8;
   int minor = 0;
   int sm_count = 4;
-  std::uint64_t memory_bytes = std::uint64_t{8} << 30;
+  u64 memory_bytes = u64{8} << 30;
 
   unsigned threads_per_block = 1024;  ///< at most 32 warps
   unsigned threads_per_sm = 2048;
@@ -43,11 +40,11 @@ struct Platform {
   Observers observers;
   AddressSpace memory{observers, reporter};
   Sites sites;
-  std::uint64_t seed = 0;
-  std::uint64_t timer = 0;               ///< what %clock and %globaltimer read
-  std::uint64_t instruction_budget = 0;  ///< for warp_instructions; 0 for no limit
-  std::uint64_t warp_instructions = 0;
-  std::uint64_t lane_instructions = 0;
+  u64 seed = 0;
+  u64 timer = 0;               ///< what %clock and %globaltimer read
+  u64 instruction_budget = 0;  ///< for warp_instructions; 0 for no limit
+  u64 warp_instructions = 0;
+  u64 lane_instructions = 0;
   bool is_configured = false;  ///< someone may call take_activity(), so records are worth keeping
 
   /// The site's line or, in a kernel with no line of the user's own, that of its launch.
@@ -59,7 +56,7 @@ struct Platform {
 struct Device {
   /// What the program has set, and a reset undoes.
   struct Settings {
-    std::uint32_t enabled_peers = 0;  ///< one bit each
+    u32 enabled_peers = 0;  ///< one bit each
     unsigned flags = 0;
     std::array<std::size_t, 7> limits = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};  ///< by cudaLimit
   };
@@ -69,12 +66,10 @@ struct Device {
   DeviceDescription description;
   Settings settings;
 
-  std::uint64_t free_bytes() const {
-    return description.memory_bytes - platform.memory.used_bytes(number);
-  }
+  u64 free_bytes() const { return description.memory_bytes - platform.memory.used_bytes(number); }
 
   /// Null if there is no room. One that has a name from the start is the simulator's or a module's.
-  Allocation* allocate(Allocation::Kind kind, std::uint64_t bytes, const std::string& name = "") {
+  Allocation* allocate(Allocation::Kind kind, u64 bytes, const std::string& name = "") {
     const bool on_host = kind == Allocation::Kind::pinned || kind == Allocation::Kind::managed;
     if (bytes > (on_host ? description.memory_bytes : free_bytes())) return nullptr;
     return platform.memory.allocate(kind, bytes, number, name);

@@ -20,7 +20,7 @@ struct Frame;
 struct Grid;
 struct Span;
 
-enum class Use : std::uint8_t { load, store, atomic };
+enum class Use : u8 { load, store, atomic };
 
 /// The lanes of an instruction that touch one piece of memory, in bounds and aligned.
 struct Access {
@@ -44,10 +44,10 @@ struct Request {
 /// An argument or a result, as offsets into each lane's part of two frames.
 struct Parameter {
   const Frame* from;  ///< null for the result of printf or malloc
-  std::uint32_t source;
+  u32 source;
   const Frame& to;
-  std::uint32_t target;
-  std::uint32_t bytes;
+  u32 target;
+  u32 bytes;
 };
 
 /// One side of a copy, a memset, or a stream-ordered free.

@@ -1,24 +1,18 @@
 #include "code/builder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
-#include "memory/windows.hpp"
 #include "support/format.hpp"
-#include "support/lanes.hpp"
 
 namespace warpcamp::sim {
 namespace {
-
-using Kind = ptx::Operand::Kind;
-using VariableSpace = ptx::Variable::Space;
 
 bool declares(const ptx::Registers& registers, std::string_view name) {
   if (registers.count == 0) return name == registers.name;
   if (!name.starts_with(registers.name)) return false;
   name.remove_prefix(registers.name.size());
-  std::uint64_t index = 0;
+  u64 index = 0;
   const auto [end, error] = std::from_chars(name.begin(), name.end(), index);
   return error == std::errc{} && end == name.end() && index < registers.count;
 }
@@ -35,14 +29,13 @@ Builder::Builder(Program& program, const ptx::Function& source)
 
 // A frame holds the function's own parameters, its locals, and then the parameters of its calls.
 void Builder::lay_out_frame() {
-  std::uint64_t end = 0;
+  u64 end = 0;
   const auto place = [&](const ptx::Variable& variable) {
-    const std::uint64_t offset = round_up(end, variable.alignment);
+    const u64 offset = round_up(end, variable.alignment);
     end = offset + variable.bytes;
     frame_fits_ &= end <= limits_.local_bytes;
     if (!frame_fits_) end = 0;
-    const Extent extent{static_cast<std::uint32_t>(offset),
-                        static_cast<std::uint32_t>(variable.bytes)};
+    const Extent extent{static_cast<u32>(offset), static_cast<u32>(variable.bytes)};
     return extents_[&variable] = frame_fits_ ? extent : Extent{};
   };
   for (const auto& parameter : source_.parameters) function_.parameters.push_back(place(parameter));
@@ -58,7 +51,7 @@ void Builder::lay_out_frame() {
   }
   function_.locals.bytes = frame_fits_ ? end - function_.locals.offset : 0;
 
-  std::vector<std::uint64_t> scope_ends;
+  std::vector<u64> scope_ends;
   for (const ptx::Scope& scope : source_.scopes) {
     if (scope.parent >= 0) end = scope_ends[scope.parent];
     for (const ptx::Variable& variable : scope.variables) {
@@ -102,7 +95,7 @@ void Builder::begin(const ptx::Statement& statement) {
 Function Builder::finish() {
   statement_starts_.push_back(function_.code.size());
   for (Instruction& instruction : function_.code) {
-    for (std::uint32_t& target : instruction.targets) target = statement_starts_[target];
+    for (u32& target : instruction.targets) target = statement_starts_[target];
   }
   function_.code.push_back({.op = Op::ret, .weight = 0});
   if (const auto found = registers_[0].find("%SP"); found != registers_[0].end()) {
@@ -138,7 +131,7 @@ void Builder::emit_unsupported(const std::string& what) {
                             .guard_negated = statement_->guard_negated,
                             .guard = find_register(statement_->guard).value_or(no_slot),
                             .site = origin_.site,
-                            .detail = static_cast<std::uint32_t>(function_.complaints.size())});
+                            .detail = static_cast<u32>(function_.complaints.size())});
   function_.complaints.push_back(what.empty() ? format_text("the instruction {}", opcode()) : what);
 }
 
@@ -194,147 +187,13 @@ bool Builder::is_kernel_parameter(const ptx::Variable& variable) const {
   return source_.is_kernel && std::ranges::any_of(source_.parameters, is_it);
 }
 
-Slot Builder::constant(std::uint64_t value) {
-  const auto [entry, is_new] =
-      constants_.try_emplace(value, ~static_cast<Slot>(function_.constants.size()));
-  if (is_new) function_.constants.emplace_back().fill(value);
-  return entry->second;
-}
-
-Slot Builder::special_register(std::string_view name) {
-  // clang-format off
-  static constexpr std::array<std::pair<std::string_view, Special>, 19> specials = {{
-      {"%tid", Special::thread_index}, {"%ntid", Special::block_size},
-      {"%ctaid", Special::block_index}, {"%nctaid", Special::grid_size},
-      {"%laneid", Special::lane}, {"%warpid", Special::warp}, {"%smid", Special::sm},
-      {"%lanemask_eq", Special::lanes_equal},
-      {"%lanemask_lt", Special::lanes_below}, {"%lanemask_le", Special::lanes_not_above},
-      {"%lanemask_gt", Special::lanes_above}, {"%lanemask_ge", Special::lanes_not_below},
-      {"%clock", Special::clock}, {"%clock64", Special::clock},
-      {"%globaltimer", Special::clock}, {"%globaltimer_lo", Special::clock},
-      {"%dynamic_smem_size", Special::dynamic_shared_bytes},
-      {"%envreg1", Special::grid_workspace_high}, {"%envreg2", Special::grid_workspace_low}}};
-  // clang-format on
-  if (name == "%nsmid") return constant(limits_.sm_count);
-  if (name == "%nwarpid") return constant(limits_.threads_per_sm / warp_size);
-  if (name == "%reserved_smem_offset_1") return constant(shared_slot_address(reserved_shared_slot));
-  const std::string_view stem = name.substr(0, name.find('.'));
-  const int dimension = stem == name ? 0 : name.back() - 'x';
-  for (const auto& [text, special] : specials) {
-    if (text != stem || dimension < 0 || dimension > 2) continue;
-    return emit_helper({.op = Op::read_special,
-                        .variant = static_cast<std::uint8_t>(special),
-                        .offset = dimension},
-                       {});
-  }
-  throw NotLowered{format_text("the register {}", name)};
-}
-
-Slot Builder::address_of(std::string_view name, std::uint64_t offset) {
-  const ptx::Variable* variable = find_variable(name);
-  if (variable == nullptr) {
-    const std::optional<std::uint64_t> function = program_.address_of(name);
-    if (!function) throw NotLowered{format_text("the name {}", name)};
-    return constant(*function);
-  }
-  if (is_kernel_parameter(*variable)) {
-    return constant(parameter_window + extents_.at(variable).offset + offset);
-  }
-  if (const auto in_frame = extents_.find(variable); in_frame != extents_.end()) {
-    if (variable->space == VariableSpace::param) {  // Pointers may now reach the parameters too.
-      function_.locals = {0, function_.locals.offset + function_.locals.bytes};
-    }
-    return emit_helper({.op = Op::read_special,
-                        .variant = static_cast<std::uint8_t>(Special::frame_address),
-                        .offset = static_cast<std::int64_t>(in_frame->second.offset + offset)},
-                       {});
-  }
-  if (variable->is_extern && variable->space != VariableSpace::shared) {
-    throw NotLowered{format_text("{}, a variable that another file defines", demangle(name))};
-  }
-  const std::uint64_t address = program_.address_of(*variable);
-  if (variable->space == VariableSpace::shared) {
-    function_.shared_slots.push_back(address >> shared_slot_bits);
-  }
-  return constant(address + offset);
-}
-
-Slot Builder::input(const ptx::Operand& operand, std::string_view type) {
-  if (operand.kind == Kind::integer || operand.kind == Kind::float32 ||
-      operand.kind == Kind::float64) {
-    return constant(ptx::literal_bits(operand, type));
-  }
-  require(operand.kind == Kind::name);
-  const std::optional<Slot> slot = find_register(operand.name);
-  if (!slot) {
-    return operand.name.starts_with('%') ? special_register(operand.name)
-                                         : address_of(operand.name, operand.value);
-  }
-  require(operand.value == 0);
-  if (!operand.negated) return *slot;
-  const Operation& negation = *operation("not.pred");
-  return emit_helper(
-      {.op = Op::compute, .function = negation.function, .modifiers = negation.modifiers}, {*slot});
-}
-
-Slot Builder::output(const ptx::Operand& operand) {
-  require(operand.kind == Kind::name);
-  if (operand.name == "_") return temporary();
-  const std::optional<Slot> slot = find_register(operand.name);
-  require(slot.has_value());
-  return *slot;
-}
-
-int Builder::add_outputs(Instruction& instruction, const ptx::Operand& operand) {
-  if (operand.kind != Kind::list && operand.kind != Kind::pair) {
-    instruction.operands.push_back(output(operand));
-  }
-  for (const ptx::Operand& item : operand.items) instruction.operands.push_back(output(item));
-  const int added = instruction.inputs();
-  require(added > 0 && instruction.operands.size() < most_operands);
-  instruction.outputs = instruction.operands.size();
-  return added;
-}
-
-int Builder::add_inputs(Instruction& instruction, const ptx::Operand& operand,
-                        std::string_view type) {
-  if (operand.kind != Kind::list) {
-    instruction.operands.push_back(input(operand, type));
-    return 1;
-  }
-  require(!operand.items.empty());
-  for (const ptx::Operand& item : operand.items) instruction.operands.push_back(input(item, type));
-  return static_cast<int>(operand.items.size());
-}
-
-void Builder::add_address(Instruction& instruction, const ptx::Operand& address) {
-  require(address.kind == Kind::address && address.items.empty());
-  instruction.offset = static_cast<std::int64_t>(address.value);
-  const bool is_register = find_register(address.name).has_value();
-  const ptx::Variable* variable = is_register ? nullptr : find_variable(address.name);
-  if (variable != nullptr && variable->space == VariableSpace::param) {
-    require(extents_.contains(variable));
-    instruction.space = is_kernel_parameter(*variable) ? Space::parameter : Space::frame;
-    instruction.offset += extents_.at(variable).offset;
-    instruction.operands.push_back(constant(0));
-    return;
-  }
-  // A parameter's address, once in a register, is a generic one.
-  if (instruction.space == Space::parameter) instruction.space = Space::generic;
-  if (variable != nullptr && variable->space == VariableSpace::shared) {
-    instruction.space = Space::shared;
-  }
-  instruction.operands.push_back(address.name.empty() ? constant(0)
-                                                      : input({.name = address.name}));
-}
-
 Extent Builder::call_parameter(const ptx::Operand& operand) const {
   const auto found = extents_.find(find_variable(operand.name));
   require(found != extents_.end() && !is_kernel_parameter(*found->first));
   return found->second;
 }
 
-std::uint32_t Builder::label(std::string_view name) const {
+u32 Builder::label(std::string_view name) const {
   for (int scope = statement_->scope; scope >= 0; scope = source_.scopes[scope].parent) {
     const auto& labels = source_.scopes[scope].labels;
     if (const auto found = labels.find(name); found != labels.end()) return found->second;

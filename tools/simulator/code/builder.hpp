@@ -4,13 +4,14 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
-#include <utility>
 
-#include "code/instruction.hpp"
 #include "code/opcode.hpp"
 #include "code/program.hpp"
 
 namespace warpcamp::sim {
+
+using OperandKind = ptx::Operand::Kind;
+using VariableSpace = ptx::Variable::Space;
 
 /// Thrown while lowering a statement that cannot be run.
 struct NotLowered {
@@ -47,7 +48,11 @@ class Builder {
   /// Inputs may emit instructions that prepare them.
   Slot input(const ptx::Operand& operand, std::string_view type = "");
   Slot output(const ptx::Operand& operand);
-  Slot constant(std::uint64_t value);
+  Slot input_at(std::size_t index, std::string_view type = "") {
+    return input(operand(index), type);
+  }
+  Slot output_at(std::size_t index) { return output(operand(index)); }
+  Slot constant(u64 value);
   Slot temporary() { return function_.registers++; }
 
   /// These append an operand, or each item of a list or pair, and return how many there were.
@@ -58,7 +63,7 @@ class Builder {
   void add_address(Instruction& instruction, const ptx::Operand& address);
 
   /// Targets are statement numbers until finish().
-  std::uint32_t label(std::string_view name) const;
+  u32 label(std::string_view name) const;
   const std::vector<std::string_view>& branch_table(std::string_view name) const;
 
   Extent call_parameter(const ptx::Operand& operand) const;
@@ -68,7 +73,7 @@ class Builder {
  private:
   struct Origin {
     Site site = unknown_site;
-    std::uint32_t position = 0;
+    u32 position = 0;
     bool in_library = true;
   };
 
@@ -77,7 +82,7 @@ class Builder {
   const ptx::Variable* find_variable(std::string_view name) const;
   bool is_kernel_parameter(const ptx::Variable& variable) const;
   Slot special_register(std::string_view name);
-  Slot address_of(std::string_view name, std::uint64_t offset);
+  Slot address_of(std::string_view name, u64 offset);
   Slot emit_helper(Instruction instruction, std::initializer_list<Slot> inputs);
 
   Program& program_;
@@ -87,9 +92,9 @@ class Builder {
   const ptx::Statement* statement_ = nullptr;
   int location_ = -1;
   Origin origin_;
-  std::vector<std::uint32_t> statement_starts_;
+  std::vector<u32> statement_starts_;
   std::vector<std::unordered_map<std::string_view, Slot>> registers_;  ///< by scope
-  std::unordered_map<std::uint64_t, Slot> constants_;
+  std::unordered_map<u64, Slot> constants_;
   std::map<const ptx::Variable*, Extent> extents_;
   bool frame_fits_ = true;
 };

@@ -1,23 +1,22 @@
 // PTX in the form that the machine runs: names resolved, suffixes decoded, blocks ordered.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "operations/operations.hpp"
-#include "support/sites.hpp"
+#include "support/source_lines.hpp"
 
 namespace warpcamp::sim {
 
 /// A register of the frame or, if negative, entry `~slot` of the function's constants.
-using Slot = std::int32_t;
+using Slot = s32;
 inline constexpr Slot no_slot = INT32_MAX;
 inline constexpr Slot carry_slot = 0;
 
 // Operands are listed as outputs; inputs.
-enum class Op : std::uint8_t {
+enum class Op : u8 {
   compute,         ///< as the operation says
   move,            ///< d; a
   pack,            ///< d; parts
@@ -50,22 +49,22 @@ enum class Op : std::uint8_t {
 };
 
 /// `frame` is a parameter of a call, at a known place; `parameter` is one of the kernel's.
-enum class Space : std::uint8_t { generic, global, constant, shared, local, frame, parameter };
+enum class Space : u8 { generic, global, constant, shared, local, frame, parameter };
 
 // clang-format off
-enum class Special : std::uint8_t {
+enum class Special : u8 {
   thread_index, block_size, block_index, grid_size,  // `offset` is the dimension
   lane, warp, sm, lanes_equal, lanes_below, lanes_not_above, lanes_above, lanes_not_below,
   active_lanes, clock, dynamic_shared_bytes, grid_workspace_high, grid_workspace_low,
   frame_address  // plus `offset`
 };
-enum class Collective : std::uint8_t {
+enum class Collective : u8 {
   sync, shuffle_up, shuffle_down, shuffle_xor, shuffle_index, all, any, uniform, ballot,
   match_any, match_all, reduce, transpose,
   converge  // what a matrix instruction needs first: the whole warp, at this very place
 };
-enum class BarrierKind : std::uint8_t { sync, arrive, count, all, any };
-enum class Mbarrier : std::uint8_t {
+enum class BarrierKind : u8 { sync, arrive, count, all, any };
+enum class Mbarrier : u8 {
   init, invalidate, arrive, arrive_and_drop, test_state, test_parity, pending_count,
   track_copies, arrive_after_copies
 };
@@ -78,13 +77,12 @@ constexpr bool is_shuffle(Collective kind) {
 struct Instruction {
   Op op = Op::nothing;
   Space space = Space::generic;
-  std::uint8_t variant = 0;  ///< a Special, Collective, BarrierKind or Mbarrier; or a flag
-  std::uint8_t bytes = 0;    ///< of each value
-  std::uint8_t outputs = 0;
-  std::uint8_t weight = 1;  ///< 0 for what was added to the PTX
+  u8 variant = 0;  ///< a Special, Collective, BarrierKind or Mbarrier; or a flag
+  u8 bytes = 0;    ///< of each value
+  u8 outputs = 0;
+  u8 weight = 1;  ///< 0 for what was added to the PTX
   bool is_signed = false;
   bool guard_negated = false;
-  bool uses_carry = false;
   bool is_aligned = false;  ///< a barrier that all threads must reach at the same place
   bool in_library = false;  ///< written in a header that is not the user's
 
@@ -94,24 +92,24 @@ struct Instruction {
   bool block_scope = false;
 
   /// The width of the request that ptxas would make of it: 0 if it is merged into another.
-  std::uint8_t request_bytes = 0;
+  u8 request_bytes = 0;
 
-  bool is_plain_word = false;   ///< an ordinary 4-byte access to shared or global memory
-  bool repeats_base = false;    ///< such a load, whose lanes lie as those of an earlier one did
-  std::uint8_t base_entry = 0;  ///< where that is remembered
+  bool is_plain_word = false;  ///< an ordinary 4-byte access to shared or global memory
+  bool repeats_base = false;   ///< such a load, whose lanes lie as those of an earlier one did
+  u8 base_entry = 0;           ///< where that is remembered
 
   Slot guard = no_slot;
-  Site site = unknown_site;    ///< unknown: that of the call which led here
-  std::uint32_t position = 0;  ///< tells apart the places in the source, columns included
-  std::uint32_t detail = 0;    ///< index into the function's calls, fragments or complaints
-  std::int64_t offset = 0;
-  std::int64_t source_offset = 0;  ///< of an asynchronous copy
+  Site site = unknown_site;  ///< unknown: that of the call which led here
+  u32 position = 0;          ///< tells apart the places in the source, columns included
+  u32 detail = 0;            ///< index into the function's calls, fragments or complaints
+  s64 offset = 0;
+  s64 source_offset = 0;  ///< of an asynchronous copy
   OperationFunction function = nullptr;
   Modifiers modifiers;
   Combiner combiner = nullptr;
   Combiner shared_combiner = nullptr;
   std::vector<Slot> operands;
-  std::vector<std::uint32_t> targets;
+  std::vector<u32> targets;
   std::string_view opcode;
 
   int inputs() const { return static_cast<int>(operands.size()) - outputs; }
@@ -131,8 +129,8 @@ inline constexpr std::size_t remembered_bases = 4;
 
 /// Where a parameter lies, in a thread's frame or among a kernel's arguments.
 struct Extent {
-  std::uint32_t offset = 0;
-  std::uint32_t bytes = 0;
+  u32 offset = 0;
+  u32 bytes = 0;
 };
 
 struct Call {
@@ -147,13 +145,13 @@ struct Function {
   std::vector<Call> calls;
   std::vector<FragmentLayout> fragments;
   std::vector<std::string> complaints;  ///< what each `unsupported` stands for
-  std::vector<std::uint32_t> shared_slots;
+  std::vector<u32> shared_slots;
   std::vector<Extent> results;
   std::vector<Extent> parameters;
   Slot registers = 1;
-  Extent locals;                  ///< the part of a frame that a pointer may reach
-  std::uint32_t frame_bytes = 0;  ///< for each thread
-  Slot stack_pointer = no_slot;   ///< until slots are assigned
+  Extent locals;                 ///< the part of a frame that a pointer may reach
+  u32 frame_bytes = 0;           ///< for each thread
+  Slot stack_pointer = no_slot;  ///< until slots are assigned
 };
 
 }  // namespace warpcamp::sim

@@ -9,8 +9,6 @@
 namespace warpcamp::sim {
 namespace {
 
-using Kind = ptx::Operand::Kind;
-
 void lower_move(Builder& builder, Opcode& opcode) {
   const std::string_view type = opcode.take("pred") ? "pred" : take_type(opcode);
   Instruction move = builder.make(Op::move);
@@ -45,7 +43,7 @@ void lower_address_conversion(Builder& builder, Opcode& opcode) {
     conversion.offset = leaves ? 0 : shared_window;
   }
   require(builder.add_outputs(conversion, builder.operand(0)) == 1);
-  conversion.operands.push_back(builder.input(builder.operand(1)));
+  conversion.operands.push_back(builder.input_at(1));
   builder.emit(std::move(conversion));
 }
 
@@ -57,7 +55,7 @@ std::string_view literal_type(OperandType type) {
 }
 
 void lower_computation(Builder& builder, Opcode& opcode) {
-  const bool paired = builder.operand(0).kind == Kind::pair;
+  const bool paired = builder.operand(0).kind == OperandKind::pair;
   const std::optional<Operation>& operation = builder.operation(builder.opcode(), paired);
   require(operation.has_value());
   if (operation->whole_warp) emit_convergence(builder);
@@ -65,7 +63,6 @@ void lower_computation(Builder& builder, Opcode& opcode) {
   Instruction computation = builder.make(Op::compute);
   computation.function = operation->function;
   computation.modifiers = operation->modifiers;
-  computation.uses_carry = operation->uses_carry;
   computation.variant = operation->whole_warp ? 1 : 0;
   require(builder.add_outputs(computation, builder.operand(0)) == operation->destinations);
   for (std::size_t i = 1; i < builder.operand_count(); ++i) {
@@ -79,12 +76,12 @@ void lower_computation(Builder& builder, Opcode& opcode) {
   opcode.take_all();
 }
 
-void lower_branch(Builder& builder, Opcode& opcode, std::uint32_t next_statement) {
+void lower_branch(Builder& builder, Opcode& opcode, u32 next_statement) {
   Instruction branch = builder.make(Op::branch);
   if (opcode.take("idx")) {
     require(branch.guard == no_slot);
     branch.op = Op::branch_indexed;
-    branch.operands = {builder.input(builder.operand(0))};
+    branch.operands = {builder.input_at(0)};
     for (const std::string_view label : builder.branch_table(builder.operand(1).name)) {
       branch.targets.push_back(builder.label(label));
     }
@@ -99,7 +96,7 @@ void lower_call(Builder& builder) {
   Call call;
   std::size_t next = 0;
   const auto take_parameters = [&](std::vector<Extent>& extents) {
-    if (next == builder.operand_count() || builder.operand(next).kind != Kind::list) return;
+    if (next == builder.operand_count() || builder.operand(next).kind != OperandKind::list) return;
     for (const ptx::Operand& item : builder.operand(next++).items) {
       extents.push_back(builder.call_parameter(item));
     }
@@ -120,7 +117,7 @@ void lower_call(Builder& builder) {
   builder.emit(std::move(instruction));
 }
 
-void lower_statement(Builder& builder, std::uint32_t next_statement) {
+void lower_statement(Builder& builder, u32 next_statement) {
   constexpr std::array<std::string_view, 5> hints = {"nanosleep", "prefetch", "prefetchu",
                                                      "pmevent", "applypriority"};
   Opcode opcode(builder.opcode());
@@ -145,7 +142,7 @@ void lower_statement(Builder& builder, std::uint32_t next_statement) {
   } else if (stem == "createpolicy") {  // There is no cache for a policy to steer.
     opcode.take_all();
     Instruction policy = builder.make(Op::move);
-    policy.operands = {builder.output(builder.operand(0)), builder.constant(0)};
+    policy.operands = {builder.output_at(0), builder.constant(0)};
     policy.outputs = 1;
     builder.emit(std::move(policy));
   } else if (!lower_memory(builder, opcode) && !lower_synchronization(builder, opcode)) {
@@ -174,7 +171,7 @@ Space take_space(Opcode& opcode) {
 
 Function lower(Program& program, const ptx::Function& source) {
   Builder builder(program, source);
-  for (std::uint32_t next = 1; const ptx::Statement& statement : source.statements) {
+  for (u32 next = 1; const ptx::Statement& statement : source.statements) {
     try {
       builder.begin(statement);
       lower_statement(builder, next);

@@ -65,12 +65,11 @@ void lower_atomic(Builder& builder, Opcode& opcode) {
   require(atomic.combiner != nullptr && atomic.shared_combiner != nullptr);
 
   std::size_t next = 0;
-  atomic.operands = {opcode.stem() == "atom" ? builder.output(builder.operand(next++))
-                                             : builder.temporary()};
+  atomic.operands = {opcode.stem() == "atom" ? builder.output_at(next++) : builder.temporary()};
   atomic.outputs = 1;
   builder.add_address(atomic, builder.operand(next++));
-  atomic.operands.push_back(builder.input(builder.operand(next++), type));
-  atomic.operands.push_back(operation == "cas" ? builder.input(builder.operand(next), type)
+  atomic.operands.push_back(builder.input_at(next++, type));
+  atomic.operands.push_back(operation == "cas" ? builder.input_at(next, type)
                                                : builder.constant(0));
   builder.emit(std::move(atomic));
 }
@@ -100,7 +99,7 @@ void lower_fragment(Builder& builder, Opcode& opcode, bool is_store) {
   builder.add_address(access, builder.operand(is_store ? 0 : 1));
   access.operands.push_back(
       builder.operand_count() > 2
-          ? builder.input(builder.operand(2))
+          ? builder.input_at(2)
           : builder.constant(layout->column_major ? layout->rows : layout->columns));
   if (is_store) require(builder.add_inputs(access, builder.operand(1)) == layout->registers);
   access.detail = builder.function().fragments.size();
@@ -112,15 +111,14 @@ void emit_mbarrier(Builder& builder, Opcode& opcode, Mbarrier kind) {
   const bool has_result = kind >= Mbarrier::arrive && kind <= Mbarrier::pending_count;
   const bool is_test = kind == Mbarrier::test_state || kind == Mbarrier::test_parity;
   Instruction instruction = builder.make(Op::mbarrier);
-  instruction.variant = static_cast<std::uint8_t>(kind);
+  instruction.variant = static_cast<u8>(kind);
   instruction.space = take_space(opcode);
   take_ordering(opcode, instruction);
   instruction.is_strong = true;
   require(opcode.take("b64"));
 
   std::size_t next = 0;
-  instruction.operands = {has_result ? builder.output(builder.operand(next++))
-                                     : builder.temporary()};
+  instruction.operands = {has_result ? builder.output_at(next++) : builder.temporary()};
   instruction.outputs = 1;
   if (kind == Mbarrier::pending_count) {
     instruction.operands.push_back(builder.constant(0));
@@ -128,8 +126,7 @@ void emit_mbarrier(Builder& builder, Opcode& opcode, Mbarrier kind) {
     builder.add_address(instruction, builder.operand(next++));
   }
   const bool has_argument = is_test || next < builder.operand_count();
-  instruction.operands.push_back(has_argument ? builder.input(builder.operand(next))
-                                              : builder.constant(1));
+  instruction.operands.push_back(has_argument ? builder.input_at(next) : builder.constant(1));
   builder.emit(std::move(instruction));
 }
 
@@ -151,7 +148,7 @@ void lower_copy(Builder& builder, Opcode& opcode) {
   require(opcode.take_one_of({"ca", "cg"}) >= 0 && opcode.take("global"));
   Instruction copy = builder.make(Op::copy_async);
   copy.space = take_space(opcode);
-  const std::uint64_t bytes = builder.operand(2).value;
+  const u64 bytes = builder.operand(2).value;
   require(copy.space == Space::shared && (bytes == 4 || bytes == 8 || bytes == 16));
   copy.request_bytes = copy.bytes = bytes;
 
@@ -161,7 +158,7 @@ void lower_copy(Builder& builder, Opcode& opcode) {
   std::swap(copy.operands[0], copy.operands[1]);
   if (builder.operand_count() > (has_policy ? 4 : 3)) {
     copy.variant = builder.is_predicate(builder.operand(3)) ? 1 : 0;  // "Ignore the source."
-    copy.operands.push_back(builder.input(builder.operand(3)));
+    copy.operands.push_back(builder.input_at(3));
   } else {
     copy.operands.push_back(builder.constant(bytes));
   }
@@ -177,7 +174,7 @@ void lower_asynchronous(Builder& builder, Opcode& opcode) {
     builder.emit(builder.make(Op::wait_for_copies));
   } else if (opcode.take("wait_group")) {
     Instruction wait = builder.make(Op::wait_for_copies);
-    wait.offset = static_cast<std::uint16_t>(builder.operand(0).value);
+    wait.offset = static_cast<u16>(builder.operand(0).value);
     builder.emit(std::move(wait));
   } else if (opcode.take("mbarrier") && opcode.take("arrive")) {
     emit_mbarrier(builder, opcode,

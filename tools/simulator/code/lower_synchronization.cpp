@@ -7,7 +7,7 @@ namespace {
 
 Instruction make_collective(Builder& builder, Collective kind) {
   Instruction collective = builder.make(Op::collective);
-  collective.variant = static_cast<std::uint8_t>(kind);
+  collective.variant = static_cast<u8>(kind);
   collective.bytes = 4;
   return collective;
 }
@@ -23,9 +23,9 @@ void emit_collective(Builder& builder, Instruction collective, std::size_t input
   require(builder.add_outputs(collective, builder.operand(0)) <= 2);
   if (collective.outputs == 1) collective.operands.push_back(builder.temporary());
   collective.outputs = 2;
-  collective.operands.push_back(builder.input(builder.operand(inputs + 1)));
+  collective.operands.push_back(builder.input_at(inputs + 1));
   for (std::size_t i = 1; i <= inputs; ++i) {
-    collective.operands.push_back(builder.input(builder.operand(i)));
+    collective.operands.push_back(builder.input_at(i));
   }
   builder.emit(std::move(collective));
 }
@@ -55,8 +55,8 @@ void lower_transpose(Builder& builder, Opcode& opcode) {
   for (const char* suffix : {"sync", "aligned", "m8n8", "trans", "b16"})
     require(opcode.take(suffix));
   Instruction transpose = make_collective(builder, Collective::transpose);
-  transpose.operands = {builder.output(builder.operand(0)), builder.temporary(),
-                        builder.constant(all_lanes), builder.input(builder.operand(1))};
+  transpose.operands = {builder.output_at(0), builder.temporary(), builder.constant(all_lanes),
+                        builder.input_at(1)};
   transpose.outputs = 2;
   builder.emit(std::move(transpose));
 }
@@ -64,7 +64,7 @@ void lower_transpose(Builder& builder, Opcode& opcode) {
 void lower_barrier(Builder& builder, Opcode& opcode) {
   if (opcode.take("warp") && opcode.take("sync")) {
     Instruction sync = make_collective(builder, Collective::sync);
-    sync.operands = {builder.input(builder.operand(0))};
+    sync.operands = {builder.input_at(0)};
     builder.emit(std::move(sync));
     return;
   }
@@ -78,14 +78,12 @@ void lower_barrier(Builder& builder, Opcode& opcode) {
   barrier.variant = kind;
   barrier.is_aligned = opcode.take("aligned") || opcode.stem() == "bar";
   std::size_t next = 0;
-  barrier.operands = {reduces ? builder.output(builder.operand(next++)) : builder.temporary()};
+  barrier.operands = {reduces ? builder.output_at(next++) : builder.temporary()};
   barrier.outputs = 1;
-  barrier.operands.push_back(builder.input(builder.operand(next++)));
+  barrier.operands.push_back(builder.input_at(next++));
   const bool has_count = builder.operand_count() == (reduces ? 4 : 2);
-  barrier.operands.push_back(has_count ? builder.input(builder.operand(next++))
-                                       : builder.constant(0));
-  barrier.operands.push_back(reduces ? builder.input(builder.operand(next), "pred")
-                                     : builder.constant(0));
+  barrier.operands.push_back(has_count ? builder.input_at(next++) : builder.constant(0));
+  barrier.operands.push_back(reduces ? builder.input_at(next, "pred") : builder.constant(0));
   builder.emit(std::move(barrier));
 }
 
@@ -113,7 +111,7 @@ bool lower_synchronization(Builder& builder, Opcode& opcode) {
     builder.emit(std::move(fence));
   } else if (stem == "activemask") {
     Instruction read = builder.make(Op::read_special);
-    read.variant = static_cast<std::uint8_t>(Special::active_lanes);
+    read.variant = static_cast<u8>(Special::active_lanes);
     require(opcode.take("b32") && builder.add_outputs(read, builder.operand(0)) == 1);
     builder.emit(std::move(read));
   } else {

@@ -34,7 +34,7 @@ class Alignments {
     return slot >= 0 ? zeros_[slot] : std::min(std::countr_zero(value(slot)), widest_bits);
   }
 
-  std::uint64_t value(Slot constant) const { return function_.constants[~constant][0]; }
+  u64 value(Slot constant) const { return function_.constants[~constant][0]; }
 
  private:
   int of_result(const Instruction& instruction) const {
@@ -61,13 +61,13 @@ class Alignments {
 };
 
 // Accesses in one direction with nothing between them that keeps them apart: by base, then offset.
-using Run = std::map<Slot, std::map<std::int64_t, Instruction*>>;
+using Run = std::map<Slot, std::map<s64, Instruction*>>;
 
-void merge(std::map<std::int64_t, Instruction*>& accesses, int width) {
+void merge(std::map<s64, Instruction*>& accesses, int width) {
   for (auto first = accesses.begin(); first != accesses.end(); ++first) {
     if (first->first % width != 0 || first->second->request_bytes == 0) continue;
-    const std::int64_t limit = first->first + width;
-    std::int64_t covered = first->first;
+    const s64 limit = first->first + width;
+    s64 covered = first->first;
     auto last = first;
     for (; last != accesses.end() && last->first == covered && covered < limit; ++last) {
       covered += last->second->request_bytes;

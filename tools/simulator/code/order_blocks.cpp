@@ -9,7 +9,7 @@
 namespace warpcamp::sim {
 namespace {
 
-using Nodes = std::vector<std::uint32_t>;
+using Nodes = std::vector<u32>;
 
 bool ends_block(const Instruction& instruction) {
   const Op op = instruction.op;
@@ -17,7 +17,7 @@ bool ends_block(const Instruction& instruction) {
   return !instruction.targets.empty() || (leaves && instruction.guard == no_slot);
 }
 
-Instruction jump(std::uint32_t target, const Instruction& after) {
+Instruction jump(u32 target, const Instruction& after) {
   return {.op = Op::branch,
           .weight = 0,
           .in_library = after.in_library,
@@ -35,8 +35,8 @@ class Layout {
       block_at[i] = blocks_.size() - 1;
       blocks_.back().push_back(std::move(function.code[i]));
     }
-    for (std::uint32_t block = 0; block < blocks_.size(); ++block) {
-      for (std::uint32_t& target : successors(block)) target = block_at[target];
+    for (u32 block = 0; block < blocks_.size(); ++block) {
+      for (u32& target : successors(block)) target = block_at[target];
       const Instruction& last = blocks_[block].back();
       if (!ends_block(last)) blocks_[block].push_back(jump(block + 1, last));
     }
@@ -46,12 +46,12 @@ class Layout {
 
   std::vector<Instruction> take_code() {
     Nodes entries(blocks_.size());
-    for (const std::uint32_t block : order_) {
-      for (const std::uint32_t next : successors(block)) ++entries[next];
+    for (const u32 block : order_) {
+      for (const u32 next : successors(block)) ++entries[next];
     }
     std::vector<Instruction> code;
     Nodes start(blocks_.size());
-    for (const std::uint32_t block : order_) {
+    for (const u32 block : order_) {
       const bool falls_through = !code.empty() && code.back().op == Op::branch &&
                                  code.back().targets == Nodes{block} && entries[block] == 1;
       if (falls_through) code.pop_back();
@@ -59,29 +59,29 @@ class Layout {
       std::ranges::move(blocks_[block], std::back_inserter(code));
     }
     for (Instruction& instruction : code) {
-      for (std::uint32_t& target : instruction.targets) target = start[target];
+      for (u32& target : instruction.targets) target = start[target];
     }
     return code;
   }
 
  private:
-  static constexpr std::uint32_t unvisited = 0;
-  static constexpr std::uint32_t done = UINT32_MAX;
+  static constexpr u32 unvisited = 0;
+  static constexpr u32 done = UINT32_MAX;
 
-  Nodes& successors(std::uint32_t block) { return blocks_[block].back().targets; }
+  Nodes& successors(u32 block) { return blocks_[block].back().targets; }
 
   // Tarjan's algorithm over the unvisited blocks, without recursion. The strongly connected
   // components come out last first, and each starts with the block by which it was entered.
-  std::vector<Nodes> find_components(std::uint32_t entry) {
+  std::vector<Nodes> find_components(u32 entry) {
     struct Visit {
-      std::uint32_t block;
-      std::uint32_t lowest;
+      u32 block;
+      u32 lowest;
       std::size_t next_edge = 0;
     };
     std::vector<Nodes> components;
     std::vector<Visit> path;
     Nodes open;
-    const auto enter = [&](std::uint32_t block) {
+    const auto enter = [&](u32 block) {
       open.push_back(block);
       number_[block] = open.size();
       path.push_back({block, number_[block]});
@@ -89,7 +89,7 @@ class Layout {
     for (enter(entry); !path.empty();) {
       Visit& visit = path.back();
       if (visit.next_edge < successors(visit.block).size()) {
-        const std::uint32_t next = successors(visit.block)[visit.next_edge++];
+        const u32 next = successors(visit.block)[visit.next_edge++];
         if (number_[next] == unvisited) {
           enter(next);
         } else {
@@ -105,16 +105,16 @@ class Layout {
       }
       components.emplace_back(open.begin() + finished.lowest - 1, open.end());
       open.resize(finished.lowest - 1);
-      for (const std::uint32_t block : components.back()) number_[block] = done;
+      for (const u32 block : components.back()) number_[block] = done;
     }
     return components;
   }
 
-  void place_from(std::uint32_t entry) {
+  void place_from(u32 entry) {
     std::vector<Nodes> components = find_components(entry);
     std::ranges::reverse(components);
     for (const Nodes& component : components) {
-      const std::uint32_t top = component[0];
+      const u32 top = component[0];
       if (component.size() > 1 || std::ranges::count(successors(top), top) > 0) {
         place_loop(component);
       } else {
@@ -124,11 +124,11 @@ class Layout {
   }
 
   void place_loop(const Nodes& loop) {
-    const std::uint32_t top = loop[0];
-    const std::uint32_t latch = blocks_.size();
+    const u32 top = loop[0];
+    const u32 latch = blocks_.size();
     blocks_.push_back({jump(top, blocks_[top].back())});
     number_.push_back(done);
-    for (const std::uint32_t block : loop) {
+    for (const u32 block : loop) {
       std::ranges::replace(successors(block), top, latch);
       number_[block] = unvisited;
     }
@@ -147,7 +147,7 @@ std::vector<bool> find_block_starts(const Function& function) {
   std::vector<bool> starts(function.code.size() + 1);
   starts[0] = true;
   for (std::size_t i = 0; i < function.code.size(); ++i) {
-    for (const std::uint32_t target : function.code[i].targets) starts[target] = true;
+    for (const u32 target : function.code[i].targets) starts[target] = true;
     if (ends_block(function.code[i])) starts[i + 1] = true;
   }
   return starts;

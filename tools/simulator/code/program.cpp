@@ -27,14 +27,13 @@ std::string last_name(const std::string& qualified) {
 
 std::string Kernel::short_name() const { return last_name(name); }
 
-int Kernel::blocks_per_sm(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const {
+int Kernel::blocks_per_sm(u64 threads, u64 dynamic_shared_bytes) const {
   const DeviceDescription& limits = program->device().description;
   if (threads > max_threads || dynamic_shared_bytes > limits.shared_bytes_opt_in) return 0;
-  const std::uint64_t shared =
+  const u64 shared =
       round_up(shared_bytes + dynamic_shared_bytes + limits.reserved_shared_bytes, 128);
-  return static_cast<int>(
-      std::min<std::uint64_t>({limits.blocks_per_sm, limits.shared_bytes_per_sm / shared,
-                               limits.threads_per_sm / round_up(threads, warp_size)}));
+  return static_cast<int>(std::min<u64>({limits.blocks_per_sm, limits.shared_bytes_per_sm / shared,
+                                         limits.threads_per_sm / round_up(threads, warp_size)}));
 }
 
 Program::Program(const ptx::Module& module, Device& device, Program* home)
@@ -82,7 +81,7 @@ const Function& Program::function(std::size_t index) {
   return *functions_[index];
 }
 
-std::uint64_t Program::static_shared_bytes(std::size_t kernel) {
+u64 Program::static_shared_bytes(std::size_t kernel) {
   std::set<std::size_t> reached{kernel};
   std::set<std::size_t> slots;
   for (std::vector<std::size_t> pending{kernel}; !pending.empty();) {
@@ -97,7 +96,7 @@ std::uint64_t Program::static_shared_bytes(std::size_t kernel) {
       }
     }
   }
-  std::uint64_t bytes = 0;
+  u64 bytes = 0;
   for (const std::size_t slot : slots) bytes += shared_variables_[slot].bytes;
   return bytes;
 }
@@ -109,14 +108,14 @@ Kernel* Program::kernel(std::string_view name) {
   const ptx::Function& source = module_.functions[index];
   if (!source.is_kernel || !source.has_body) return nullptr;
   if (!kernels_.contains(index)) {
-    const std::uint64_t most = device_.description.threads_per_block;
+    const u64 most = device_.description.threads_per_block;
     kernels_[index] = {this, &function(index), demangle(name), static_shared_bytes(index),
                        source.max_threads == 0 ? most : std::min(most, source.max_threads)};
   }
   return &kernels_[index];
 }
 
-std::optional<std::uint64_t> Program::address_of(std::string_view name) {
+std::optional<u64> Program::address_of(std::string_view name) {
   if (const auto found = module_.variables.find(name); found != module_.variables.end()) {
     return address_of(found->second);
   }
@@ -126,7 +125,7 @@ std::optional<std::uint64_t> Program::address_of(std::string_view name) {
   return std::nullopt;
 }
 
-std::uint64_t Program::address_of(const ptx::Variable& variable) {
+u64 Program::address_of(const ptx::Variable& variable) {
   if (variable.is_managed && home_ != nullptr) return home_->address_of(variable);
   if (!addresses_.contains(&variable)) {
     if (variable.space == ptx::Variable::Space::shared) {
@@ -138,7 +137,7 @@ std::uint64_t Program::address_of(const ptx::Variable& variable) {
   return addresses_[&variable];
 }
 
-std::uint64_t Program::place_shared(const ptx::Variable& variable) {
+u64 Program::place_shared(const ptx::Variable& variable) {
   if (variable.is_extern) return shared_slot_address(dynamic_shared_slot);
   if (shared_variables_.size() == shared_slots) {
     device_.platform.reporter.report_unsupported(
@@ -156,15 +155,15 @@ void Program::allocate(const ptx::Variable& variable) {
                     : is_constant       ? Kind::constant
                                         : Kind::variable;
   const std::string name = last_name(demangle(variable.name));
-  Allocation* allocation = device_.allocate(kind, std::max<std::uint64_t>(variable.bytes, 1), name);
+  Allocation* allocation = device_.allocate(kind, std::max<u64>(variable.bytes, 1), name);
   if (allocation == nullptr) {
     device_.platform.reporter.report_unsupported("a variable as large as " + name);
   }
   addresses_[&variable] = allocation->base;  // Before the relocations, which may lead back here.
   std::ranges::copy(variable.initial, allocation->bytes);
   for (const ptx::Relocation& relocation : variable.relocations) {
-    const std::uint64_t address = address_of(relocation.symbol).value_or(0) + relocation.addend;
-    const std::uint64_t part = address >> (8 * relocation.first_byte);
+    const u64 address = address_of(relocation.symbol).value_or(0) + relocation.addend;
+    const u64 part = address >> (8 * relocation.first_byte);
     std::memcpy(allocation->bytes + relocation.offset, &part, relocation.bytes);
   }
 }

@@ -18,21 +18,21 @@ class Program;
 struct Kernel {
   Program* program = nullptr;
   const Function* function = nullptr;
-  std::string name;                ///< demangled
-  std::uint64_t shared_bytes = 0;  ///< static, with that of the functions it calls
-  std::uint64_t max_threads = 0;
-  std::optional<std::uint64_t> dynamic_shared_limit;  ///< if it has opted in to one
+  std::string name;      ///< demangled
+  u64 shared_bytes = 0;  ///< static, with that of the functions it calls
+  u64 max_threads = 0;
+  std::optional<u64> dynamic_shared_limit;  ///< if it has opted in to one
 
   /// Without its parameters and template arguments.
   std::string short_name() const;
 
   /// How many blocks one multiprocessor holds. Registers do not count: PTX does not allocate them.
-  int blocks_per_sm(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const;
+  int blocks_per_sm(u64 threads, u64 dynamic_shared_bytes) const;
 };
 
 struct SharedVariable {
   std::string name;
-  std::uint64_t bytes = 0;
+  u64 bytes = 0;
 };
 
 /// One module on one device. Functions are lowered, and variables allocated, on first use.
@@ -54,8 +54,8 @@ class Program {
   const Function& function(std::size_t index);
 
   /// Of a function, or of a variable that is global, constant or shared.
-  std::uint64_t address_of(const ptx::Variable& variable);
-  std::optional<std::uint64_t> address_of(std::string_view name);
+  u64 address_of(const ptx::Variable& variable);
+  std::optional<u64> address_of(std::string_view name);
 
   const std::vector<SharedVariable>& shared_variables() const { return shared_variables_; }
 
@@ -66,16 +66,16 @@ class Program {
   const std::string* user_file(int index) const;
 
  private:
-  std::uint64_t place_shared(const ptx::Variable& variable);
+  u64 place_shared(const ptx::Variable& variable);
   void allocate(const ptx::Variable& variable);
-  std::uint64_t static_shared_bytes(std::size_t kernel);
+  u64 static_shared_bytes(std::size_t kernel);
 
   const ptx::Module& module_;
   Device& device_;
   Program* home_;
   std::vector<std::unique_ptr<Function>> functions_;
   std::map<std::size_t, Kernel> kernels_;
-  std::map<const ptx::Variable*, std::uint64_t> addresses_;
+  std::map<const ptx::Variable*, u64> addresses_;
   std::vector<SharedVariable> shared_variables_;  ///< by slot
   std::map<int, const std::string*> user_files_;
   std::map<std::pair<std::string_view, bool>, std::optional<Operation>> operations_;

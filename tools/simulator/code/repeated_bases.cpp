@@ -15,7 +15,7 @@ void find_repeated_bases(Function& function) {
   };
   const std::vector<bool> starts = find_block_starts(function);
   std::array<Base, remembered_bases> live;
-  std::uint8_t oldest = 0;
+  u8 oldest = 0;
   for (std::size_t i = 0; i < function.code.size(); ++i) {
     Instruction& next = function.code[i];
     // Other warps run at these places, and they remember their bases in the same table.

@@ -17,11 +17,11 @@ struct Uses {
 
 std::vector<bool> find_loop_exits(const Function& function) {
   std::vector<bool> exits(function.code.size());
-  for (std::uint32_t latch = 0; latch < function.code.size(); ++latch) {
-    const std::vector<std::uint32_t>& back = function.code[latch].targets;
+  for (u32 latch = 0; latch < function.code.size(); ++latch) {
+    const std::vector<u32>& back = function.code[latch].targets;
     if (back.size() != 1 || back[0] > latch) continue;
-    for (std::uint32_t i = back[0]; i < latch; ++i) {
-      for (const std::uint32_t target : function.code[i].targets) {
+    for (u32 i = back[0]; i < latch; ++i) {
+      for (const u32 target : function.code[i].targets) {
         if (target > latch) exits[i] = true;
       }
     }

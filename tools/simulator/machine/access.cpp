@@ -10,11 +10,11 @@ namespace warpcamp::sim {
 namespace {
 
 // Shared memory that was never written must not pass for zeros.
-constexpr std::uint8_t garbage = 0xcd;
+constexpr u8 garbage = 0xcd;
 
 struct Reach {
   Span span;
-  std::uint64_t size = 0;
+  u64 size = 0;
 };
 
 Reach reach_of(Region* region) {
@@ -22,21 +22,21 @@ Reach reach_of(Region* region) {
   return {{0, region, region->bytes, region->base}, region->size};
 }
 
-Reach reach_of(Frame& frame, Extent extent, std::uint64_t frame_address) {
+Reach reach_of(Frame& frame, Extent extent, u64 frame_address) {
   return {{0, nullptr, frame.bytes.data() + extent.offset, frame_address + extent.offset, &frame,
            frame.function->frame_bytes},
           extent.bytes};
 }
 
-Reach local_reach(const Context& context, std::uint64_t address) {
-  const std::uint64_t depth = within_window(address) >> local_slot_bits;
+Reach local_reach(const Context& context, u64 address) {
+  const u64 depth = within_window(address) >> local_slot_bits;
   Frame* frame = context.frame;
   while (frame != nullptr && frame->depth != depth) frame = frame->caller;
   if (frame == nullptr) return {};
   return reach_of(*frame, frame->function->locals, local_window + local_slot_address(depth));
 }
 
-Reach global_reach(const Context& context, std::uint64_t address, bool writes) {
+Reach global_reach(const Context& context, u64 address, bool writes) {
   Allocation*& allocation = context.grid.latest_allocation;
   if (allocation == nullptr || !allocation->holds(address, 1)) {
     allocation = context.grid.platform.memory.find(address);
@@ -49,30 +49,29 @@ Reach global_reach(const Context& context, std::uint64_t address, bool writes) {
   return reach_of(allocation);
 }
 
-Reach find_reach(const Context& context, std::uint64_t address, bool writes) {
+Reach find_reach(const Context& context, u64 address, bool writes) {
   const Space space = context.instruction->space;
   if (space == Space::frame) {
     return reach_of(*context.frame, {0, context.frame->function->frame_bytes}, 0);
   }
-  const std::uint64_t window = window_of(address);
+  const u64 window = window_of(address);
   if (window == 0) return global_reach(context, address, writes);
   if (space == Space::global) return {};
   if (window == shared_window) return reach_of(shared_region(context, address));
   if (window == local_window) return local_reach(context, address);
   if (window != parameter_window || writes) return {};
-  const std::vector<std::uint8_t>& arguments = context.grid.launch.arguments;
-  return {{0, nullptr, const_cast<std::uint8_t*>(arguments.data()), parameter_window},
-          arguments.size()};
+  const std::vector<u8>& arguments = context.grid.launch.arguments;
+  return {{0, nullptr, const_cast<u8*>(arguments.data()), parameter_window}, arguments.size()};
 }
 
 }  // namespace
 
-Lanes generic_addresses(const Lanes& base, std::int64_t offset, Space space) {
-  const std::uint64_t window = space == Space::shared      ? shared_window
-                               : space == Space::local     ? local_window
-                               : space == Space::parameter ? parameter_window
-                                                           : 0;
-  const std::uint64_t kept = window == 0 ? UINT64_MAX : within_window(UINT64_MAX);
+Lanes generic_addresses(const Lanes& base, s64 offset, Space space) {
+  const u64 window = space == Space::shared      ? shared_window
+                     : space == Space::local     ? local_window
+                     : space == Space::parameter ? parameter_window
+                                                 : 0;
+  const u64 kept = window == 0 ? UINT64_MAX : within_window(UINT64_MAX);
   Lanes addresses;
   rebase(addresses, all_lanes, base, offset, kept, window);
   return addresses;
@@ -87,8 +86,8 @@ Span next_span(const Context& context, const Lanes& addresses, Mask& remaining, 
                bool writes) {
   const int first = first_lane(remaining);
   auto [span, size] = find_reach(context, addresses[first], writes);
-  const std::uint64_t last_start = size - bytes;
-  if (size < static_cast<std::uint64_t>(bytes) || addresses[first] - span.base > last_start) {
+  const u64 last_start = size - bytes;
+  if (size < static_cast<u64>(bytes) || addresses[first] - span.base > last_start) {
     fault_address(context, first, addresses[first], bytes, writes);
   }
   span.lanes = remaining;
@@ -113,8 +112,8 @@ void require_alignment(const Context& context, const Lanes& addresses, int bytes
   }
 }
 
-Region* shared_region(const Context& context, std::uint64_t address) {
-  const std::uint64_t slot = within_window(address) >> shared_slot_bits;
+Region* shared_region(const Context& context, u64 address) {
+  const u64 slot = within_window(address) >> shared_slot_bits;
   std::vector<std::unique_ptr<Region>>& regions = context.block.shared;
   if (slot < regions.size() && regions[slot]) return regions[slot].get();
 
@@ -126,7 +125,7 @@ Region* shared_region(const Context& context, std::uint64_t address) {
   region->base = shared_window + shared_slot_address(slot);
   region->size = slot == dynamic_shared_slot ? launch.dynamic_shared_bytes : variables[slot].bytes;
   if (region->size > context.grid.device.description.shared_bytes_opt_in) return nullptr;
-  region->storage = make_lazy_array<std::uint8_t>(region->size);
+  region->storage = make_lazy_array<u8>(region->size);
   region->bytes = region->storage.get();
   reset_shared_region(*region);
   context.grid.platform.memory.open(*region);
@@ -134,7 +133,7 @@ Region* shared_region(const Context& context, std::uint64_t address) {
   return (regions[slot] = std::move(region)).get();
 }
 
-Region* usable_region(const Context& context, std::uint64_t address, bool writes) {
+Region* usable_region(const Context& context, u64 address, bool writes) {
   if (window_of(address) == shared_window) return shared_region(context, address);
   return global_reach(context, address, writes).span.region;
 }

@@ -8,7 +8,7 @@
 namespace warpcamp::sim {
 
 /// The generic addresses of `base` + `offset` in a state space.
-Lanes generic_addresses(const Lanes& base, std::int64_t offset, Space space);
+Lanes generic_addresses(const Lanes& base, s64 offset, Space space);
 
 /// Those of the instruction's first input.
 Lanes generic_addresses(const Context& context);
@@ -28,10 +28,10 @@ inline Span span_of_lane(const Context& context, const Lanes& addresses, int lan
 void require_alignment(const Context& context, const Lanes& addresses, int bytes);
 
 /// The block's __shared__ variable in whose slot `address` lies, or null.
-Region* shared_region(const Context& context, std::uint64_t address);
+Region* shared_region(const Context& context, u64 address);
 
 /// The shared or global memory that the kernel may use at a generic address, or null.
-Region* usable_region(const Context& context, std::uint64_t address, bool writes);
+Region* usable_region(const Context& context, u64 address, bool writes);
 
 /// A store has changed memory, so whoever polls may get on. `region` is null for a thread's own.
 void note_change(const Context& context, const Region* region);

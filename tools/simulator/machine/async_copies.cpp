@@ -10,9 +10,9 @@ namespace warpcamp::sim {
 namespace {
 
 // Lands the copies of the context's lanes, but for those in their `groups_left` newest groups.
-void land_copies(const Context& context, std::int64_t groups_left) {
+void land_copies(const Context& context, s64 groups_left) {
   std::erase_if(context.warp.copies, [&](const AsyncCopy& copy) {
-    const std::int64_t newer_groups = context.warp.committed_groups[copy.lane] - copy.group;
+    const s64 newer_groups = context.warp.committed_groups[copy.lane] - copy.group;
     if (!has_lane(context.mask, copy.lane) || newer_groups <= groups_left) return false;
     std::memcpy(copy.region->bytes + copy.offset, copy.data.data(), copy.bytes);
     context.notify(&Observer::on_copy_land, copy);
@@ -22,15 +22,15 @@ void land_copies(const Context& context, std::int64_t groups_left) {
 
 // Our own layout of the opaque 64-bit object.
 struct MbarrierState {
-  std::uint64_t pending : 31;
-  std::uint64_t expected : 31;
-  std::uint64_t is_valid : 1;
-  std::uint64_t phase : 1;
+  u64 pending : 31;
+  u64 expected : 31;
+  u64 is_valid : 1;
+  u64 phase : 1;
 };
 
-std::uint64_t apply(Mbarrier kind, MbarrierState& state, std::uint64_t argument) {
-  const auto count = static_cast<std::uint32_t>(argument);
-  const auto before = std::bit_cast<std::uint64_t>(state);
+u64 apply(Mbarrier kind, MbarrierState& state, u64 argument) {
+  const auto count = static_cast<u32>(argument);
+  const auto before = std::bit_cast<u64>(state);
   switch (kind) {
     case Mbarrier::init:
       state = {count, count, 1, 0};
@@ -67,10 +67,9 @@ void run_copy_async(const Context& context) {
 
   Context reading = context;
   for (const int lane : LanesOf{context.mask}) {
-    const auto size = static_cast<std::uint32_t>(context.input(2)[lane]);
-    const int source_bytes = instruction.variant != 0
-                                 ? ((size & 1) != 0 ? 0 : bytes)
-                                 : static_cast<int>(std::min<std::uint32_t>(size, bytes));
+    const auto size = static_cast<u32>(context.input(2)[lane]);
+    int source_bytes = std::min<u32>(size, bytes);
+    if (instruction.variant != 0) source_bytes = (size & 1) != 0 ? 0 : bytes;
     AsyncCopy copy{context.grid.copies_started++, lane, bytes, context.site(),
                    context.warp.committed_groups[lane]};
     Span source;
@@ -104,7 +103,7 @@ void run_wait_for_copies(const Context& context) {
 void run_mbarrier(const Context& context) {
   const auto kind = static_cast<Mbarrier>(context.instruction->variant);
   if (kind == Mbarrier::pending_count) {
-    fill_lanes(context.output(0), context.mask, [&](int lane) -> std::uint64_t {
+    fill_lanes(context.output(0), context.mask, [&](int lane) -> u64 {
       return std::bit_cast<MbarrierState>(context.input(1)[lane]).pending;
     });
     return;
@@ -122,7 +121,7 @@ void run_mbarrier(const Context& context) {
       own.lanes = lane_bit(lane);
       MbarrierState state{};
       context.notify(&Observer::on_mbarrier, Access{own, addresses, Use::atomic, sizeof state});
-      std::uint8_t* place = span.bytes + span.offset(addresses, lane);
+      u8* place = span.bytes + span.offset(addresses, lane);
       std::memcpy(&state, place, sizeof state);
       if (kind != Mbarrier::init && state.is_valid == 0) fault_unset_mbarrier(context, lane);
       context.output(0)[lane] = apply(kind, state, context.input(1)[lane]);

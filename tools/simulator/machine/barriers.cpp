@@ -13,7 +13,7 @@ constexpr const char* barrier_advice =
     "give a loop around it the same number of iterations in all threads.";
 
 void require_same_place(const Context& context, Barrier& barrier) {
-  const std::uint32_t place = context.frame->path * 31 + context.instruction->position;
+  const u32 place = context.frame->path * 31 + context.instruction->position;
   const int lane = first_lane(context.mask);
   if (!barrier.place) {
     barrier.place = place;
@@ -33,7 +33,7 @@ void require_same_place(const Context& context, Barrier& barrier) {
 
 void warn_of_absent_threads(const Context& context, const Barrier& barrier) {
   const Launch& launch = context.grid.launch;
-  const std::uint64_t absent = volume(launch.block) - barrier.threads;
+  const u64 absent = volume(launch.block) - barrier.threads;
   if (absent == 0 || !barrier.place || barrier.site == context.grid.warned_site) return;
   context.grid.warned_site = barrier.site;
   context.grid.platform.reporter.warn(finding_at(
@@ -45,9 +45,9 @@ void warn_of_absent_threads(const Context& context, const Barrier& barrier) {
 
 void resume(const Context& waiting, const Barrier& barrier) {
   const auto kind = static_cast<BarrierKind>(waiting.instruction->variant);
-  const std::uint32_t result = kind == BarrierKind::count ? barrier.votes
-                               : kind == BarrierKind::all ? barrier.votes == barrier.threads
-                                                          : barrier.votes != 0;
+  const u32 result = kind == BarrierKind::count ? barrier.votes
+                     : kind == BarrierKind::all ? barrier.votes == barrier.threads
+                                                : barrier.votes != 0;
   if (kind != BarrierKind::sync)
     fill_lanes(waiting.output(0), waiting.mask, [&](int) { return result; });
 }
@@ -61,12 +61,12 @@ void complete_if_full(const Context& context, int number) {
     barrier.warps |= lane_bit(own.index);
     context.notify(&Observer::on_barrier_arrival, number);
   }
-  const bool is_full = barrier.expected_warps == 0 ? (block.live_warps & ~barrier.warps) == 0
-                                                   : std::popcount(barrier.warps) >=
-                                                         static_cast<int>(barrier.expected_warps);
+  const int expected = barrier.expected_warps;
+  const bool is_full = expected == 0 ? (block.live_warps & ~barrier.warps) == 0
+                                     : std::popcount(barrier.warps) >= expected;
   if (barrier.warps == 0 || !is_full) return;
 
-  if (barrier.expected_warps == 0) warn_of_absent_threads(context, barrier);
+  if (expected == 0) warn_of_absent_threads(context, barrier);
   context.notify(&Observer::on_barrier_full, number);
   for (const int index : LanesOf{barrier.warps}) {
     Warp& warp = block.warps[index];
@@ -81,11 +81,11 @@ void complete_if_full(const Context& context, int number) {
 
 }  // namespace
 
-bool arrive_at_barrier(const Context& context, std::uint32_t pc) {
+bool arrive_at_barrier(const Context& context, u32 pc) {
   const Instruction& instruction = *context.instruction;
   const int lane = first_lane(context.mask);
-  const auto number = static_cast<std::uint32_t>(context.input(0)[lane]);
-  const auto threads = static_cast<std::uint32_t>(context.input(1)[lane]);
+  const auto number = static_cast<u32>(context.input(0)[lane]);
+  const auto threads = static_cast<u32>(context.input(1)[lane]);
   if (number >= barrier_count || threads % warp_size != 0) {
     fault(context, lane, FindingKind::barrier,
           format_text("uses barrier {} for {} threads.", number, threads),
@@ -103,8 +103,8 @@ bool arrive_at_barrier(const Context& context, std::uint32_t pc) {
   }
   context.warp.arrived[number] |= context.mask;
   if (waits) {
-    context.warp.groups.push_back({context.frame, pc, context.mask, Group::Status::at_barrier,
-                                   static_cast<std::uint8_t>(number)});
+    context.warp.groups.push_back(
+        {context.frame, pc, context.mask, Group::Status::at_barrier, static_cast<u8>(number)});
   }
   complete_if_full(context, static_cast<int>(number));
   return !waits;
@@ -130,12 +130,11 @@ void report_deadlock(Grid& grid, Block& block) {
   const int lane = first_lane(first.mask);
   const bool in_warp = first.instruction->op == Op::collective;
   const Mask missing = first.warp.exchange.members[lane] & first.warp.alive & ~first.mask;
+  std::string absent = "other threads that the barrier counts on";
+  if (in_warp) absent = "lanes " + list_of_lanes(missing) + " of its warp, which the mask names,";
   Diagnostic finding = finding_at(
       grid, first.site(), FindingKind::barrier,
-      format_text("{} waits here for ever: {} never arrive.", describe_thread(first, lane),
-                  in_warp ? format_text("lanes {} of its warp, which the mask names,",
-                                        list_of_lanes(missing))
-                          : "other threads that the barrier counts on"),
+      format_text("{} waits here for ever: {} never arrive.", describe_thread(first, lane), absent),
       in_warp ? "Every lane in the mask must make the same call with the same mask. Move the call "
                 "out of the branch, or build the mask with __ballot_sync before it."
               : barrier_advice);

@@ -12,7 +12,7 @@ namespace {
 void copy_parameters(const Context& context, const Frame& from, const std::vector<Extent>& sources,
                      Frame& to, const std::vector<Extent>& targets) {
   for (std::size_t i = 0; i < std::min(sources.size(), targets.size()); ++i) {
-    const std::uint32_t bytes = std::min(sources[i].bytes, targets[i].bytes);
+    const u32 bytes = std::min(sources[i].bytes, targets[i].bytes);
     for (const int lane : LanesOf{context.mask}) {
       const std::size_t source = lane * from.function->frame_bytes + sources[i].offset;
       const std::size_t target = lane * to.function->frame_bytes + targets[i].offset;
@@ -24,7 +24,7 @@ void copy_parameters(const Context& context, const Frame& from, const std::vecto
 }
 
 // Lanes that make the same call at different times share its frame, so that they can meet in it.
-Frame* find_frame(const Context& context, std::uint32_t pc, const Function& callee) {
+Frame* find_frame(const Context& context, u32 pc, const Function& callee) {
   for (const Group& group : context.warp.groups) {
     for (Frame* frame = group.frame; frame != nullptr; frame = frame->caller) {
       if (frame->caller == context.frame && frame->call_pc == pc && frame->function == &callee) {
@@ -67,7 +67,7 @@ void enter_frame(const Context& context, Frame& frame) {
   context.notify(&Observer::on_enter, frame);
 }
 
-Frame* run_call(const Context& context, std::uint32_t pc) {
+Frame* run_call(const Context& context, u32 pc) {
   const Instruction& instruction = *context.instruction;
   const Call& call = context.frame->function->calls[instruction.detail];
   Program& program = *context.grid.launch.kernel->program;

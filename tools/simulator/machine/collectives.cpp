@@ -1,6 +1,5 @@
 // Shuffles, votes and the like. Lanes may arrive from different places in the code, so each leaves
 // its value in the warp's exchange, and fetches its result when all that its mask names are there.
-#include <algorithm>
 
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
@@ -10,7 +9,7 @@ namespace warpcamp::sim {
 namespace {
 
 // The lane to read, or -1 if that lies outside the segment.
-int source_lane(Collective kind, int lane, std::uint64_t b, std::uint64_t c) {
+int source_lane(Collective kind, int lane, u64 b, u64 c) {
   const int distance = static_cast<int>(b & 31);
   const int segment = static_cast<int>(c >> 8 & 31);
   const int start = lane & segment;
@@ -33,14 +32,14 @@ void finish_shuffle(const Context& context, Collective kind, Mask present) {
   }
 }
 
-Mask lanes_with(const Exchange& exchange, Mask members, std::uint64_t value) {
+Mask lanes_with(const Exchange& exchange, Mask members, u64 value) {
   Mask equal = 0;
   for (const int lane : LanesOf{members})
     equal |= exchange.values[lane] == value ? lane_bit(lane) : 0;
   return equal;
 }
 
-std::uint64_t result_for(const Context& context, Collective kind, int lane, Mask members) {
+u64 result_for(const Context& context, Collective kind, int lane, Mask members) {
   const Exchange& exchange = context.warp.exchange;
   const Lanes& values = exchange.values;
   switch (kind) {
@@ -62,7 +61,7 @@ std::uint64_t result_for(const Context& context, Collective kind, int lane, Mask
       return (values[source] >> shift & 0xffff) | (values[source + 4] >> shift & 0xffff) << 16;
     }
     default: {
-      std::uint64_t total = values[lane];
+      u64 total = values[lane];
       for (const int other : LanesOf{members & ~lane_bit(lane)}) {
         total = context.instruction->combiner(total, values[other], 0);
       }
@@ -75,7 +74,7 @@ void finish_combination(const Context& context, Collective kind, Mask present) {
   const Exchange& exchange = context.warp.exchange;
   const bool varies = kind == Collective::match_any || kind == Collective::transpose;
   Mask known_members = 0;
-  std::uint64_t result = 0;
+  u64 result = 0;
   for (const int lane : LanesOf{context.mask}) {
     const Mask members = exchange.members[lane] & present;
     if (varies || members != known_members) result = result_for(context, kind, lane, members);
@@ -140,7 +139,7 @@ void release(const Context& context, Mask ready) {
 
 }  // namespace
 
-bool arrive_at_collective(const Context& context, std::uint32_t pc) {
+bool arrive_at_collective(const Context& context, u32 pc) {
   const Instruction& instruction = *context.instruction;
   Exchange& exchange = context.warp.exchange;
   const Lanes& members = context.input(0);

@@ -17,31 +17,31 @@ class Caller {
   Caller(const Context& context, const Call& call, int lane)
       : context_(context), call_(call), lane_(lane) {}
 
-  std::uint64_t argument(std::size_t index) const {
-    std::uint64_t value = 0;
+  u64 argument(std::size_t index) const {
+    u64 value = 0;
     if (index >= call_.arguments.size()) return value;
     const Extent extent = call_.arguments[index];
     std::memcpy(&value, &context_.frame->bytes[place_of(extent)], std::min(extent.bytes, 8U));
     return value;
   }
 
-  void set_result(std::uint64_t value) const {
+  void set_result(u64 value) const {
     if (call_.results.empty()) return;
     Frame& frame = *context_.frame;
     const Extent extent = call_.results[0];
     std::memcpy(&frame.bytes[place_of(extent)], &value, std::min(extent.bytes, 8U));
   }
 
-  std::uint64_t read(std::uint64_t address, int bytes) const {
+  u64 read(u64 address, int bytes) const {
     Lanes addresses{};
     addresses[lane_] = address;
     const Span span = span_of_lane(context_, addresses, lane_, bytes, false);
-    std::uint64_t value = 0;
+    u64 value = 0;
     std::memcpy(&value, span.bytes + span.offset(addresses, lane_), bytes);
     return value;
   }
 
-  std::string read_string(std::uint64_t address, std::size_t most = SIZE_MAX) const {
+  std::string read_string(u64 address, std::size_t most = SIZE_MAX) const {
     if (address == 0) return "(null)";
     std::string text;
     while (text.size() < most) {
@@ -65,7 +65,7 @@ class Caller {
 // The host's printf does the formatting, one conversion at a time.
 void run_printf(const Caller& caller) {
   const std::string pattern = caller.read_string(caller.argument(0));
-  std::uint64_t next = caller.argument(1);
+  u64 next = caller.argument(1);
   int taken = 0;
   const auto take = [&](int bytes) {
     next = round_up(next, bytes) + bytes;
@@ -113,13 +113,13 @@ void run_printf(const Caller& caller) {
 }
 
 void run_malloc(const Context& context, const Caller& caller) {
-  const std::uint64_t bytes = std::max<std::uint64_t>(caller.argument(0), 1);
+  const u64 bytes = std::max<u64>(caller.argument(0), 1);
   Allocation* allocation = context.grid.device.allocate(Allocation::Kind::heap, bytes);
   if (allocation != nullptr) allocation->origin = context.grid.work.origin;
   caller.set_result(allocation == nullptr ? 0 : allocation->base);
 }
 
-void run_free(const Context& context, int lane, std::uint64_t address) {
+void run_free(const Context& context, int lane, u64 address) {
   if (address == 0) return;
   Allocation* allocation = context.grid.platform.memory.find(address);
   if (allocation == nullptr || allocation->base != address ||
@@ -149,7 +149,7 @@ void run_external(const Context& context, std::string_view name, const Call& cal
     } else if (name == "free") {
       run_free(context, lane, caller.argument(0));
     } else {
-      fault_unsupported(context, format_text("calling {} from a kernel", demangle(name)));
+      fault_unsupported(context, "calling " + demangle(name) + " from a kernel");
     }
   }
   for (const auto [offset, bytes] : call.results) {

@@ -10,7 +10,7 @@ namespace {
 struct Stray {
   const Context& context;
   int lane;
-  std::uint64_t address;
+  u64 address;
   int bytes;
   const char* verb;
 
@@ -27,9 +27,8 @@ struct Stray {
     const std::string place = describe(region, address);
     const char* side = address < region.base ? "before its start" : "past its end";
     if (region.element_bytes != 0) {
-      const std::string width = static_cast<std::uint64_t>(bytes) > region.element_bytes
-                                    ? format_text("{} bytes at ", bytes)
-                                    : "";
+      const std::string width =
+          static_cast<u64>(bytes) > region.element_bytes ? format_text("{} bytes at ", bytes) : "";
       fail(format_text("{}{}, but {} has {}", width, place, region.name,
                        count_of(region.size / region.element_bytes, "element")),
            advice);
@@ -40,7 +39,7 @@ struct Stray {
   }
 };
 
-const char* advice_for_array(const Launch& launch, const Region& array, std::uint64_t address) {
+const char* advice_for_array(const Launch& launch, const Region& array, u64 address) {
   if (address < array.base) {
     return "The index is negative. Look for a neighbour beyond the first row or column, or for % "
            "of a negative number, which is negative too.";
@@ -70,11 +69,11 @@ const char* advice_for_array(const Launch& launch, const Region& array, std::uin
 
 [[noreturn]] void explain_global(const Stray& stray, bool writes) {
   const AddressSpace& memory = stray.context.grid.platform.memory;
-  const std::uint64_t address = stray.address;
+  const u64 address = stray.address;
   if (const Allocation* owner = memory.find(address); owner && owner->holds(address, stray.bytes)) {
     const std::string place = describe(*owner, address);
     if (writes && owner->kind == Allocation::Kind::constant) {
-      stray.fail_space(format_text("{}, which is __constant__", place),
+      stray.fail_space(place + ", which is __constant__",
                        "Only the host can write constant memory, with cudaMemcpyToSymbol.");
     }
     stray.fail_space(format_text("{}, which is on device {}; the kernel runs on device {}", place,
@@ -82,7 +81,7 @@ const char* advice_for_array(const Launch& launch, const Region& array, std::uin
                      "Call cudaSetDevice before the launch, copy the data, or enable peer access.");
   }
   if (const Allocation* freed = memory.find_freed(address)) {
-    stray.fail(format_text("{} after it was freed", describe(*freed, address)),
+    stray.fail(describe(*freed, address) + " after it was freed",
                "Free memory only after the last work that uses it.");
   }
   if (const Allocation* near = memory.nearest(address)) {
@@ -104,25 +103,26 @@ const char* advice_for_array(const Launch& launch, const Region& array, std::uin
 
 }  // namespace
 
-std::string describe_index(const char* noun, std::uint64_t index, const Shape& shape) {
+std::string describe_index(const char* noun, u64 index, const Shape& shape) {
   const Shape at = coordinates(index, shape);
   if (shape[2] > 1) return format_text("{} ({}, {}, {})", noun, at[0], at[1], at[2]);
   if (shape[1] > 1) return format_text("{} ({}, {})", noun, at[0], at[1]);
   return format_text("{} {}", noun, at[0]);
 }
 
-std::string describe_thread(const Context& context, int lane) {
-  const Launch& launch = context.grid.launch;
-  return format_text("{} of {}",
-                     describe_index("thread", context.thread_in_block(lane), launch.block),
-                     describe_index("block", context.block.index, launch.grid));
+std::string describe_thread(u64 thread, u64 block, const Shapes& shapes) {
+  return describe_index("thread", thread, shapes.block) +
+         describe_index(" of block", block, shapes.grid);
 }
 
-std::string describe_address(const Context& context, std::uint64_t address) {
+std::string describe_thread(const Context& context, int lane) {
+  return describe_thread(context.thread_in_block(lane), context.block.index, context.grid.launch);
+}
+
+std::string describe_address(const Context& context, u64 address) {
   if (window_of(address) == local_window) return "a local variable";
-  const Region* region = window_of(address) == shared_window
-                             ? shared_region(context, address)
-                             : context.grid.platform.memory.find(address);
+  const Region* region = context.grid.platform.memory.find(address);
+  if (window_of(address) == shared_window) region = shared_region(context, address);
   return region == nullptr ? "memory" : describe(*region, address);
 }
 
@@ -151,10 +151,9 @@ void fault_unset_mbarrier(const Context& context, int lane) {
         "Let one thread initialise it, and synchronise the block before its first use.");
 }
 
-void fault_address(const Context& context, int lane, std::uint64_t address, int bytes,
-                   bool writes) {
+void fault_address(const Context& context, int lane, u64 address, int bytes, bool writes) {
   const Stray stray{context, lane, address, bytes, writes ? "writes" : "reads"};
-  const std::uint64_t window = window_of(address);
+  const u64 window = window_of(address);
   if (window != 0 && window <= parameter_window && context.instruction->space == Space::global) {
     stray.fail_space(
         "shared or local memory through a pointer to global memory",

@@ -1,8 +1,6 @@
 // Findings that arise inside a kernel.
 #pragma once
 
-#include <string>
-
 #include "machine/state.hpp"
 
 namespace warpcamp::sim {
@@ -11,7 +9,6 @@ namespace warpcamp::sim {
 /// others go on, and may yet show a better explanation.
 struct Freeze {};
 
-/// "thread 5 of block 2".
 std::string describe_thread(const Context& context, int lane);
 
 /// Puts "In kernel NAME, " before the message.
@@ -26,10 +23,10 @@ Diagnostic finding_at(const Grid& grid, Site site, FindingKind kind, const std::
 [[noreturn]] void fault_unset_mbarrier(const Context& context, int lane);
 
 /// Explains why `lane` may not touch `bytes` bytes at a generic address.
-[[noreturn]] void fault_address(const Context& context, int lane, std::uint64_t address, int bytes,
+[[noreturn]] void fault_address(const Context& context, int lane, u64 address, int bytes,
                                 bool writes);
 
 /// For messages: "y[3]", "byte 12 of __shared__ tile", "a local variable".
-std::string describe_address(const Context& context, std::uint64_t address);
+std::string describe_address(const Context& context, u64 address);
 
 }  // namespace warpcamp::sim

@@ -1,12 +1,15 @@
-// The instructions that the interpreter does not run itself.
+// The parts of the interpreter.
 #pragma once
 
 #include "machine/state.hpp"
 
 namespace warpcamp::sim {
 
-void run_special(const Context& context);
+/// Up to the next instruction that may regroup lanes, which it leaves in `context`, not yet run.
+/// Returns how many of the PTX's instructions that makes.
+u64 run_straight_line(Context& context, const Instruction* next, Mask lanes);
 
+void run_special(const Context& context);
 void run_load(const Context& context);
 void run_store(const Context& context);
 void run_atomic(const Context& context);
@@ -21,10 +24,9 @@ void run_commit_copies(const Context& context);
 void run_wait_for_copies(const Context& context);
 void run_mbarrier(const Context& context);
 
-// These two return true if the lanes may go on. If not, they have joined the warp's groups, at
-// `pc`.
-bool arrive_at_collective(const Context& context, std::uint32_t pc);
-bool arrive_at_barrier(const Context& context, std::uint32_t pc);
+// These two return true if the lanes may go on. If not, they wait among the warp's groups.
+bool arrive_at_collective(const Context& context, u32 pc);
+bool arrive_at_barrier(const Context& context, u32 pc);
 
 // Threads that end no longer hold up the others.
 void complete_collectives(const Context& context);
@@ -41,7 +43,7 @@ Frame* open_frame(Grid& grid, const Function& function);
 void enter_frame(const Context& context, Frame& frame);
 
 /// Returns the frame that the lanes have entered, or null if the call is over already.
-Frame* run_call(const Context& context, std::uint32_t pc);
+Frame* run_call(const Context& context, u32 pc);
 void run_return(const Context& context);
 void run_exit(const Context& context);
 

@@ -1,12 +1,9 @@
 // Runs a warp. Of its groups of lanes, the one furthest behind goes first, and groups merge when
 // they are at the same place.
-#include <algorithm>
 #include <utility>
 
-#include "machine/access.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
-#include "memory/windows.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -17,8 +14,8 @@ constexpr int turn_length = 256;  // In loop iterations and calls.
 constexpr int polls_before_yielding = 8;
 
 bool is_behind(Group a, Group b) {
-  const std::uint32_t a_depth = a.frame->depth;
-  const std::uint32_t b_depth = b.frame->depth;
+  const u32 a_depth = a.frame->depth;
+  const u32 b_depth = b.frame->depth;
   while (a.frame != b.frame) {
     Group& deeper = a.frame->depth >= b.frame->depth ? a : b;
     deeper = {deeper.frame->caller, deeper.frame->call_pc};
@@ -39,135 +36,6 @@ std::optional<Group> take_next_group(std::vector<Group>& groups) {
     return joins;
   });
   return next;
-}
-
-void run_computation(const Context& context) {
-  const Instruction& instruction = *context.instruction;
-  if (instruction.variant != 0) {
-    require_whole_warp(context);
-    context.notify(&Observer::on_matrix_product);
-  }
-  std::array<Lanes*, most_operands> operands;
-  Lanes** next = operands.data();
-  Register* registers = context.frame->registers.data();
-  auto* constants = const_cast<Lanes*>(context.frame->function->constants.data());
-  for (const Slot slot : instruction.operands)
-    *next++ = slot >= 0 ? registers + slot : constants + ~slot;
-  *next = registers + carry_slot;
-  instruction.function(operands.data(), context.mask, instruction.modifiers);
-}
-
-void run_pack(const Context& context) {
-  const int bytes = context.instruction->bytes;
-  Lanes whole{};
-  for (int part = 0; part < context.instruction->inputs(); ++part) {
-    const Lanes& value = context.input(part);
-    for (int lane = 0; lane < warp_size; ++lane) {
-      whole[lane] |= low_bytes(value[lane], bytes) << (8 * bytes * part);
-    }
-  }
-  fill_lanes(context.output(0), context.mask, [&](int lane) { return whole[lane]; });
-}
-
-void run_unpack(const Context& context) {
-  const int bytes = context.instruction->bytes;
-  const Lanes whole = context.input(0);
-  for (int part = 0; part < context.instruction->outputs; ++part) {
-    fill_lanes(context.output(part), context.mask,
-               [&](int lane) { return low_bytes(whole[lane] >> (8 * bytes * part), bytes); });
-  }
-}
-
-bool is_in_space(const AddressSpace& memory, std::uint64_t address, Space space) {
-  const std::uint64_t window = window_of(address);
-  if (space == Space::shared) return window == shared_window;
-  if (space == Space::local) return window == local_window;
-  if (space == Space::parameter) return window == parameter_window;
-  if (window != 0) return false;
-  const Allocation* allocation = memory.find(address);
-  const bool is_constant = allocation != nullptr && allocation->kind == Allocation::Kind::constant;
-  return is_constant == (space == Space::constant);
-}
-
-void run_space_test(const Context& context) {
-  for (const int lane : LanesOf{context.mask}) {
-    context.output(0)[lane] = is_in_space(context.grid.platform.memory, context.input(0)[lane],
-                                          context.instruction->space)
-                                  ? 1
-                                  : 0;
-  }
-}
-
-// The rest of those after which the same lanes simply go on.
-void run_plain(const Context& context) {
-  const Instruction& instruction = *context.instruction;
-  switch (instruction.op) {
-    case Op::move:
-      return copy_lanes(context.output(0), context.mask, context.input(0));
-    case Op::pack:
-      return run_pack(context);
-    case Op::unpack:
-      return run_unpack(context);
-    case Op::enter_window:
-      return rebase(context.output(0), context.mask, context.input(0), 0, within_window(UINT64_MAX),
-                    instruction.offset);
-    case Op::is_space:
-      return run_space_test(context);
-    case Op::read_special:
-      return run_special(context);
-    case Op::store:
-      return run_store(context);
-    case Op::atomic:
-      return run_atomic(context);
-    case Op::load_matrix:
-      return run_load_matrix(context);
-    case Op::load_fragment:
-    case Op::store_fragment:
-      return run_fragment_access(context);
-    case Op::copy_async:
-      return run_copy_async(context);
-    case Op::commit_copies:
-      return run_commit_copies(context);
-    case Op::wait_for_copies:
-      return run_wait_for_copies(context);
-    case Op::mbarrier:
-      return run_mbarrier(context);
-    case Op::fence:
-      return context.notify(&Observer::on_fence, instruction.block_scope);
-    default:
-      return;
-  }
-}
-
-// Up to the next instruction that may regroup lanes, which it leaves in `context`, not yet run.
-// Returns how many of the PTX's instructions that makes. Nearly all the time goes here, and inlined
-// into the scheduling code this loop would keep its variables on the stack.
-[[gnu::noinline]] std::uint64_t run_straight_line(Context& context, const Instruction* next,
-                                                  Mask lanes) {
-  const Warp& warp = context.warp;
-  for (std::uint64_t weight = 0;; ++next) {
-    context.instruction = next;
-    context.mask = lanes;
-    weight += next->weight;
-    if (next->guard != no_slot || warp.is_stepped) [[unlikely]] {
-      if (next->guard != no_slot) {
-        const Mask passed = true_lanes(context.read(next->guard));
-        context.mask &= next->guard_negated ? ~passed : passed;
-      }
-      if (warp.is_stepped) context.notify(&Observer::on_instruction, lanes);
-      if (context.mask == 0 && next->op <= Op::fence) continue;
-    }
-    // The two commonest come first, as a jump through a switch's table is hard to predict.
-    if (next->op == Op::compute) {
-      run_computation(context);
-    } else if (next->op == Op::load) {
-      if (!load_by_shortcut(context)) run_load(context);
-    } else if (next->op <= Op::fence) {
-      run_plain(context);
-    } else {
-      return weight;
-    }
-  }
 }
 
 class WarpRunner {
@@ -204,26 +72,26 @@ class WarpRunner {
     do {
       context_.frame = group_.frame;
       const Instruction* code = group_.frame->function->code.data();
-      const std::uint64_t weight = run_straight_line(context_, code + group_.pc, group_.mask);
+      const u64 weight = run_straight_line(context_, code + group_.pc, group_.mask);
       group_.pc = context_.instruction - code;
       warp_instructions_ += weight;
       lane_instructions_ += weight * std::popcount(group_.mask);
     } while (run_control());
   }
 
-  void set_aside(Frame* frame, std::uint32_t pc, Mask mask) {
+  void set_aside(Frame* frame, u32 pc, Mask mask) {
     if (mask != 0) context_.warp.groups.push_back({frame, pc, mask});
   }
 
   // Goes on at once if no other group could be behind.
-  bool go_to(Frame* frame, std::uint32_t pc) {
+  bool go_to(Frame* frame, u32 pc) {
     group_ = {frame, pc, context_.mask};
     if (context_.warp.groups.empty() && turn_ > 0) return true;
     set_aside(frame, pc, context_.mask);
     return false;
   }
 
-  bool repeat_loop(std::uint32_t top) {
+  bool repeat_loop(u32 top) {
     Warp& warp = context_.warp;
     Grid& grid = context_.grid;
     const bool yields =
@@ -240,7 +108,7 @@ class WarpRunner {
   }
 
   bool branch() {
-    const std::vector<std::uint32_t>& targets = context_.instruction->targets;
+    const std::vector<u32>& targets = context_.instruction->targets;
     if (targets.size() == 1 && targets[0] <= group_.pc) return repeat_loop(targets[0]);
     if (context_.mask == 0) {
       context_.mask = group_.mask;
@@ -251,9 +119,9 @@ class WarpRunner {
   }
 
   // Keeps the lanes whose first input is the same as the first lane's; the others try again.
-  std::uint64_t split_by_input() {
+  u64 split_by_input() {
     const Lanes& values = context_.input(0);
-    const std::uint64_t chosen = values[first_lane(context_.mask)];
+    const u64 chosen = values[first_lane(context_.mask)];
     Mask others = 0;
     for (const int lane : LanesOf{context_.mask})
       others |= values[lane] != chosen ? lane_bit(lane) : 0;
@@ -263,7 +131,7 @@ class WarpRunner {
   }
 
   bool branch_indexed() {
-    const auto index = static_cast<std::uint32_t>(split_by_input());
+    const auto index = static_cast<u32>(split_by_input());
     if (index >= context_.instruction->targets.size()) {
       fault(context_, first_lane(context_.mask), FindingKind::crash,
             "jumps outside a switch's table.",
@@ -283,7 +151,7 @@ class WarpRunner {
   bool run_control() {
     const Instruction& instruction = *context_.instruction;
     Frame* frame = group_.frame;
-    const std::uint32_t next = group_.pc + 1;
+    const u32 next = group_.pc + 1;
     if (instruction.op == Op::branch) return branch();
     set_aside(frame, next, group_.mask & ~context_.mask);
     if (context_.mask == 0) return false;
@@ -317,8 +185,8 @@ class WarpRunner {
   Context context_;
   Group group_;
   int turn_ = turn_length;
-  std::uint64_t warp_instructions_ = 0;
-  std::uint64_t lane_instructions_ = 0;
+  u64 warp_instructions_ = 0;
+  u64 lane_instructions_ = 0;
 };
 
 }  // namespace

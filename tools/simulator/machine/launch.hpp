@@ -5,26 +5,26 @@
 
 namespace warpcamp::sim {
 
-using Shape = std::array<std::uint32_t, 3>;
+using Shape = std::array<u32, 3>;
 
-constexpr std::uint64_t volume(const Shape& shape) {
-  return std::uint64_t{shape[0]} * shape[1] * shape[2];
+constexpr u64 volume(const Shape& shape) { return u64{shape[0]} * shape[1] * shape[2]; }
+
+constexpr Shape coordinates(u64 index, const Shape& shape) {
+  const u64 row = index / shape[0];
+  return {u32(index % shape[0]), u32(row % shape[1]), u32(row / shape[1])};
 }
 
-constexpr Shape coordinates(std::uint64_t index, const Shape& shape) {
-  return {static_cast<std::uint32_t>(index % shape[0]),
-          static_cast<std::uint32_t>(index / shape[0] % shape[1]),
-          static_cast<std::uint32_t>(index / shape[0] / shape[1])};
-}
-
-struct Launch {
-  const Kernel* kernel = nullptr;
+struct Shapes {
   Shape grid{};
   Shape block{};
-  std::uint64_t dynamic_shared_bytes = 0;
-  std::vector<std::uint8_t> arguments;
+};
+
+struct Launch : Shapes {
+  const Kernel* kernel = nullptr;
+  u64 dynamic_shared_bytes = 0;
+  std::vector<u8> arguments;
   bool is_cooperative = false;
-  std::uint32_t reachable_devices = 0;  ///< one bit each: its own and its enabled peers
+  u32 reachable_devices = 0;  ///< one bit each: its own and its enabled peers
 };
 
 /// Thrown at the end of a kernel in which an observer has frozen lanes. The real cause may yet
@@ -37,6 +37,9 @@ struct DeferredFinding {
 void run_kernel(const Launch& launch, const WorkPointer& work);
 
 /// "block 3", or "block (1, 2)".
-std::string describe_index(const char* noun, std::uint64_t index, const Shape& shape);
+std::string describe_index(const char* noun, u64 index, const Shape& shape);
+
+/// "thread 5 of block 2".
+std::string describe_thread(u64 thread, u64 block, const Shapes& shapes);
 
 }  // namespace warpcamp::sim

@@ -14,25 +14,25 @@ template <class Body>
 void with_word(int bytes, Body body) {
   switch (bytes) {
     case 1:
-      return body(std::uint8_t{});
+      return body(u8{});
     case 2:
-      return body(std::uint16_t{});
+      return body(u16{});
     case 4:
-      return body(std::uint32_t{});
+      return body(u32{});
     default:
-      return body(std::uint64_t{});
+      return body(u64{});
   }
 }
 
 template <class Word>
-Word read_word(const std::uint8_t* bytes) {
+Word read_word(const u8* bytes) {
   Word word;
   std::memcpy(&word, bytes, sizeof word);
   return word;
 }
 
 template <class Word>
-void write_word(std::uint8_t* bytes, std::uint64_t value) {
+void write_word(u8* bytes, u64 value) {
   std::memcpy(bytes, &value, sizeof(Word));
 }
 
@@ -41,7 +41,7 @@ template <class Word>
 void gather(Lanes& value, const Span span, const Lanes& addresses, std::size_t skip) {
   const std::uintptr_t shift = reinterpret_cast<std::uintptr_t>(span.bytes) + skip - span.base;
   const auto read = [](std::uintptr_t place) {
-    return read_word<Word>(reinterpret_cast<const std::uint8_t*>(place));
+    return read_word<Word>(reinterpret_cast<const u8*>(place));
   };
   if (span.lane_stride == 0) {
     fill_lanes(value, span.lanes, [&](int lane) { return read(addresses[lane] + shift); });
@@ -56,7 +56,7 @@ template <class Word>
 Mask scatter(const Lanes& value, const Span span, const Lanes& addresses, std::size_t skip) {
   Mask changed = 0;
   for (const int lane : LanesOf{span.lanes}) {
-    std::uint8_t* place = span.bytes + span.offset(addresses, lane) + skip;
+    u8* place = span.bytes + span.offset(addresses, lane) + skip;
     const auto word = static_cast<Word>(value[lane]);
     changed |= Mask{read_word<Word>(place) != word} << lane;
     write_word<Word>(place, word);
@@ -70,7 +70,7 @@ void update_span(const Context& context, const Span& span, const Lanes& addresse
   const bool is_shared = window_of(span.base) == shared_window;
   const Combiner combine = is_shared ? instruction.shared_combiner : instruction.combiner;
   for (const int lane : LanesOf{span.lanes}) {
-    std::uint8_t* place = span.bytes + span.offset(addresses, lane);
+    u8* place = span.bytes + span.offset(addresses, lane);
     const Word old = read_word<Word>(place);
     const Word updated = combine(old, context.input(1)[lane], context.input(2)[lane]);
     write_word<Word>(place, updated);
@@ -123,7 +123,7 @@ void run_load(const Context& context) {
   const int unused_bits = 64 - 8 * instruction.bytes;
   for (int i = 0; i < instruction.outputs && instruction.is_signed; ++i) {
     fill_lanes(*values[i], context.mask, [&](int lane) {
-      return static_cast<std::int64_t>((*values[i])[lane] << unused_bits) >> unused_bits;
+      return static_cast<s64>((*values[i])[lane] << unused_bits) >> unused_bits;
     });
   }
   if (instruction.is_strong || instruction.is_volatile) note_strong_read(context, addresses);

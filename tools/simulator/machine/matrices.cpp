@@ -12,8 +12,8 @@ namespace {
 constexpr int row_bytes = 16;
 
 // The hardware moves a fragment in pieces of eight lines, each a request.
-void note_fragment_requests(const Context& context, const FragmentLayout& layout,
-                            std::uint64_t start, std::uint64_t pitch, Use use) {
+void note_fragment_requests(const Context& context, const FragmentLayout& layout, u64 start,
+                            u64 pitch, Use use) {
   const int lines = layout.column_major ? layout.columns : layout.rows;
   const int line_bytes =
       (layout.column_major ? layout.rows : layout.columns) * layout.element_bits / 8;
@@ -75,8 +75,8 @@ void run_fragment_access(const Context& context) {
   const FragmentLayout& layout = context.frame->function->fragments[instruction.detail];
   const bool stores = instruction.op == Op::store_fragment;
   const Lanes starts = generic_addresses(context);
-  const std::uint64_t stride = static_cast<std::uint32_t>(context.input(1)[0]);
-  const std::uint64_t pitch = stride * layout.element_bits / 8;
+  const u64 stride = static_cast<u32>(context.input(1)[0]);
+  const u64 pitch = stride * layout.element_bits / 8;
   require_alignment(context, starts, row_bytes);
   if (pitch % row_bytes != 0) {
     fault(context, 0, FindingKind::misaligned,
@@ -92,8 +92,8 @@ void run_fragment_access(const Context& context) {
            layout.element_bits;
   };
   // The elements of a register move as one if they are neighbours in memory.
-  const bool are_neighbours = per_register > 1 && bit_offset(0, 0, 1) - bit_offset(0, 0, 0) ==
-                                                      std::uint64_t(layout.element_bits);
+  const bool are_neighbours =
+      per_register > 1 && bit_offset(0, 0, 1) - bit_offset(0, 0, 0) == u64(layout.element_bits);
   const int step = are_neighbours ? per_register : 1;
   const int bytes = step * layout.element_bits / 8;
   for (int index = 0; index < layout.registers; ++index) {

@@ -21,17 +21,17 @@ using Blocks = std::vector<std::unique_ptr<Block>>;
 class RepetitionWatch {
  public:
   bool has_repeated(const Blocks& blocks) {
-    constexpr std::uint64_t rounds_between_looks = 64;
+    constexpr u64 rounds_between_looks = 64;
     if (++rounds_ % rounds_between_looks != 0) return false;
-    const std::uint64_t state = fingerprint(blocks);
+    const u64 state = fingerprint(blocks);
     if (state == saved_) return true;
     if (std::has_single_bit(rounds_)) saved_ = state;
     return false;
   }
 
  private:
-  static std::uint64_t fingerprint(const Blocks& blocks) {
-    std::uint64_t hash = 0;
+  static u64 fingerprint(const Blocks& blocks) {
+    u64 hash = 0;
     const auto mix = [&](const void* data, std::size_t bytes) {
       hash = hash * 31 + std::hash<std::string_view>{}({static_cast<const char*>(data), bytes});
     };
@@ -53,19 +53,17 @@ class RepetitionWatch {
     return hash;
   }
 
-  std::uint64_t rounds_ = 0;
-  std::uint64_t saved_ = 0;
+  u64 rounds_ = 0;
+  u64 saved_ = 0;
 };
 
 class Scheduler {
  public:
   explicit Scheduler(Grid& grid)
-      : grid_(grid),
-        launch_(grid.launch),
-        capacity_(
-            grid.device.description.sm_count *
-            launch_.kernel->blocks_per_sm(volume(launch_.block), launch_.dynamic_shared_bytes)),
-        warp_order_(grid.block_threads / warp_size) {
+      : grid_(grid), launch_(grid.launch), warp_order_(grid.block_threads / warp_size) {
+    const int per_sm =
+        launch_.kernel->blocks_per_sm(volume(launch_.block), launch_.dynamic_shared_bytes);
+    capacity_ = per_sm * grid.device.description.sm_count;
     std::iota(warp_order_.begin(), warp_order_.end(), 0);
     std::minstd_rand random(grid.platform.seed + 1);
     for (std::size_t i = 1; i < warp_order_.size() && grid.platform.seed != 0; ++i) {
@@ -78,7 +76,7 @@ class Scheduler {
     admit();
     RepetitionWatch watch;
     while (!blocks_.empty()) {
-      const std::uint64_t progress = grid_.progress;
+      const u64 progress = grid_.progress;
       run_round();
       require_budget();
       const bool has_polled = std::exchange(grid_.has_polled, false);
@@ -101,7 +99,7 @@ class Scheduler {
   }
 
   void start(Block& block) {
-    const std::uint64_t threads = volume(launch_.block);
+    const u64 threads = volume(launch_.block);
     block.index = next_block_++;
     block.position = coordinates(block.index, launch_.grid);
     block.live_warps = all_lanes >> (warp_size - warp_order_.size());
@@ -112,8 +110,8 @@ class Scheduler {
       if (region) reset_shared_region(*region);
     }
     block.warps.resize(warp_order_.size());
-    for (std::uint32_t index = 0; Warp& warp : block.warps) {
-      const std::uint64_t lanes = std::min<std::uint64_t>(threads - index * warp_size, warp_size);
+    for (u32 index = 0; Warp& warp : block.warps) {
+      const u64 lanes = std::min<u64>(threads - index * warp_size, warp_size);
       warp.id = block.id * block.warps.size() + index;
       warp.restart(index++, all_lanes >> (warp_size - lanes));
     }
@@ -152,15 +150,13 @@ class Scheduler {
 
   [[noreturn]] void report_timeout(const std::string& predicate, const std::string& advice) const {
     if (grid_.deferred) throw DeferredFinding{*grid_.deferred};
-    grid_.platform.reporter.report(finding_at(
-        grid_, grid_.loop_site, FindingKind::timeout,
-        format_text("{} of {} {}", describe_index("thread", grid_.loop_thread, launch_.block),
-                    describe_index("block", grid_.loop_block, launch_.grid), predicate),
-        advice));
+    const std::string thread = describe_thread(grid_.loop_thread, grid_.loop_block, launch_);
+    grid_.platform.reporter.report(
+        finding_at(grid_, grid_.loop_site, FindingKind::timeout, thread + ' ' + predicate, advice));
   }
 
   void require_budget() const {
-    const std::uint64_t budget = grid_.platform.instruction_budget;
+    const u64 budget = grid_.platform.instruction_budget;
     if (budget == 0 || grid_.platform.warp_instructions <= budget) return;
     report_timeout(format_text("is still running after {} warp instructions in all.", budget),
                    "Does every loop end? Check that its counter moves towards its bound, and that "
@@ -173,13 +169,13 @@ class Scheduler {
           "is in a loop that never ends: nothing changes from one iteration to the next.",
           "Check that the loop's counter moves towards its bound.");
     }
-    const std::uint64_t unstarted = volume(launch_.grid) - next_block_;
-    report_timeout("waits in this loop for a change that no running thread will make.",
-                   unstarted == 0
-                       ? "Check that the flag is set, or the lock released, on every path."
-                       : format_text("{} cannot start until others end. A block may wait only for "
-                                     "blocks that have started, unless the launch is cooperative.",
-                                     count_of(unstarted, "block")));
+    std::string advice = "Check that the flag is set, or the lock released, on every path.";
+    if (const u64 unstarted = volume(launch_.grid) - next_block_; unstarted != 0) {
+      advice = count_of(unstarted, "block") +
+               " cannot start until others end. A block may wait only for blocks that have "
+               "started, unless the launch is cooperative.";
+    }
+    report_timeout("waits in this loop for a change that no running thread will make.", advice);
   }
 
   Grid& grid_;
@@ -187,12 +183,12 @@ class Scheduler {
   std::size_t capacity_;
   std::vector<int> warp_order_;
   Blocks blocks_;
-  std::uint64_t next_block_ = 0;
+  u64 next_block_ = 0;
 };
 
 // What cooperative groups expect of the driver: the workspace's size, and a barrier's counter.
 Allocation* make_workspace(Device& device) {
-  constexpr std::uint32_t bytes = 8;
+  constexpr u32 bytes = 8;
   Allocation* workspace = device.allocate(Allocation::Kind::managed, bytes, "the grid's barrier");
   if (workspace == nullptr) {
     device.platform.reporter.report_unsupported("a cooperative launch with no memory left");
@@ -207,7 +203,7 @@ void run_kernel(const Launch& launch, const WorkPointer& work) {
   Device& device = launch.kernel->program->device();
   Platform& platform = device.platform;
   Grid grid{launch, *work, device, platform,
-            static_cast<std::uint32_t>(round_up(volume(launch.block), warp_size))};
+            static_cast<u32>(round_up(volume(launch.block), warp_size))};
   for (Observer* observer : platform.observers) {
     if (observer->on_kernel_start(grid, work)) grid.observers.push_back(observer);
   }

@@ -11,26 +11,26 @@ void find_regular_access(const Context& context, bool writes, RegularAccess& acc
   const Instruction& instruction = *context.instruction;
   const bool is_shared = instruction.space == Space::shared;
   const Lanes& bases = context.input(0);
-  const std::uint64_t first = bases[0] + instruction.offset;
+  const u64 first = bases[0] + instruction.offset;
   access.pattern = Quads::scattered;
   if (context.mask != all_lanes || (!is_shared && window_of(first) != 0)) return;
   const Quads pattern = pattern_of(bases);
   if (pattern == Quads::scattered) return;
-  const std::uint64_t address = is_shared ? shared_window + within_window(first) : first;
+  const u64 address = is_shared ? shared_window + within_window(first) : first;
   if (!is_shared && (access.array == nullptr || !access.array->holds(address, 1))) {
     access.array = usable_region(context, address, writes);
   }
   const Region* region = access.region = is_shared ? shared_region(context, address) : access.array;
-  const std::uint64_t width = pattern == Quads::same_word ? 4 : 16;
+  const u64 width = pattern == Quads::same_word ? 4 : 16;
   if (region == nullptr || region->size < width || region->base % 4 != 0) return;
 
-  const std::uint64_t shift = address - region->base - bases[0];
-  std::uint64_t lowest = UINT64_MAX;
-  std::uint64_t highest = 0;
-  std::uint64_t bits = 0;
+  const u64 shift = address - region->base - bases[0];
+  u64 lowest = UINT64_MAX;
+  u64 highest = 0;
+  u64 bits = 0;
 #pragma GCC unroll 8
   for (int quad = 0; quad < quad_count; ++quad) {
-    const std::uint64_t offset = bases[4 * quad] + shift;
+    const u64 offset = bases[4 * quad] + shift;
     lowest = std::min(lowest, offset);
     highest = std::max(highest, offset);
     bits |= offset;
@@ -41,7 +41,7 @@ void find_regular_access(const Context& context, bool writes, RegularAccess& acc
     access.offsets[quad] = bases[4 * quad] + shift - lowest;
   }
   access.pattern = pattern;
-  access.origin = static_cast<std::int64_t>(lowest) - instruction.offset;
+  access.origin = static_cast<s64>(lowest) - instruction.offset;
   access.last_start = region->size - width - (highest - lowest);
 }
 
@@ -56,15 +56,15 @@ void note_access(const Context& context, const RegularAccess& access, Use use, M
 // A kernel's argument is the same in all lanes.
 bool load_argument(const Context& context) {
   const Instruction& instruction = *context.instruction;
-  const std::vector<std::uint8_t>& arguments = context.grid.launch.arguments;
+  const std::vector<u8>& arguments = context.grid.launch.arguments;
   if (instruction.outputs != 1 || instruction.bytes < 4 || instruction.offset < 0 ||
       instruction.offset > std::ssize(arguments) - instruction.bytes) {
     return false;
   }
-  std::array<std::uint32_t, 2> halves{};
+  std::array<u32, 2> halves{};
   std::memcpy(halves.data(), &arguments[instruction.offset], 4);
   if (instruction.bytes == 8) std::memcpy(&halves[1], &arguments[instruction.offset + 4], 4);
-  broadcast(context.output(0), context.mask, std::uint64_t{halves[1]} << 32 | halves[0]);
+  broadcast(context.output(0), context.mask, u64{halves[1]} << 32 | halves[0]);
   return true;
 }
 
@@ -78,7 +78,7 @@ bool load_by_shortcut(const Context& context) {
   }
   RegularAccess& access = context.grid.recent_loads[instruction.base_entry];
   if (!instruction.repeats_base) find_regular_access(context, false, access);
-  const std::uint64_t start = access.origin + instruction.offset;
+  const u64 start = access.origin + instruction.offset;
   if (access.pattern == Quads::scattered || start > access.last_start || start % 4 != 0) {
     return false;
   }
@@ -93,7 +93,7 @@ bool store_by_shortcut(const Context& context) {
   find_regular_access(context, true, access);
   if (access.pattern != Quads::consecutive_words) return false;
   Region& region = *access.region;
-  const std::uint64_t start = access.origin + context.instruction->offset;
+  const u64 start = access.origin + context.instruction->offset;
   const Mask changed = store_quads(context.input(1), region.bytes + start, access.offsets);
   if (changed != 0) note_change(context, &region);
   if (!context.grid.observers.empty()) note_access(context, access, Use::store, ~changed);

@@ -4,9 +4,9 @@
 namespace warpcamp::sim {
 namespace {
 
-std::uint64_t uniform_value(const Context& context, Special special) {
+u64 uniform_value(const Context& context, Special special) {
   const Launch& launch = context.grid.launch;
-  const std::int64_t offset = context.instruction->offset;
+  const s64 offset = context.instruction->offset;
   switch (special) {
     case Special::block_size:
       return launch.block[offset];
@@ -38,8 +38,8 @@ std::uint64_t uniform_value(const Context& context, Special special) {
 const Lanes& thread_indices(const Context& context) {
   Grid& grid = context.grid;
   std::vector<Lanes>& by_warp = grid.thread_indices[context.instruction->offset];
-  for (std::uint32_t thread = by_warp.size() * warp_size; thread < grid.block_threads;) {
-    for (std::uint64_t& index : by_warp.emplace_back()) {
+  for (u32 thread = by_warp.size() * warp_size; thread < grid.block_threads;) {
+    for (u64& index : by_warp.emplace_back()) {
       index = coordinates(thread++, grid.launch.block)[context.instruction->offset];
     }
   }

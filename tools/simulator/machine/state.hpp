@@ -2,11 +2,6 @@
 // its own state in a table.
 #pragma once
 
-#include <array>
-#include <memory>
-#include <optional>
-#include <vector>
-
 #include "machine/launch.hpp"
 #include "machine/whole_warp.hpp"
 
@@ -19,21 +14,21 @@ struct alignas(64) Register : Lanes {};
 
 /// One call of a function, by some of a warp's lanes.
 struct Frame {
-  std::uint32_t id = 0;
+  u32 id = 0;
   const Function* function = nullptr;
   Frame* caller = nullptr;
-  std::uint32_t call_pc = 0;
-  std::uint32_t depth = 0;
-  std::uint32_t path = 0;  ///< a hash of the places of the calls that led here
+  u32 call_pc = 0;
+  u32 depth = 0;
+  u32 path = 0;  ///< a hash of the places of the calls that led here
   Site site = unknown_site;
   Mask lanes = 0;  ///< that have not returned
   std::vector<Register> registers;
-  std::vector<std::uint8_t> bytes;  ///< function->frame_bytes for each lane
+  std::vector<u8> bytes;  ///< function->frame_bytes for each lane
 };
 
 /// Lanes that are at the same place.
 struct Group {
-  enum class Status : std::uint8_t {
+  enum class Status : u8 {
     ready,
     polling,  ///< has let the others go first
     at_collective,
@@ -42,10 +37,10 @@ struct Group {
   };
 
   Frame* frame = nullptr;
-  std::uint32_t pc = 0;
+  u32 pc = 0;
   Mask mask = 0;
   Status status = Status::ready;
-  std::uint8_t barrier = 0;
+  u8 barrier = 0;
 
   bool waits_at(int number) const { return status == Status::at_barrier && barrier == number; }
 };
@@ -56,24 +51,24 @@ struct Exchange {
   Lanes values{};
   std::array<Mask, warp_size> members{};
   std::array<Collective, warp_size> kinds{};
-  std::array<std::uint8_t, warp_size> sources{};  ///< the lane that each one has shuffled from
+  std::array<u8, warp_size> sources{};  ///< the lane that each one has shuffled from
 };
 
 /// One lane's cp.async.
 struct AsyncCopy {
-  std::uint64_t number = 0;  ///< counted through the launch
+  u64 number = 0;  ///< counted through the launch
   int lane = 0;
   int bytes = 0;
   Site site = unknown_site;
-  std::uint32_t group = 0;
+  u32 group = 0;
   Region* region = nullptr;
-  std::uint64_t offset = 0;
-  std::array<std::uint8_t, 16> data{};
+  u64 offset = 0;
+  std::array<u8, 16> data{};
 };
 
 struct Warp {
-  std::uint32_t id = 0;
-  std::uint32_t index = 0;
+  u32 id = 0;
+  u32 index = 0;
   Mask alive = 0;
   bool is_stepped = false;  ///< an observer has asked to see every instruction
   bool has_polled = false;  ///< since the last iteration of a loop
@@ -82,10 +77,10 @@ struct Warp {
   std::array<Mask, barrier_count> arrived{};
   Exchange exchange;
   std::vector<AsyncCopy> copies;
-  std::array<std::uint32_t, warp_size> committed_groups{};
+  std::array<u32, warp_size> committed_groups{};
 
   /// For a new block. Much cheaper than a new Warp: the large arrays need no clearing.
-  void restart(std::uint32_t new_index, Mask lanes) {
+  void restart(u32 new_index, Mask lanes) {
     index = new_index;
     alive = lanes;
     is_stepped = has_polled = false;
@@ -97,22 +92,22 @@ struct Warp {
 };
 
 struct Barrier {
-  std::uint32_t warps = 0;           ///< one bit for each that has arrived
-  std::uint32_t expected_warps = 0;  ///< 0 for all
-  std::uint32_t threads = 0;
-  std::uint32_t votes = 0;
+  u32 warps = 0;           ///< one bit for each that has arrived
+  u32 expected_warps = 0;  ///< 0 for all
+  u32 threads = 0;
+  u32 votes = 0;
 
   // The first thread to arrive at a __syncthreads.
-  std::optional<std::uint32_t> place;
+  std::optional<u32> place;
   Site site = unknown_site;
-  std::uint32_t first_thread = 0;
+  u32 first_thread = 0;
 };
 
 struct Block {
-  std::uint32_t id = 0;
-  std::uint64_t index = 0;
+  u32 id = 0;
+  u64 index = 0;
   Shape position{};
-  std::uint32_t live_warps = 0;  ///< one bit each
+  u32 live_warps = 0;  ///< one bit each
   std::vector<Warp> warps;
   std::array<Barrier, barrier_count> barriers;
   std::vector<std::unique_ptr<Region>> shared;  ///< by slot, made on first use
@@ -122,12 +117,12 @@ struct Block {
 struct Span {
   Mask lanes = 0;
   Region* region = nullptr;  ///< null for a thread's own memory and the kernel's arguments
-  std::uint8_t* bytes = nullptr;
-  std::uint64_t base = 0;
+  u8* bytes = nullptr;
+  u64 base = 0;
   const Frame* frame = nullptr;  ///< the one that `bytes` points into, if any
-  std::uint64_t lane_stride = 0;
+  u64 lane_stride = 0;
 
-  std::uint64_t offset(const Lanes& addresses, int lane) const {
+  u64 offset(const Lanes& addresses, int lane) const {
     return addresses[lane] - base + lane * lane_stride;
   }
 };
@@ -137,8 +132,8 @@ struct RegularAccess {
   Quads pattern = Quads::scattered;  ///< the rest means nothing if it is scattered
   Region* region = nullptr;
   Region* array = nullptr;  ///< the last one in global memory, where the next warp will load too
-  std::int64_t origin = 0;  ///< plus the instruction's offset: where in the region it starts
-  std::uint64_t last_start = 0;
+  s64 origin = 0;           ///< plus the instruction's offset: where in the region it starts
+  u64 last_start = 0;
   QuadOffsets offsets;  ///< from that start
 };
 
@@ -147,11 +142,11 @@ struct Grid {
   const Work& work;
   Device& device;
   Platform& platform;
-  std::uint32_t block_threads = 0;  ///< rounded up to whole warps
-  Observers observers;              ///< those that follow this launch
-  std::uint64_t workspace = 0;      ///< the address that a grid-wide barrier uses
-  std::uint64_t progress = 0;       ///< grows when global memory changes or a warp ends
-  std::uint64_t copies_started = 0;
+  u32 block_threads = 0;  ///< rounded up to whole warps
+  Observers observers;    ///< those that follow this launch
+  u64 workspace = 0;      ///< the address that a grid-wide barrier uses
+  u64 progress = 0;       ///< grows when global memory changes or a warp ends
+  u64 copies_started = 0;
   bool has_polled = false;
   Allocation* latest_allocation = nullptr;
   std::array<RegularAccess, remembered_bases> recent_loads;  ///< by Instruction::base_entry
@@ -163,8 +158,8 @@ struct Grid {
 
   // Where a warp last ran out of time or polled, in case the loop never ends.
   Site loop_site = unknown_site;
-  std::uint64_t loop_block = 0;
-  std::uint32_t loop_thread = 0;
+  u64 loop_block = 0;
+  u32 loop_thread = 0;
 
   SourceLine line_of(Site site) const { return platform.line_of(work, site); }
 };
@@ -186,7 +181,7 @@ struct Context {
   Lanes& output(int index) const { return frame->registers[instruction->operands[index]]; }
 
   Site site() const { return instruction->site != unknown_site ? instruction->site : frame->site; }
-  std::uint32_t thread_in_block(int lane) const { return warp.index * warp_size + lane; }
+  u32 thread_in_block(int lane) const { return warp.index * warp_size + lane; }
 
   Context at(const Group& group) const {
     return {grid, block, warp, group.frame, &group.frame->function->code[group.pc], group.mask};

@@ -17,21 +17,21 @@ VECTORISED Mask true_lanes(const Lanes& predicate) {
     for (int lane = 0; lane < warp_size; ++lane) table[lane] = lane_bit(lane);
     return table;
   }();
-  std::uint64_t mask = 0;
+  u64 mask = 0;
 #pragma GCC unroll 8
   for (int lane = 0; lane < warp_size; ++lane) mask |= -(predicate[lane] & 1) & bits[lane];
   return static_cast<Mask>(mask);
 }
 
-VECTORISED std::uint64_t any_bits(const Lanes& values) {
-  std::uint64_t bits = 0;
+VECTORISED u64 any_bits(const Lanes& values) {
+  u64 bits = 0;
 #pragma GCC unroll 8
   for (int lane = 0; lane < warp_size; ++lane) bits |= values[lane];
   return bits;
 }
 
-VECTORISED bool are_all_within(const Lanes& values, std::uint64_t start, std::uint64_t last) {
-  std::uint64_t signs = 0;
+VECTORISED bool are_all_within(const Lanes& values, u64 start, u64 last) {
+  u64 signs = 0;
 #pragma GCC unroll 8
   for (int lane = 0; lane < warp_size; ++lane) {
     signs |= (values[lane] - start) | (start + last - values[lane]);
@@ -39,9 +39,9 @@ VECTORISED bool are_all_within(const Lanes& values, std::uint64_t start, std::ui
   return signs >> 63 == 0;
 }
 
-using Quad [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = std::uint64_t;
-using Halves [[gnu::vector_size(32)]] = std::uint32_t;
-using Words [[gnu::vector_size(16)]] = std::uint32_t;
+using Quad [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = u64;
+using Halves [[gnu::vector_size(32)]] = u32;
+using Words [[gnu::vector_size(16)]] = u32;
 
 VECTORISED Quads pattern_of(const Lanes& addresses) {
   Quad unlike_same{};
@@ -58,13 +58,13 @@ VECTORISED Quads pattern_of(const Lanes& addresses) {
   return is_consecutive ? Quads::consecutive_words : Quads::scattered;
 }
 
-VECTORISED void load_quads(Lanes& destination, const std::uint8_t* bytes,
-                           const QuadOffsets& offsets, Quads pattern) {
+VECTORISED void load_quads(Lanes& destination, const u8* bytes, const QuadOffsets& offsets,
+                           Quads pattern) {
   auto* quads = reinterpret_cast<Quad*>(destination.data());
   if (pattern == Quads::same_word) {
 #pragma GCC unroll 8
     for (int quad = 0; quad < quad_count; ++quad) {
-      std::uint32_t word = 0;
+      u32 word = 0;
       std::memcpy(&word, bytes + offsets[quad], sizeof word);
       quads[quad] = Quad(Halves{} + word) >> 32;
     }
@@ -78,7 +78,7 @@ VECTORISED void load_quads(Lanes& destination, const std::uint8_t* bytes,
   }
 }
 
-VECTORISED Mask store_quads(const Lanes& source, std::uint8_t* bytes, const QuadOffsets& offsets) {
+VECTORISED Mask store_quads(const Lanes& source, u8* bytes, const QuadOffsets& offsets) {
   Words changed{};
 #pragma GCC unroll 8
   for (int quad = 0; quad < quad_count; ++quad) {
@@ -92,7 +92,7 @@ VECTORISED Mask store_quads(const Lanes& source, std::uint8_t* bytes, const Quad
   return changed[0] | changed[1] | changed[2] | changed[3];
 }
 
-VECTORISED void broadcast(Lanes& destination, Mask mask, std::uint64_t value) {
+VECTORISED void broadcast(Lanes& destination, Mask mask, u64 value) {
   if (mask != all_lanes) {
     for (const int lane : LanesOf{mask}) destination[lane] = value;
     return;
@@ -102,8 +102,8 @@ VECTORISED void broadcast(Lanes& destination, Mask mask, std::uint64_t value) {
     *reinterpret_cast<Quad*>(&destination[lane]) = Quad{} + value;
 }
 
-VECTORISED void rebase(Lanes& destination, Mask mask, const Lanes& source, std::uint64_t offset,
-                       std::uint64_t kept, std::uint64_t added) {
+VECTORISED void rebase(Lanes& destination, Mask mask, const Lanes& source, u64 offset, u64 kept,
+                       u64 added) {
   if (mask != all_lanes) {
     for (const int lane : LanesOf{mask})
       destination[lane] = ((source[lane] + offset) & kept) | added;

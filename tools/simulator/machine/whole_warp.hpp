@@ -9,26 +9,24 @@ namespace warpcamp::sim {
 Mask true_lanes(const Lanes& predicate);
 
 /// The bits that are set in any lane.
-std::uint64_t any_bits(const Lanes& values);
+u64 any_bits(const Lanes& values);
 
 /// Whether every lane lies in [start, start + last].
-bool are_all_within(const Lanes& values, std::uint64_t start, std::uint64_t last);
+bool are_all_within(const Lanes& values, u64 start, u64 last);
 
 inline constexpr int quad_count = warp_size / 4;
-using QuadOffsets = std::array<std::uint64_t, quad_count>;
+using QuadOffsets = std::array<u64, quad_count>;
 
 Quads pattern_of(const Lanes& addresses);
-void load_quads(Lanes& destination, const std::uint8_t* bytes, const QuadOffsets& offsets,
-                Quads pattern);
+void load_quads(Lanes& destination, const u8* bytes, const QuadOffsets& offsets, Quads pattern);
 
 /// To consecutive words. Returns the lanes that changed what was there.
-Mask store_quads(const Lanes& source, std::uint8_t* bytes, const QuadOffsets& offsets);
+Mask store_quads(const Lanes& source, u8* bytes, const QuadOffsets& offsets);
 
-void broadcast(Lanes& destination, Mask mask, std::uint64_t value);
+void broadcast(Lanes& destination, Mask mask, u64 value);
 
 /// (source + offset) & kept | added, in the lanes of `mask`.
-void rebase(Lanes& destination, Mask mask, const Lanes& source, std::uint64_t offset,
-            std::uint64_t kept, std::uint64_t added);
+void rebase(Lanes& destination, Mask mask, const Lanes& source, u64 offset, u64 kept, u64 added);
 
 inline void copy_lanes(Lanes& destination, Mask mask, const Lanes& source) {
   rebase(destination, mask, source, 0, UINT64_MAX, 0);

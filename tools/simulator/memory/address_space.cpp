@@ -9,23 +9,23 @@
 namespace warpcamp::sim {
 namespace {
 
-constexpr std::uint64_t address_bytes = std::uint64_t{1} << 40;
-constexpr std::uint64_t granule = 1 << 16;
-constexpr std::uint64_t least_gap = 1 << 22;
+constexpr u64 address_bytes = u64{1} << 40;
+constexpr u64 granule = 1 << 16;
+constexpr u64 least_gap = 1 << 22;
 constexpr std::size_t freed_remembered = 1024;
 
 // Also gives back the pages of whatever was mapped there.
-void* map_inaccessible(std::uint64_t address, std::uint64_t bytes) {
+void* map_inaccessible(u64 address, u64 bytes) {
   const int placement = address == 0 ? 0 : MAP_FIXED;
   return mmap(reinterpret_cast<void*>(address), bytes, PROT_NONE,
               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement, -1, 0);
 }
 
-std::uint64_t end_of(const Allocation& allocation) { return allocation.base + allocation.size; }
+u64 end_of(const Allocation& allocation) { return allocation.base + allocation.size; }
 
 }  // namespace
 
-std::uint64_t AddressSpace::find_room(std::uint64_t bytes) {
+u64 AddressSpace::find_room(u64 bytes) {
   if (reserved_bytes_ == 0) {
     void* reserved = map_inaccessible(0, address_bytes);
     if (reserved == MAP_FAILED) {
@@ -34,10 +34,10 @@ std::uint64_t AddressSpace::find_room(std::uint64_t bytes) {
     start_ = next_ = reinterpret_cast<std::uintptr_t>(reserved);
     reserved_bytes_ = address_bytes;
   }
-  const std::uint64_t gap = std::max(least_gap, bytes);
+  const u64 gap = std::max(least_gap, bytes);
   for (int wraps = 0; wraps < 2;) {
-    const std::uint64_t base = round_up(next_ + gap, granule);
-    const std::uint64_t end = base + bytes + gap;
+    const u64 base = round_up(next_ + gap, granule);
+    const u64 end = base + bytes + gap;
     const auto obstacle = live_.lower_bound(next_);
     if (!is_reserved(end)) {
       next_ = start_;
@@ -52,37 +52,30 @@ std::uint64_t AddressSpace::find_room(std::uint64_t bytes) {
   return 0;
 }
 
-Allocation* AddressSpace::allocate(Allocation::Kind kind, std::uint64_t bytes, int device,
+Allocation* AddressSpace::allocate(Allocation::Kind kind, u64 bytes, int device,
                                    const std::string& name) {
-  auto allocation = std::make_unique<Allocation>();
-  allocation->name = name;
+  auto allocation = std::make_unique<Allocation>(Region{.name = name, .size = bytes}, kind, device);
   allocation->is_callers = !name.empty();
-  allocation->kind = kind;
-  allocation->device = device;
-  allocation->size = bytes;
   allocation->base = find_room(bytes);
   if (allocation->base == 0) return nullptr;
 
   if (allocation->host_can_access()) {
-    allocation->bytes = reinterpret_cast<std::uint8_t*>(allocation->base);
+    allocation->bytes = reinterpret_cast<u8*>(allocation->base);
     if (mprotect(allocation->bytes, bytes, PROT_READ | PROT_WRITE) != 0) return nullptr;
     return insert(std::move(allocation));
   }
-  allocation->storage = make_lazy_array<std::uint8_t>(bytes);
+  allocation->storage = make_lazy_array<u8>(bytes);
   allocation->bytes = allocation->storage.get();
   return allocation->bytes == nullptr ? nullptr : insert(std::move(allocation));
 }
 
-Allocation* AddressSpace::adopt(void* pointer, std::uint64_t bytes, int device) {
+Allocation* AddressSpace::adopt(void* pointer, u64 bytes, int device) {
   const auto base = reinterpret_cast<std::uintptr_t>(pointer);
   const auto next = live_.lower_bound(base);
   if (find(base) != nullptr || (next != live_.end() && next->first - base < bytes)) return nullptr;
-  auto allocation = std::make_unique<Allocation>();
-  allocation->kind = Allocation::Kind::registered;
-  allocation->device = device;
-  allocation->base = base;
-  allocation->size = bytes;
-  allocation->bytes = static_cast<std::uint8_t*>(pointer);
+  auto allocation = std::make_unique<Allocation>(Region{.base = base, .size = bytes},
+                                                 Allocation::Kind::registered, device);
+  allocation->bytes = static_cast<u8*>(pointer);
   allocation->is_callers = true;
   return insert(std::move(allocation));
 }
@@ -95,7 +88,7 @@ Allocation* AddressSpace::insert(std::unique_ptr<Allocation> allocation) {
     return nullptr;
   }
   if (!allocation->host_can_access()) used_[allocation->device] += allocation->size;
-  const std::uint64_t base = allocation->base;
+  const u64 base = allocation->base;
   return (live_[base] = std::move(allocation)).get();
 }
 
@@ -126,20 +119,20 @@ void AddressSpace::release(Allocation& allocation) {
   if (freed_.size() > freed_remembered) freed_.pop_back();
 }
 
-Allocation* AddressSpace::find(std::uint64_t address) const {
+Allocation* AddressSpace::find(u64 address) const {
   auto after = live_.upper_bound(address);
   if (after == live_.begin()) return nullptr;
   Allocation* candidate = (--after)->second.get();
   return address < end_of(*candidate) ? candidate : nullptr;
 }
 
-const Allocation* AddressSpace::nearest(std::uint64_t address) const {
+const Allocation* AddressSpace::nearest(u64 address) const {
   const Allocation* best = nullptr;
-  std::uint64_t best_distance = UINT64_MAX;
+  u64 best_distance = UINT64_MAX;
   for (const auto& [base, allocation] : live_) {
-    const std::uint64_t distance =
+    const u64 distance =
         address < base ? base - address : address - std::min(address, end_of(*allocation));
-    const std::uint64_t reach = is_reserved(base) ? std::max(least_gap, allocation->size) : 16;
+    const u64 reach = is_reserved(base) ? std::max(least_gap, allocation->size) : 16;
     if (distance < best_distance && distance <= reach) {
       best = allocation.get();
       best_distance = distance;
@@ -148,15 +141,15 @@ const Allocation* AddressSpace::nearest(std::uint64_t address) const {
   return best;
 }
 
-const Allocation* AddressSpace::find_freed(std::uint64_t address) const {
+const Allocation* AddressSpace::find_freed(u64 address) const {
   for (const auto& allocation : freed_) {
     if (allocation->holds(address, 1)) return allocation.get();
   }
   return nullptr;
 }
 
-bool AddressSpace::is_host_address(std::uint64_t address) const {
-  const auto page_bytes = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+bool AddressSpace::is_host_address(u64 address) const {
+  const auto page_bytes = static_cast<u64>(sysconf(_SC_PAGESIZE));
   void* page = reinterpret_cast<void*>(address / page_bytes * page_bytes);
   return !is_reserved(address) && msync(page, 1, MS_ASYNC) == 0;
 }

@@ -14,17 +14,16 @@ namespace warpcamp::sim {
 /// given out again until all the others have been, so a stray pointer hits nothing.
 class AddressSpace {
  public:
-  using Allocations = std::map<std::uint64_t, std::unique_ptr<Allocation>>;
+  using Allocations = std::map<u64, std::unique_ptr<Allocation>>;
 
   AddressSpace(const Observers& observers, Reporter& reporter)
       : observers_(observers), reporter_(reporter) {}
 
   /// Null if the host has no room. Device::allocate() is the one that knows a device's size.
-  Allocation* allocate(Allocation::Kind kind, std::uint64_t bytes, int device,
-                       const std::string& name);
+  Allocation* allocate(Allocation::Kind kind, u64 bytes, int device, const std::string& name);
 
   /// Makes the host's own memory known. Null if part of it is already.
-  Allocation* adopt(void* pointer, std::uint64_t bytes, int device);
+  Allocation* adopt(void* pointer, u64 bytes, int device);
 
   void release(Allocation& allocation);
 
@@ -34,38 +33,38 @@ class AddressSpace {
   void close(const Region& region);
 
   /// The live allocation that holds `address`, or null.
-  Allocation* find(std::uint64_t address) const;
+  Allocation* find(u64 address) const;
   Allocation* find(const void* pointer) const {
     return find(reinterpret_cast<std::uintptr_t>(pointer));
   }
 
   /// For messages: the live allocation that a stray address most likely belongs to, or null.
-  const Allocation* nearest(std::uint64_t address) const;
+  const Allocation* nearest(u64 address) const;
 
   /// For messages: the recently freed allocation that held `address`, or null.
-  const Allocation* find_freed(std::uint64_t address) const;
+  const Allocation* find_freed(u64 address) const;
 
   /// Whether the host has memory of its own at `address`.
-  bool is_host_address(std::uint64_t address) const;
+  bool is_host_address(u64 address) const;
 
-  bool is_reserved(std::uint64_t address) const { return address - start_ < reserved_bytes_; }
-  std::uint64_t used_bytes(int device) const { return used_[device]; }
+  bool is_reserved(u64 address) const { return address - start_ < reserved_bytes_; }
+  u64 used_bytes(int device) const { return used_[device]; }
   const Allocations& allocations() const { return live_; }
 
  private:
-  std::uint64_t find_room(std::uint64_t bytes);
+  u64 find_room(u64 bytes);
   Allocation* insert(std::unique_ptr<Allocation> allocation);
 
   const Observers& observers_;
   Reporter& reporter_;
-  std::uint64_t start_ = 0;
-  std::uint64_t reserved_bytes_ = 0;
-  std::uint64_t next_ = 0;
+  u64 start_ = 0;
+  u64 reserved_bytes_ = 0;
+  u64 next_ = 0;
   Allocations live_;
   std::deque<std::unique_ptr<Allocation>> freed_;
-  std::array<std::uint64_t, max_devices> used_{};
-  std::uint32_t next_id_ = 0;
-  std::vector<std::uint32_t> spare_ids_;
+  std::array<u64, max_devices> used_{};
+  u32 next_id_ = 0;
+  std::vector<u32> spare_ids_;
 };
 
 }  // namespace warpcamp::sim

@@ -14,11 +14,11 @@ std::string describe(const Region& region) {
   return format_text("the {} allocated on line {}", size, origin.line);
 }
 
-std::string describe(const Region& region, std::uint64_t address) {
-  const auto offset = static_cast<std::int64_t>(address - region.base);
+std::string describe(const Region& region, u64 address) {
+  const auto offset = static_cast<s64>(address - region.base);
   if (region.element_bytes == 0) return format_text("byte {} of {}", offset, describe(region));
-  const auto element = static_cast<std::int64_t>(region.element_bytes);
-  const std::int64_t rounded_down = offset < 0 ? offset - (element - 1) : offset;
+  const auto element = static_cast<s64>(region.element_bytes);
+  const s64 rounded_down = offset < 0 ? offset - (element - 1) : offset;
   return format_text("{}[{}]", region.name, rounded_down / element);
 }
 

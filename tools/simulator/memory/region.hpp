@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <string>
 
-#include "support/host_trace.hpp"
+#include "support/source_lines.hpp"
 
 namespace warpcamp::sim {
 
@@ -19,21 +18,21 @@ using LazyArray = std::unique_ptr<T[], Free>;
 
 /// Null if the host has no room.
 template <class T>
-LazyArray<T> make_lazy_array(std::uint64_t count) {
+LazyArray<T> make_lazy_array(u64 count) {
   return LazyArray<T>(static_cast<T*>(std::calloc(count + 1, sizeof(T))));
 }
 
 /// Memory that threads share: an allocation, or one __shared__ variable of one block.
 struct Region {
-  std::uint32_t id = 0;             ///< small, and used again once it is freed
-  std::string name;                 ///< empty if it has none
-  std::uint64_t element_bytes = 0;  ///< 0 if it is not known
-  std::uint64_t base = 0;
-  std::uint64_t size = 0;
-  std::uint8_t* bytes = nullptr;
-  LazyArray<std::uint8_t> storage;  ///< owns `bytes`, unless they are the host's
+  u32 id = 0;             ///< small, and used again once it is freed
+  std::string name;       ///< empty if it has none
+  u64 element_bytes = 0;  ///< 0 if it is not known
+  u64 base = 0;
+  u64 size = 0;
+  u8* bytes = nullptr;
+  LazyArray<u8> storage;  ///< owns `bytes`, unless they are the host's
 
-  bool holds(std::uint64_t address, std::uint64_t count) const {
+  bool holds(u64 address, u64 count) const {
     return count <= size && address - base <= size - count;
   }
 };
@@ -55,6 +54,6 @@ struct Allocation : Region {
 std::string describe(const Region& region);
 
 /// "y[250]", or "byte 1000 of an allocation of 4000 bytes". The address may lie outside.
-std::string describe(const Region& region, std::uint64_t address);
+std::string describe(const Region& region, u64 address);
 
 }  // namespace warpcamp::sim

@@ -3,42 +3,36 @@
 // like one.
 #pragma once
 
-#include <cstdint>
+#include "support/types.hpp"
 
 namespace warpcamp::sim {
 
-inline constexpr std::uint64_t shared_window = std::uint64_t{1} << 48;
-inline constexpr std::uint64_t local_window = std::uint64_t{2} << 48;
-inline constexpr std::uint64_t parameter_window = std::uint64_t{3} << 48;
-inline constexpr std::uint64_t function_window = std::uint64_t{4} << 48;
+inline constexpr u64 shared_window = u64{1} << 48;
+inline constexpr u64 local_window = u64{2} << 48;
+inline constexpr u64 parameter_window = u64{3} << 48;
+inline constexpr u64 function_window = u64{4} << 48;
 
-constexpr std::uint64_t within_window(std::uint64_t address) { return address & 0xffffffff; }
+constexpr u64 within_window(u64 address) { return address & 0xffffffff; }
 
 /// Rounded, so that an address that has strayed a long way still belongs to its window.
-constexpr std::uint64_t window_of(std::uint64_t address) {
-  return (address + (std::uint64_t{1} << 47)) >> 48 << 48;
-}
+constexpr u64 window_of(u64 address) { return (address + (u64{1} << 47)) >> 48 << 48; }
 
 // Each __shared__ variable lies alone in the middle of a slot, so that an overrun cannot land in
 // its neighbour. The locals of each level of the call stack do too.
 inline constexpr int shared_slot_bits = 19;
 inline constexpr int local_slot_bits = 21;
-inline constexpr std::uint32_t shared_slots = 4096;
-inline constexpr std::uint32_t deepest_call = 1024;
+inline constexpr u32 shared_slots = 4096;
+inline constexpr u32 deepest_call = 1024;
 
-inline constexpr std::uint32_t dynamic_shared_slot = 1;
-inline constexpr std::uint32_t reserved_shared_slot = 2;  ///< scratch for cooperative groups
+inline constexpr u32 dynamic_shared_slot = 1;
+inline constexpr u32 reserved_shared_slot = 2;  ///< scratch for cooperative groups
 
-constexpr std::uint64_t shared_slot_address(std::uint64_t slot) {
-  return (2 * slot + 1) << (shared_slot_bits - 1);
-}
+constexpr u64 shared_slot_address(u64 slot) { return (2 * slot + 1) << (shared_slot_bits - 1); }
 
 /// Cooperative groups count on finding their scratch cleared.
-inline constexpr std::uint64_t cleared_shared_address =
+inline constexpr u64 cleared_shared_address =
     shared_window + shared_slot_address(reserved_shared_slot);
 
-constexpr std::uint64_t local_slot_address(std::uint64_t depth) {
-  return (2 * depth + 1) << (local_slot_bits - 1);
-}
+constexpr u64 local_slot_address(u64 depth) { return (2 * depth + 1) << (local_slot_bits - 1); }
 
 }  // namespace warpcamp::sim

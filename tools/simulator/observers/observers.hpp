@@ -17,7 +17,7 @@ template <class State>
 class Shadow {
  public:
   State& operator[](const auto& object) {
-    const std::uint32_t id = object.id;
+    const u32 id = object.id;
     return id < states_.size() && states_[id] ? *states_[id] : make(id);
   }
 
@@ -34,12 +34,28 @@ class Shadow {
   }
 
  private:
-  [[gnu::noinline]] State& make(std::uint32_t id) {
+  [[gnu::noinline]] State& make(u32 id) {
     if (id >= states_.size()) states_.resize(id + 1);
     return *(states_[id] = std::make_unique<State>());
   }
 
   std::vector<std::unique_ptr<State>> states_;
+};
+
+/// The values of the metrics from `first` to `last`.
+template <Metric first, Metric last>
+class Totals {
+ public:
+  double& operator[](Metric metric) { return values_[int(metric) - int(first)]; }
+
+  void move_to(Activity& activity) {
+    for (int i = int(first); const double value : values_)
+      activity.metrics[metric_names[i++]] = value;
+    values_ = {};
+  }
+
+ private:
+  std::array<double, int(last) - int(first) + 1> values_{};
 };
 
 }  // namespace warpcamp::sim

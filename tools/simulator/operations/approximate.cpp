@@ -3,8 +3,6 @@
 #include <cmath>
 
 #include "float_format.hpp"
-#include "forms.hpp"
-#include "lane_loops.hpp"
 
 namespace warpcamp::sim {
 namespace {

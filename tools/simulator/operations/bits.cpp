@@ -1,7 +1,7 @@
 // Logic, shifts and bit fields.
 #include <algorithm>
 #include <bit>
-#include <limits>
+#include <functional>
 
 #include "forms.hpp"
 #include "lane_loops.hpp"
@@ -9,17 +9,9 @@
 namespace warpcamp::sim {
 namespace {
 
-template <u64 used>
-u64 bit_and(u64 a, u64 b) {
-  return a & b & used;
-}
-template <u64 used>
-u64 bit_or(u64 a, u64 b) {
-  return (a | b) & used;
-}
-template <u64 used>
-u64 bit_xor(u64 a, u64 b) {
-  return (a ^ b) & used;
+template <class Logic, u64 used>
+u64 bitwise(u64 a, u64 b) {
+  return Logic{}(a, b) & used;
 }
 template <u64 used>
 u64 bit_not(u64 a) {
@@ -87,7 +79,7 @@ u32 find_highest(T a) {
 }
 
 u32 find_nth_set(u32 bits, u32 base, s32 offset) {
-  if (offset == std::numeric_limits<s32>::min()) return 0;  // As measured.
+  if (offset == INT32_MIN) return 0;  // As measured.
   if (offset == 0) return base < 32 && (bits >> base & 1) != 0 ? base : ~0U;
   const int step = offset > 0 ? 1 : -1;
   for (u32 position = base; position < 32; position += step) {
@@ -142,9 +134,9 @@ u32 permute_by_mode(u32 a, u32 b, u32 choice) {
 
 template <int bits>
 void add_logic_forms(FormTable& table, std::string_view type) {
-  table.add("and", type, "0*3", vectorised<bit_and<low_bits(bits)>>());
-  table.add("or", type, "0*3", vectorised<bit_or<low_bits(bits)>>());
-  table.add("xor", type, "0*3", vectorised<bit_xor<low_bits(bits)>>());
+  table.add("and", type, "0*3", vectorised<bitwise<std::bit_and<>, low_bits(bits)>>());
+  table.add("or", type, "0*3", vectorised<bitwise<std::bit_or<>, low_bits(bits)>>());
+  table.add("xor", type, "0*3", vectorised<bitwise<std::bit_xor<>, low_bits(bits)>>());
   table.add("not", type, "0*2", vectorised<bit_not<low_bits(bits)>>());
 }
 

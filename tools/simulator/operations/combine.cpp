@@ -1,40 +1,13 @@
 // What atom, red and redux do to two values.
 #include <algorithm>
+#include <functional>
 
 #include "float_format.hpp"
-#include "lane_loops.hpp"
 
 namespace warpcamp::sim {
 namespace {
 
-template <class T>
-T add(T old, T b) {
-  return old + b;
-}
-template <class T>
-T minimum(T old, T b) {
-  return std::min(old, b);
-}
-template <class T>
-T maximum(T old, T b) {
-  return std::max(old, b);
-}
-template <class T>
-T bit_and(T old, T b) {
-  return old & b;
-}
-template <class T>
-T bit_or(T old, T b) {
-  return old | b;
-}
-template <class T>
-T bit_xor(T old, T b) {
-  return old ^ b;
-}
-template <class T>
-T exchange(T, T b) {
-  return b;
-}
+constexpr auto exchange = [](auto /*old*/, auto b) { return b; };
 u32 increment(u32 old, u32 limit) { return old >= limit ? 0 : old + 1; }
 u32 decrement(u32 old, u32 limit) { return old == 0 || old > limit ? limit : old - 1; }
 float add_f32(float old, float b) { return canonical(old + b); }
@@ -62,6 +35,11 @@ u64 on_lanes(u64 old, u64 b, u64) {
   return to_lane(function(from_lane<T>(old), from_lane<T>(b)));
 }
 
+template <class T, auto function>
+u64 as(u64 old, u64 b, u64) {
+  return to_lane<T>(function(from_lane<T>(old), from_lane<T>(b)));
+}
+
 template <class T>
 u64 compare_and_swap(u64 old, u64 expected, u64 desired) {
   return from_lane<T>(from_lane<T>(old) == from_lane<T>(expected) ? desired : old);
@@ -74,33 +52,33 @@ struct Entry {
 };
 
 constexpr Entry entries[] = {
-    {"add", "u32", on_lanes<add<u32>>},
-    {"add", "s32", on_lanes<add<u32>>},
-    {"add", "u64", on_lanes<add<u64>>},
+    {"add", "u32", as<u32, std::plus{}>},
+    {"add", "s32", as<u32, std::plus{}>},
+    {"add", "u64", as<u64, std::plus{}>},
     {"add", "f32", on_lanes<add_flushed>},
     {"add", "f64", on_lanes<add_f64_global>},
     {"add", "f16", on_lanes<add_half<f16_format>>},
     {"add", "f16x2", on_lanes<add_halves<f16_format>>},
     {"add", "bf16", on_lanes<add_half<bf16_format>>},
     {"add", "bf16x2", on_lanes<add_halves<bf16_format>>},
-    {"min", "u32", on_lanes<minimum<u32>>},
-    {"min", "s32", on_lanes<minimum<s32>>},
-    {"min", "u64", on_lanes<minimum<u64>>},
-    {"min", "s64", on_lanes<minimum<s64>>},
-    {"max", "u32", on_lanes<maximum<u32>>},
-    {"max", "s32", on_lanes<maximum<s32>>},
-    {"max", "u64", on_lanes<maximum<u64>>},
-    {"max", "s64", on_lanes<maximum<s64>>},
+    {"min", "u32", as<u32, std::ranges::min>},
+    {"min", "s32", as<s32, std::ranges::min>},
+    {"min", "u64", as<u64, std::ranges::min>},
+    {"min", "s64", as<s64, std::ranges::min>},
+    {"max", "u32", as<u32, std::ranges::max>},
+    {"max", "s32", as<s32, std::ranges::max>},
+    {"max", "u64", as<u64, std::ranges::max>},
+    {"max", "s64", as<s64, std::ranges::max>},
     {"inc", "u32", on_lanes<increment>},
     {"dec", "u32", on_lanes<decrement>},
-    {"and", "b32", on_lanes<bit_and<u32>>},
-    {"and", "b64", on_lanes<bit_and<u64>>},
-    {"or", "b32", on_lanes<bit_or<u32>>},
-    {"or", "b64", on_lanes<bit_or<u64>>},
-    {"xor", "b32", on_lanes<bit_xor<u32>>},
-    {"xor", "b64", on_lanes<bit_xor<u64>>},
-    {"exch", "b32", on_lanes<exchange<u32>>},
-    {"exch", "b64", on_lanes<exchange<u64>>},
+    {"and", "b32", as<u32, std::bit_and{}>},
+    {"and", "b64", as<u64, std::bit_and{}>},
+    {"or", "b32", as<u32, std::bit_or{}>},
+    {"or", "b64", as<u64, std::bit_or{}>},
+    {"xor", "b32", as<u32, std::bit_xor{}>},
+    {"xor", "b64", as<u64, std::bit_xor{}>},
+    {"exch", "b32", as<u32, exchange>},
+    {"exch", "b64", as<u64, exchange>},
     {"cas", "b16", compare_and_swap<u16>},
     {"cas", "b32", compare_and_swap<u32>},
     {"cas", "b64", compare_and_swap<u64>},

@@ -1,10 +1,7 @@
 // Comparison and selection.
-#include <cmath>
 #include <string>
 
 #include "float_format.hpp"
-#include "forms.hpp"
-#include "lane_loops.hpp"
 
 namespace warpcamp::sim {
 namespace {

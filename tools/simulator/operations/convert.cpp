@@ -1,12 +1,9 @@
 // cvt: the first type is the destination's, the second the source's.
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <string>
 
 #include "float_format.hpp"
-#include "forms.hpp"
-#include "lane_loops.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -103,8 +100,7 @@ u32 pair_from_floats(u32 high, u32 low, Modifiers m) {
 }
 
 s64 s32_from_f32(float a) {
-  return a >= 0x1p31F ? std::numeric_limits<s32>::max()
-                      : static_cast<s32>(std::isnan(a) ? 0 : std::max(a, -0x1p31F));
+  return a >= 0x1p31F ? INT32_MAX : static_cast<s32>(std::isnan(a) ? 0 : std::max(a, -0x1p31F));
 }
 
 s64 nearest_s32_from_f32(float a) { return s32_from_f32(std::rint(a)); }

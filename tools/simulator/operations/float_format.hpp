@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfenv>
 #include <cmath>
-#include <limits>
 
 #include "forms.hpp"
 #include "lane_loops.hpp"
@@ -15,21 +15,18 @@ struct FloatFormat {
   int exponent_bits;
   int fraction_bits;
 
-  [[nodiscard]] constexpr int bias() const { return (1 << (exponent_bits - 1)) - 1; }
-  [[nodiscard]] constexpr u64 sign() const { return u64{1} << (exponent_bits + fraction_bits); }
-  [[nodiscard]] constexpr u64 infinity() const { return low_bits(exponent_bits) << fraction_bits; }
+  constexpr int bias() const { return (1 << (exponent_bits - 1)) - 1; }
+  constexpr u64 sign() const { return u64{1} << (exponent_bits + fraction_bits); }
+  constexpr u64 infinity() const { return low_bits(exponent_bits) << fraction_bits; }
   // The one NaN that a GPU produces in every format but f64.
-  [[nodiscard]] constexpr u64 nan() const { return sign() - 1; }
-  [[nodiscard]] constexpr bool is_nan(u64 bits) const { return (bits & nan()) > infinity(); }
-  [[nodiscard]] constexpr u64 flush(u64 bits) const {
-    return (bits & infinity()) == 0 ? bits & sign() : bits;
-  }
+  constexpr u64 nan() const { return sign() - 1; }
+  constexpr bool is_nan(u64 bits) const { return (bits & nan()) > infinity(); }
+  constexpr u64 flush(u64 bits) const { return (bits & infinity()) == 0 ? bits & sign() : bits; }
   constexpr bool operator==(const FloatFormat&) const = default;
 };
 
 inline constexpr FloatFormat f16_format{5, 10};
 inline constexpr FloatFormat bf16_format{8, 7};
-
 inline constexpr FloatFormat f32_format{8, 23};
 inline constexpr FloatFormat f64_format{11, 52};
 
@@ -74,9 +71,8 @@ inline u64 round_to(FloatFormat format, bool negative, u64 significand, int expo
   constexpr u64 half = u64{1} << 63;
   const bool inward =
       rounding == Rounding::toward_zero || rounding == (negative ? Rounding::up : Rounding::down);
-  const bool outward = rounding == Rounding::nearest_even ? (rest | (kept & 1)) > half
-
-                                                          : !inward && rest != 0;
+  const bool outward =
+      rounding == Rounding::nearest_even ? (rest | (kept & 1)) > half : !inward && rest != 0;
   // The leading bit of `kept`, and any carry out of it, add themselves to the exponent field.
   const u64 magnitude =
       (static_cast<u64>(std::max(biased - 1, 0)) << format.fraction_bits) + kept + outward;
@@ -133,5 +129,25 @@ T extremum(T a, T b, bool propagate_nan) {
   if (a == b) return from_lane<T>(greatest ? to_lane(a) & to_lane(b) : to_lane(a) | to_lane(b));
   return (a > b) == greatest ? a : b;
 }
+
+// Makes the host's arithmetic round in a given direction. The compiler must not move the
+// arithmetic out of the scope: put it behind an opaque call, or compile with -frounding-math.
+class RoundingScope {
+ public:
+  explicit RoundingScope(Rounding rounding) : changed_(rounding != Rounding::nearest_even) {
+    if (!changed_) return;
+    std::fesetround(rounding == Rounding::toward_zero ? FE_TOWARDZERO
+                    : rounding == Rounding::down      ? FE_DOWNWARD
+                                                      : FE_UPWARD);
+  }
+  ~RoundingScope() {
+    if (changed_) std::fesetround(FE_TONEAREST);
+  }
+  RoundingScope(const RoundingScope&) = delete;
+  RoundingScope& operator=(const RoundingScope&) = delete;
+
+ private:
+  bool changed_;
+};
 
 }  // namespace warpcamp::sim

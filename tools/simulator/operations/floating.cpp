@@ -2,9 +2,6 @@
 #include <cmath>
 
 #include "float_format.hpp"
-#include "forms.hpp"
-#include "lane_loops.hpp"
-#include "rounding_scope.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -82,13 +79,12 @@ void rounded(Lanes* const* operands, u32 mask, Modifiers m) {
 }
 
 template <auto function>
-constexpr auto unary = static_cast<float (*)(float, Modifiers)>(modified<function, float>);
+constexpr float (*unary)(float, Modifiers) = modified<function, float>;
 template <auto function>
-constexpr auto binary =
-    static_cast<float (*)(float, float, Modifiers)>(modified<function, float, float>);
+constexpr float (*binary)(float, float, Modifiers) = modified<function, float, float>;
 template <auto function>
-constexpr auto ternary =
-    static_cast<float (*)(float, float, float, Modifiers)>(modified<function, float, float, float>);
+constexpr float (*ternary)(float, float, float,
+                           Modifiers) = modified<function, float, float, float>;
 
 }  // namespace
 

@@ -1,7 +1,6 @@
 #include "forms.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 
 namespace warpcamp::sim {
@@ -15,11 +14,12 @@ struct TypeInfo {
 };
 
 // In the order of OperandType.
-constexpr TypeInfo type_infos[] = {{"pred", 1},    {"b8", 8},    {"b16", 16},   {"b32", 32},
-                                   {"b64", 64},    {"u8", 8},    {"u16", 16},   {"u32", 32},
-                                   {"u64", 64},    {"s8", 8},    {"s16", 16},   {"s32", 32},
-                                   {"s64", 64},    {"f16", 16},  {"f16x2", 32}, {"bf16", 16},
-                                   {"bf16x2", 32}, {"tf32", 32}, {"f32", 32},   {"f64", 64}};
+constexpr TypeInfo type_infos[] = {
+    {"pred", 1},  {"b8", 8},      {"b16", 16},  {"b32", 32}, {"b64", 64},
+    {"u8", 8},    {"u16", 16},    {"u32", 32},  {"u64", 64}, {"s8", 8},
+    {"s16", 16},  {"s32", 32},    {"s64", 64},  {"f16", 16}, {"f16x2", 32},
+    {"bf16", 16}, {"bf16x2", 32}, {"tf32", 32}, {"f32", 32}, {"f64", 64},
+};
 
 struct Suffix {
   std::string_view word;
@@ -32,31 +32,19 @@ constexpr Suffix roundings[] = {{"rn", 0}, {"rni", 0}, {"rz", 1}, {"rzi", 1},
 
 using namespace variant;
 // A comparison is the set of outcomes for which it holds.
-constexpr Suffix variants[] = {{"eq", equal},
-                               {"ne", less | greater},
-                               {"lt", less},
-                               {"le", less | equal},
-                               {"gt", greater},
-                               {"ge", greater | equal},
-                               {"lo", less},
-                               {"ls", less | equal},
-                               {"hi", greater},
-                               {"hs", greater | equal},
-                               {"equ", equal | unordered},
-                               {"neu", less | greater | unordered},
-                               {"ltu", less | unordered},
-                               {"leu", less | equal | unordered},
-                               {"gtu", greater | unordered},
-                               {"geu", greater | equal | unordered},
-                               {"num", less | equal | greater},
-                               {"nan", unordered},
-                               {"and", with_and},
-                               {"or", with_or},
-                               {"xor", with_xor},
-                               {"NaN", propagate_nan},
-                               {"satfinite", satfinite},
-                               {"add", accumulate},
-                               {"clamp", clamp}};
+// clang-format off
+constexpr Suffix variants[] = {
+    {"eq", equal}, {"ne", less | greater}, {"lt", less}, {"le", less | equal},
+    {"gt", greater}, {"ge", greater | equal},
+    {"lo", less}, {"ls", less | equal}, {"hi", greater}, {"hs", greater | equal},
+    {"equ", equal | unordered}, {"neu", less | greater | unordered},
+    {"ltu", less | unordered}, {"leu", less | equal | unordered},
+    {"gtu", greater | unordered}, {"geu", greater | equal | unordered},
+    {"num", less | equal | greater}, {"nan", unordered},
+    {"and", with_and}, {"or", with_or}, {"xor", with_xor},
+    {"NaN", propagate_nan}, {"satfinite", satfinite}, {"add", accumulate}, {"clamp", clamp},
+};
+// clang-format on
 
 // PTX takes most suffixes in any order, but these say which operand they mean by their place.
 bool is_positional(std::string_view word) {
@@ -100,8 +88,8 @@ Modifiers decode(const Words& words) {
   for (std::size_t i = 1; i < words.size(); ++i) {
     const std::string_view word = words[i];
     if (const auto type = find_operand_type(word)) {
-      if (types_seen == 0) m.first = static_cast<std::uint8_t>(*type);
-      if (types_seen == 1) m.second = static_cast<std::uint8_t>(*type);
+      if (types_seen == 0) m.first = static_cast<u8>(*type);
+      if (types_seen == 1) m.second = static_cast<u8>(*type);
       if (types_seen == 2 && is_signed(*type)) m.variant |= third_signed;
       ++types_seen;
     }

@@ -1,7 +1,6 @@
 // The table of every instruction form that is implemented.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,14 +11,14 @@
 namespace warpcamp::sim {
 
 // Values of Modifiers::rounding.
-enum class Rounding : std::uint8_t { nearest_even, toward_zero, down, up };
+enum class Rounding : u8 { nearest_even, toward_zero, down, up };
 
 // Bits of Modifiers::variant. Suffixes that never meet in one opcode share bits.
 namespace variant {
-inline constexpr std::uint8_t less = 1, equal = 2, greater = 4, unordered = 8;
-inline constexpr std::uint8_t with_and = 16, with_or = 32, with_xor = 64;
-inline constexpr std::uint8_t propagate_nan = 1, satfinite = 1;
-inline constexpr std::uint8_t accumulate = 16, clamp = 32, third_signed = 128;
+inline constexpr u8 less = 1, equal = 2, greater = 4, unordered = 8;
+inline constexpr u8 with_and = 16, with_or = 32, with_xor = 64;
+inline constexpr u8 propagate_nan = 1, satfinite = 1;
+inline constexpr u8 accumulate = 16, clamp = 32, third_signed = 128;
 }  // namespace variant
 
 inline Rounding rounding_of(Modifiers m) { return static_cast<Rounding>(m.rounding); }
@@ -48,8 +47,8 @@ class FormTable {
   void add(std::string_view pattern, std::string_view types, std::string_view signature,
            OperationFunction function);
 
-  [[nodiscard]] std::optional<Operation> find(std::string_view opcode, bool paired) const;
-  [[nodiscard]] std::vector<std::string> opcodes() const;
+  std::optional<Operation> find(std::string_view opcode, bool paired) const;
+  std::vector<std::string> opcodes() const;
 
  private:
   struct Form {

@@ -1,4 +1,4 @@
-// How a warp's registers hold the matrices of D = A * B + C.
+// How a warp's registers hold the matrices of D = A * B + C, and the arithmetic on them.
 #pragma once
 
 #include <string_view>
@@ -23,5 +23,19 @@ int element_bits_of(std::string_view type);
 // wmma's fragments are those of mma.sync side by side, except that f16 inputs are repeated to
 // fill eight registers.
 FragmentLayout make_layout(MatrixShape shape, MatrixRole role, std::string_view type, bool wmma);
+
+struct Fragment {
+  std::string_view type;
+  FragmentLayout layout;
+};
+
+struct Product {
+  MatrixShape shape;
+  Fragment d, a, b, c;
+  int step = 0;  // How many terms are added before the sum is rounded.
+};
+
+// D = A * B + C. The operands are the registers of D, A, B and C, in that order.
+void multiply(const Product& product, Lanes* const* operands, u32 mask, Modifiers m);
 
 }  // namespace warpcamp::sim

@@ -1,6 +1,5 @@
 // Integer arithmetic.
 #include <algorithm>
-#include <limits>
 
 #include "forms.hpp"
 #include "lane_loops.hpp"
@@ -94,10 +93,7 @@ T add_distance(T a, T b, T c) {
   return static_cast<T>(to_lane(maximum(a, b)) - to_lane(minimum(a, b)) + to_lane(c));
 }
 
-s32 clamp_to_s32(s64 x) {
-  using Limits = std::numeric_limits<s32>;
-  return static_cast<s32>(std::clamp<s64>(x, Limits::min(), Limits::max()));
-}
+s32 clamp_to_s32(s64 x) { return static_cast<s32>(std::clamp<s64>(x, INT32_MIN, INT32_MAX)); }
 
 s32 add_saturated(s32 a, s32 b) { return clamp_to_s32(s64{a} + b); }
 s32 subtract_saturated(s32 a, s32 b) { return clamp_to_s32(s64{a} - b); }

@@ -1,12 +1,10 @@
 // The shapes and types of mma.sync and wmma.mma.
 #include <array>
-#include <cstdint>
 #include <string>
 #include <utility>
 
 #include "forms.hpp"
 #include "fragments.hpp"
-#include "matrix_product.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -66,7 +64,7 @@ Product make_product(const Variety& variety) {
 }
 
 template <std::size_t index>
-void run(Lanes* const* operands, std::uint32_t mask, Modifiers m) {
+void run(Lanes* const* operands, u32 mask, Modifiers m) {
   static const Product product = make_product(varieties[index]);
   multiply(product, operands, mask, m);
 }

@@ -1,12 +1,10 @@
-#include "matrix_product.hpp"
-
+// The arithmetic of mma.sync and wmma.mma.
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "float_format.hpp"
-#include "lane_loops.hpp"
-#include "rounding_scope.hpp"
+#include "fragments.hpp"
 
 namespace warpcamp::sim {
 namespace {

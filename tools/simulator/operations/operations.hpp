@@ -2,31 +2,25 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
+
+#include "support/types.hpp"
 
 namespace warpcamp::sim {
 
 // One register of a warp. A value sits in the low bits of its lane, and a predicate is 0 or 1.
 // Operations ignore the bits above a source's type and zero-extend their results, except that
 // `cvt` to a signed integer sign-extends to 64 bits: PTX lets it fill a wider register.
-using Lanes = std::array<std::uint64_t, 32>;
-
-// clang-format off
-enum class OperandType : std::uint8_t {
-  pred, b8, b16, b32, b64, u8, u16, u32, u64, s8, s16, s32, s64,
-  f16, f16x2, bf16, bf16x2, tf32, f32, f64
-};
-// clang-format on
+using Lanes = std::array<u64, 32>;
 
 // What an opcode's suffixes ask for. Only the function that it was decoded for can read it.
 struct Modifiers {
-  std::uint8_t rounding = 0;
-  std::uint8_t variant = 0;
-  std::uint8_t first = 0;
-  std::uint8_t second = 0;
+  u8 rounding = 0;
+  u8 variant = 0;
+  u8 first = 0;
+  u8 second = 0;
   bool flush = false;
   bool saturate = false;
   bool relu = false;
@@ -36,7 +30,7 @@ struct Modifiers {
 // `operands` holds one register for each operand in the order of the PTX text, so destinations
 // come first, with {vectors} flattened. The caller supplies immediates and negated predicates as
 // registers. A destination may also be a source. Only the lanes in `mask` are written.
-using OperationFunction = void (*)(Lanes* const* operands, std::uint32_t mask, Modifiers modifiers);
+using OperationFunction = void (*)(Lanes* const* operands, u32 mask, Modifiers modifiers);
 
 struct Operation {
   OperationFunction function = nullptr;
@@ -50,15 +44,15 @@ struct Operation {
 // Looks up a full opcode such as "fma.rn.f32", or refuses a form that is not implemented.
 // `paired` says that the destination is written `p|q`, which makes two operands.
 // `mov`, `cvta` and whatever touches memory or exchanges lanes are the engine's.
-[[nodiscard]] std::optional<Operation> find_operation(std::string_view opcode, bool paired = false);
+std::optional<Operation> find_operation(std::string_view opcode, bool paired = false);
 
 // Gives the new value, zero-extended, from the old one and an operand. Only "cas" reads `c`.
-using Combiner = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
+using Combiner = u64 (*)(u64 old, u64 b, u64 c);
 
 // The combining step of `atom`, `red` and `redux`, as in ("add", "f16x2") or ("cas", "b64"); null
 // if there is no such form. The space matters: add.f32 flushes subnormals only in global memory.
-[[nodiscard]] Combiner find_combiner(std::string_view operation, std::string_view type,
-                                     bool in_shared_memory = false);
+Combiner find_combiner(std::string_view operation, std::string_view type,
+                       bool in_shared_memory = false);
 
 struct MatrixPosition {
   int row = 0;
@@ -79,6 +73,6 @@ struct FragmentLayout {
 };
 
 // Looks up a full "wmma.load..." or "wmma.store..." opcode; its state space is ignored.
-[[nodiscard]] std::optional<FragmentLayout> find_fragment_layout(std::string_view opcode);
+std::optional<FragmentLayout> find_fragment_layout(std::string_view opcode);
 
 }  // namespace warpcamp::sim

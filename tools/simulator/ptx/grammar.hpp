@@ -12,7 +12,7 @@ Operand parse_operand(Lexer& lexer);
 Operand parse_literal(Lexer& lexer);
 
 /// What follows a name in `name+4` or `name+-4`; 0 if nothing does.
-std::uint64_t parse_offset(Lexer& lexer);
+u64 parse_offset(Lexer& lexer);
 
 bool starts_variable(std::string_view directive);
 

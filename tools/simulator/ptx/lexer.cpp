@@ -101,7 +101,7 @@ void Lexer::expect(std::string_view token) {
   if (!accept(token)) fail(format_text("`{}`", token));
 }
 
-std::uint64_t Lexer::take_integer() {
+u64 Lexer::take_integer() {
   if (kind_ != Kind::number) fail("an integer");
   std::string_view digits = token_;
   if (digits.ends_with('U')) digits.remove_suffix(1);
@@ -111,7 +111,7 @@ std::uint64_t Lexer::take_integer() {
     base = mark == 'x' ? 16 : mark == 'b' ? 2 : 8;
     digits.remove_prefix(base == 8 ? 1 : 2);
   }
-  std::uint64_t value = 0;
+  u64 value = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base);
   if (error != std::errc{} || end != digits.end()) fail("an integer");
   advance();

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
+
+#include "support/types.hpp"
 
 namespace warpcamp::sim::ptx {
 
@@ -24,7 +25,7 @@ class Lexer {
   /// Takes the next token if it is `token`.
   bool accept(std::string_view token);
 
-  std::uint64_t take_integer();
+  u64 take_integer();
   std::string take_string();
 
   /// Passes over a {block} that holds no other, much faster than token by token.

@@ -20,7 +20,7 @@ void parse_tuning_directives(Lexer& lexer, Function& function) {
     const std::string_view directive = lexer.take();
     if (directive == ".pragma") skip_statement(lexer);
     if (lexer.kind() != Lexer::Kind::number) continue;
-    std::uint64_t product = lexer.take_integer();
+    u64 product = lexer.take_integer();
     while (lexer.accept(",")) product *= lexer.take_integer();
     if (directive == ".maxntid" || directive == ".reqntid") function.max_threads = product;
   }

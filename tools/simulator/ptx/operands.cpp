@@ -24,7 +24,7 @@ Operand parse_unsigned_literal(Lexer& lexer) {
   } else if (mark != 'x' && text.find_first_of(".eE") != std::string_view::npos) {
     double value = 0;
     end = std::from_chars(text.begin(), text.end(), value).ptr;
-    literal = {.kind = Kind::float64, .value = std::bit_cast<std::uint64_t>(value)};
+    literal = {.kind = Kind::float64, .value = std::bit_cast<u64>(value)};
   } else {
     return {.kind = Kind::integer, .value = lexer.take_integer()};
   }
@@ -33,8 +33,8 @@ Operand parse_unsigned_literal(Lexer& lexer) {
   return literal;
 }
 
-std::uint64_t parse_product(Lexer& lexer) {
-  std::uint64_t value = parse_literal(lexer).value;
+u64 parse_product(Lexer& lexer) {
+  u64 value = parse_literal(lexer).value;
   while (lexer.accept("*")) value *= parse_literal(lexer).value;
   return value;
 }
@@ -90,13 +90,13 @@ Operand parse_literal(Lexer& lexer) {
   const bool negative = lexer.accept("-");
   Operand literal = parse_unsigned_literal(lexer);
   if (negative && literal.kind == Kind::integer) literal.value = -literal.value;
-  if (negative && literal.kind == Kind::float32) literal.value ^= std::uint64_t{1} << 31;
-  if (negative && literal.kind == Kind::float64) literal.value ^= std::uint64_t{1} << 63;
+  if (negative && literal.kind == Kind::float32) literal.value ^= u64{1} << 31;
+  if (negative && literal.kind == Kind::float64) literal.value ^= u64{1} << 63;
   return literal;
 }
 
-std::uint64_t parse_offset(Lexer& lexer) {
-  std::uint64_t offset = 0;
+u64 parse_offset(Lexer& lexer) {
+  u64 offset = 0;
   while (lexer.accept("+") || lexer.peek() == "-") offset += parse_product(lexer);
   return offset;
 }
@@ -119,14 +119,14 @@ int size_of_type(std::string_view type) {
   return 0;
 }
 
-std::uint64_t literal_bits(const Operand& literal, std::string_view type) {
+u64 literal_bits(const Operand& literal, std::string_view type) {
   if (type == "pred") return literal.value != 0 ? 1 : 0;
   if (literal.kind == Kind::float64 && type == "f32") {
-    return std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(literal.value)));
+    return std::bit_cast<u32>(static_cast<float>(std::bit_cast<double>(literal.value)));
   }
   if (literal.kind == Kind::float32 && type == "f64") {
-    const double widened = std::bit_cast<float>(static_cast<std::uint32_t>(literal.value));
-    return std::bit_cast<std::uint64_t>(widened);
+    const double widened = std::bit_cast<float>(static_cast<u32>(literal.value));
+    return std::bit_cast<u64>(widened);
   }
   return literal.value;
 }

@@ -1,13 +1,14 @@
 // PTX as it is written. Every string_view points into the text that was parsed.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
+
+#include "support/types.hpp"
 
 namespace warpcamp::sim::ptx {
 
@@ -17,7 +18,7 @@ class SyntaxError : public std::runtime_error {
 };
 
 struct Operand {
-  enum class Kind : std::uint8_t {
+  enum class Kind : u8 {
     name,     ///< a register, variable, function or label, plus `value`
     integer,  ///< `value`
     float32,  ///< `value` holds the bits
@@ -30,7 +31,7 @@ struct Operand {
   Kind kind = Kind::name;
   bool negated = false;
   std::string_view name;
-  std::uint64_t value = 0;
+  u64 value = 0;
   std::vector<Operand> items;
 };
 
@@ -52,30 +53,29 @@ struct Statement {
 
 /// Part of a variable's initial value that is the address of something else.
 struct Relocation {
-  std::uint64_t offset = 0;
+  u64 offset = 0;
   std::string_view symbol;
-  std::uint64_t addend = 0;
+  u64 addend = 0;
   int first_byte = 0;  ///< of the address; packed structures take it a byte at a time
   int bytes = 0;
 };
 
 struct Variable {
-  enum class Space : std::uint8_t { global, constant, shared, local, param };
+  enum class Space : u8 { global, constant, shared, local, param };
 
   std::string_view name;
   Space space = Space::global;
   bool is_extern = false;
   bool is_managed = false;
-  std::uint64_t alignment = 1;
-  std::uint64_t element_bytes = 1;
-  std::uint64_t bytes = 0;
-  std::vector<std::uint8_t> initial;  ///< the rest is zero
+  u64 alignment = 1;
+  u64 bytes = 0;
+  std::vector<u8> initial;  ///< the rest is zero
   std::vector<Relocation> relocations;
 };
 
 struct Registers {
   std::string_view name;
-  std::uint64_t count = 0;  ///< `%r<3>` declares %r0 to %r2; 0 for a single register
+  u64 count = 0;  ///< `%r<3>` declares %r0 to %r2; 0 for a single register
   bool is_predicate = false;
 };
 
@@ -91,7 +91,7 @@ struct Function {
   std::string_view name;
   bool is_kernel = false;
   bool has_body = false;
-  std::uint64_t max_threads = 0;  ///< from __launch_bounds__; 0 if there are none
+  u64 max_threads = 0;  ///< from __launch_bounds__; 0 if there are none
   std::vector<Variable> results;
   std::vector<Variable> parameters;
   std::vector<Scope> scopes;  ///< a scope comes after its parent
@@ -114,6 +114,6 @@ Module parse(std::string_view text);
 int size_of_type(std::string_view type);
 
 /// The bits of a literal as a value of `type`: a floating-point literal is rounded to fit.
-std::uint64_t literal_bits(const Operand& literal, std::string_view type);
+u64 literal_bits(const Operand& literal, std::string_view type);
 
 }  // namespace warpcamp::sim::ptx

@@ -7,7 +7,7 @@
 namespace warpcamp::sim::ptx {
 namespace {
 
-constexpr std::uint64_t largest_variable = std::uint64_t{1} << 40;
+constexpr u64 largest_variable = u64{1} << 40;
 
 std::optional<Variable::Space> space_of(std::string_view directive) {
   if (directive == ".global") return Variable::Space::global;
@@ -32,7 +32,7 @@ Relocation parse_address(Lexer& lexer) {
 
 void parse_element(Lexer& lexer, Variable& variable, std::string_view type) {
   const int bytes = std::min(size_of_type(type), 8);
-  std::uint64_t value = 0;
+  u64 value = 0;
   std::optional<Relocation> relocation;
   if (lexer.kind() == Lexer::Kind::word) {
     relocation = parse_address(lexer);
@@ -51,7 +51,7 @@ void parse_element(Lexer& lexer, Variable& variable, std::string_view type) {
     variable.relocations.push_back(*relocation);
   }
   for (int i = 0; i < size_of_type(type); ++i, value >>= 8) {
-    variable.initial.push_back(static_cast<std::uint8_t>(value));
+    variable.initial.push_back(static_cast<u8>(value));
   }
 }
 
@@ -78,12 +78,12 @@ Variable parse_variable(Lexer& lexer) {
 
   Variable variable{.space = *space};
   std::string_view type;
-  std::uint64_t vector_length = 1;
+  u64 vector_length = 1;
   bool describes_pointee = false;
   while (lexer.kind() == Lexer::Kind::directive) {
     const std::string_view word = lexer.take().substr(1);
     if (word == "align") {
-      const std::uint64_t alignment = lexer.take_integer();
+      const u64 alignment = lexer.take_integer();
       if (!std::has_single_bit(alignment) || alignment > 65536) lexer.fail("a valid alignment");
       if (!describes_pointee) variable.alignment = alignment;
     } else if (word == "attribute") {
@@ -103,11 +103,10 @@ Variable parse_variable(Lexer& lexer) {
   }
   if (type.empty()) lexer.fail("a type");
   variable.name = lexer.take(Lexer::Kind::word, "a variable's name");
-  variable.element_bytes = size_of_type(type) * vector_length;
-  variable.alignment = std::max(variable.alignment, variable.element_bytes);
-  variable.bytes = variable.element_bytes;
+  variable.bytes = size_of_type(type) * vector_length;
+  variable.alignment = std::max(variable.alignment, variable.bytes);
   while (lexer.accept("[")) {
-    const std::uint64_t extent = lexer.peek() == "]" ? 0 : lexer.take_integer();
+    const u64 extent = lexer.peek() == "]" ? 0 : lexer.take_integer();
     if (extent != 0 && variable.bytes > largest_variable / extent) lexer.fail("a smaller array");
     variable.bytes *= extent;
     lexer.expect("]");

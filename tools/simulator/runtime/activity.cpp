@@ -22,8 +22,8 @@ std::vector<Finding> take_leaks() {
   struct Leak {
     SourceLine where;
     Allocation::Kind kind;
-    std::uint64_t count = 0;
-    std::uint64_t bytes = 0;
+    u64 count = 0;
+    u64 bytes = 0;
   };
   std::vector<Leak> leaks;
   for (const auto& [base, allocation] : address_space().allocations()) {
@@ -39,15 +39,14 @@ std::vector<Finding> take_leaks() {
   std::vector<Finding> findings;
   for (const auto& [where, kind, count, bytes] : leaks) {
     const bool is_pinned = kind == Allocation::Kind::pinned;
-    findings.push_back({name_of(FindingKind::leak),
-                        format_text("{} of {} memory {} never freed{}.", count_of(bytes, "byte"),
-                                    is_pinned ? "pinned" : "device", bytes == 1 ? "is" : "are",
-                                    count == 1 ? "" : format_text(", in {} allocations", count)),
-                        format_text("Call {} on every path, or let an object own the memory.",
-                                    is_pinned                        ? "cudaFreeHost"
-                                    : kind == Allocation::Kind::heap ? "free"
-                                                                     : "cudaFree"),
-                        where});
+    const char* cure = is_pinned ? "cudaFreeHost" : "cudaFree";
+    if (kind == Allocation::Kind::heap) cure = "free";
+    const std::string parts = count == 1 ? "" : format_text(", in {} allocations", count);
+    findings.push_back(
+        {name_of(FindingKind::leak),
+         format_text("{} of {} memory {} never freed{}.", count_of(bytes, "byte"),
+                     is_pinned ? "pinned" : "device", bytes == 1 ? "is" : "are", parts),
+         format_text("Call {} on every path, or let an object own the memory.", cure), where});
   }
   return findings;
 }
@@ -113,7 +112,7 @@ void mark_uninitialized(const void* pointer, std::size_t bytes) {
   if (bytes == 0) return;
   queue().flush();
   Allocation& allocation = allocation_at(pointer, "mark_uninitialized");
-  const std::uint64_t offset = reinterpret_cast<std::uintptr_t>(pointer) - allocation.base;
+  const u64 offset = reinterpret_cast<std::uintptr_t>(pointer) - allocation.base;
   const Rows rows{offset, std::min(bytes, allocation.size - offset)};
   announce(&Observer::on_mark_uninitialized, allocation, rows);
 }
@@ -125,8 +124,10 @@ Activity take_activity() {
   const std::vector<Diagnostic> calls = take_failed_calls();
   Activity activity{{warnings.begin(), warnings.end()}, {calls.begin(), calls.end()}, take_leaks()};
   Platform& platform = runtime().platform;
-  set_metric(activity, Metric::warp_instructions, std::exchange(platform.warp_instructions, 0));
-  set_metric(activity, Metric::lane_instructions, std::exchange(platform.lane_instructions, 0));
+  activity.metrics[name_of(Metric::warp_instructions)] =
+      std::exchange(platform.warp_instructions, 0);
+  activity.metrics[name_of(Metric::lane_instructions)] =
+      std::exchange(platform.lane_instructions, 0);
   announce(&Observer::on_take_activity, activity);
   return activity;
 }

@@ -33,18 +33,17 @@ Allocation& to_be_freed(const void* pointer, bool is_pinned) {
   Allocation* allocation = address_space().find(address);
   if (allocation == nullptr ? address_space().find_freed(address) != nullptr
                             : allocation->is_being_freed) {
-    fail(cudaErrorInvalidValue, "the memory has been freed already");
+    reject("the memory has been freed already");
   }
   const bool is_right_kind =
       allocation != nullptr &&
       (is_pinned ? allocation->kind == Kind::pinned
                  : allocation->kind == Kind::device || allocation->kind == Kind::managed);
   if (!is_right_kind || allocation->base != address) {
-    fail(cudaErrorInvalidValue,
-         format_text("the pointer is not one that {} returned",
-                     is_pinned ? "cudaMallocHost" : "cudaMalloc"),
-         "cudaFree goes with cudaMalloc and cudaMallocManaged, and cudaFreeHost with "
-         "cudaMallocHost.");
+    reject(format_text("the pointer is not one that {} returned",
+                       is_pinned ? "cudaMallocHost" : "cudaMalloc"),
+           "cudaFree goes with cudaMalloc and cudaMallocManaged, and cudaFreeHost with "
+           "cudaMallocHost.");
   }
   return *allocation;
 }
@@ -68,7 +67,7 @@ void require_managed(const void* pointer, std::size_t bytes) {
   const Allocation* allocation = address_space().find(pointer);
   if (allocation == nullptr || allocation->kind != Kind::managed ||
       !allocation->holds(reinterpret_cast<std::uintptr_t>(pointer), bytes)) {
-    fail(cudaErrorInvalidValue, "the range is not within one allocation of managed memory");
+    reject("the range is not within one allocation of managed memory");
   }
 }
 
@@ -153,7 +152,7 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*kept_bytes*/) { r
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   return api([&] {
     if (bytes == 0 || !address_space().is_host_address(reinterpret_cast<std::uintptr_t>(pointer))) {
-      fail(cudaErrorInvalidValue, "the range is empty, or is not the host's own memory");
+      reject("the range is empty, or is not the host's own memory");
     }
     Allocation* allocation = address_space().adopt(pointer, bytes, host_thread().device);
     if (allocation == nullptr)
@@ -178,7 +177,7 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /
   return api([&] {
     const Allocation* allocation = address_space().find(on_host);
     if (allocation == nullptr || !allocation->is_host_memory()) {
-      fail(cudaErrorInvalidValue, "the memory is not pinned");
+      reject("the memory is not pinned");
     }
     out(on_device) = on_host;
   });

@@ -7,8 +7,8 @@
 #pragma GCC visibility pop
 
 #include "support/format.hpp"
-#include "support/host_trace.hpp"
 #include "support/names.hpp"
+#include "support/source_lines.hpp"
 
 namespace warpcamp::sim {
 
@@ -21,6 +21,7 @@ struct ApiError {
 };
 
 [[noreturn]] void fail(cudaError_t code, std::string message, std::string advice = "");
+[[noreturn]] void reject(std::string message, std::string advice = "");  ///< an invalid value
 [[noreturn]] void report_unsupported_call(const char* name);
 
 /// The state that CUDA keeps for each host thread.
@@ -51,7 +52,7 @@ cudaError_t api(const Body& body, FindingKind failure = FindingKind::api_error,
 /// The place for a result.
 template <class T>
 T& out(T* pointer) {
-  if (pointer == nullptr) fail(cudaErrorInvalidValue, "it was given a null pointer");
+  if (pointer == nullptr) reject("it was given a null pointer");
   return *pointer;
 }
 

@@ -9,75 +9,48 @@ namespace {
 // Whatever is not listed is a feature that the device lacks, which CUDA reports as 0.
 int attribute_of(cudaDeviceAttr attribute, const Device& device) {
   const DeviceDescription& limits = device.description;
-  switch (attribute) {
-    case cudaDevAttrComputeCapabilityMajor:
-      return limits.major;
-    case cudaDevAttrComputeCapabilityMinor:
-      return limits.minor;
-    case cudaDevAttrMultiProcessorCount:
-      return limits.sm_count;
-    case cudaDevAttrWarpSize:
-      return warp_size;
-    case cudaDevAttrMaxThreadsPerBlock:
-      return limits.threads_per_block;
-    case cudaDevAttrMaxThreadsPerMultiProcessor:
-      return limits.threads_per_sm;
-    case cudaDevAttrMaxBlocksPerMultiprocessor:
-      return limits.blocks_per_sm;
-    case cudaDevAttrMaxBlockDimX:
-    case cudaDevAttrMaxBlockDimY:
-    case cudaDevAttrMaxBlockDimZ:
-      return limits.block_size[attribute - cudaDevAttrMaxBlockDimX];
-    case cudaDevAttrMaxGridDimX:
-    case cudaDevAttrMaxGridDimY:
-    case cudaDevAttrMaxGridDimZ:
-      return limits.grid_size[attribute - cudaDevAttrMaxGridDimX];
-    case cudaDevAttrMaxSharedMemoryPerBlock:
-      return limits.shared_bytes;
-    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
-      return limits.shared_bytes_opt_in;
-    case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
-      return limits.shared_bytes_per_sm;
-    case cudaDevAttrReservedSharedMemoryPerBlock:
-      return limits.reserved_shared_bytes;
-    case cudaDevAttrTotalConstantMemory:
-      return limits.constant_bytes;
-    case cudaDevAttrMaxRegistersPerBlock:
-    case cudaDevAttrMaxRegistersPerMultiprocessor:
-      return limits.registers;
-    case cudaDevAttrMaxPitch:
-      return INT32_MAX;
-    case cudaDevAttrTextureAlignment:
-      return 512;
-    case cudaDevAttrClockRate:
-    case cudaDevAttrMemoryClockRate:
-      return limits.clock_kilohertz;
-    case cudaDevAttrGlobalMemoryBusWidth:
-      return limits.bus_bits;
-    case cudaDevAttrL2CacheSize:
-      return limits.l2_bytes;
-    case cudaDevAttrPciBusId:
-      return device.number + 1;
-    case cudaDevAttrAsyncEngineCount:
-    case cudaDevAttrSingleToDoublePrecisionPerfRatio:
-      return 2;
-    case cudaDevAttrGpuOverlap:
-    case cudaDevAttrCanMapHostMemory:
-    case cudaDevAttrConcurrentKernels:
-    case cudaDevAttrUnifiedAddressing:
-    case cudaDevAttrStreamPrioritiesSupported:
-    case cudaDevAttrGlobalL1CacheSupported:
-    case cudaDevAttrLocalL1CacheSupported:
-    case cudaDevAttrManagedMemory:
-    case cudaDevAttrConcurrentManagedAccess:
-    case cudaDevAttrCanUseHostPointerForRegisteredMem:
-    case cudaDevAttrCooperativeLaunch:
-    case cudaDevAttrHostRegisterSupported:
-    case cudaDevAttrMemoryPoolsSupported:
-      return 1;
-    default:
-      return 0;
-  }
+  const std::map<cudaDeviceAttr, s64> values = {
+      {cudaDevAttrComputeCapabilityMajor, limits.major},
+      {cudaDevAttrComputeCapabilityMinor, limits.minor},
+      {cudaDevAttrMultiProcessorCount, limits.sm_count},
+      {cudaDevAttrWarpSize, warp_size},
+      {cudaDevAttrMaxThreadsPerBlock, limits.threads_per_block},
+      {cudaDevAttrMaxThreadsPerMultiProcessor, limits.threads_per_sm},
+      {cudaDevAttrMaxBlocksPerMultiprocessor, limits.blocks_per_sm},
+      {cudaDevAttrMaxBlockDimX, limits.block_size[0]},
+      {cudaDevAttrMaxBlockDimY, limits.block_size[1]},
+      {cudaDevAttrMaxBlockDimZ, limits.block_size[2]},
+      {cudaDevAttrMaxGridDimX, limits.grid_size[0]},
+      {cudaDevAttrMaxGridDimY, limits.grid_size[1]},
+      {cudaDevAttrMaxGridDimZ, limits.grid_size[2]},
+      {cudaDevAttrMaxSharedMemoryPerBlock, limits.shared_bytes},
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, limits.shared_bytes_opt_in},
+      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, limits.shared_bytes_per_sm},
+      {cudaDevAttrReservedSharedMemoryPerBlock, limits.reserved_shared_bytes},
+      {cudaDevAttrTotalConstantMemory, limits.constant_bytes},
+      {cudaDevAttrMaxRegistersPerBlock, limits.registers},
+      {cudaDevAttrMaxRegistersPerMultiprocessor, limits.registers},
+      {cudaDevAttrMaxPitch, INT32_MAX},
+      {cudaDevAttrTextureAlignment, 512},
+      {cudaDevAttrClockRate, limits.clock_kilohertz},
+      {cudaDevAttrMemoryClockRate, limits.clock_kilohertz},
+      {cudaDevAttrGlobalMemoryBusWidth, limits.bus_bits},
+      {cudaDevAttrL2CacheSize, limits.l2_bytes},
+      {cudaDevAttrPciBusId, device.number + 1},
+      {cudaDevAttrAsyncEngineCount, 2},
+      {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
+  };
+  // clang-format off
+  constexpr std::array features = {
+      cudaDevAttrGpuOverlap, cudaDevAttrCanMapHostMemory, cudaDevAttrConcurrentKernels,
+      cudaDevAttrUnifiedAddressing, cudaDevAttrStreamPrioritiesSupported,
+      cudaDevAttrGlobalL1CacheSupported, cudaDevAttrLocalL1CacheSupported, cudaDevAttrManagedMemory,
+      cudaDevAttrConcurrentManagedAccess, cudaDevAttrCanUseHostPointerForRegisteredMem,
+      cudaDevAttrCooperativeLaunch, cudaDevAttrHostRegisterSupported,
+      cudaDevAttrMemoryPoolsSupported};
+  // clang-format on
+  if (const auto found = values.find(attribute); found != values.end()) return found->second;
+  return std::ranges::count(features, attribute);
 }
 
 cudaDeviceProp properties_of(const Device& device) {
@@ -94,10 +67,8 @@ cudaDeviceProp properties_of(const Device& device) {
   p.maxThreadsPerBlock = limits.threads_per_block;
   p.maxThreadsPerMultiProcessor = limits.threads_per_sm;
   p.maxBlocksPerMultiProcessor = limits.blocks_per_sm;
-  for (int axis = 0; axis < 3; ++axis) {
-    p.maxThreadsDim[axis] = static_cast<int>(limits.block_size[axis]);
-    p.maxGridSize[axis] = static_cast<int>(limits.grid_size[axis]);
-  }
+  std::ranges::copy(limits.block_size, p.maxThreadsDim);
+  std::ranges::copy(limits.grid_size, p.maxGridSize);
   p.sharedMemPerBlock = limits.shared_bytes;
   p.sharedMemPerBlockOptin = limits.shared_bytes_opt_in;
   p.sharedMemPerMultiprocessor = limits.shared_bytes_per_sm;
@@ -134,7 +105,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
   return api([&] {
     const int bus = attribute_of(cudaDevAttrPciBusId, require_device(device));
-    if (length <= 0) fail(cudaErrorInvalidValue, "the buffer has no room");
+    if (length <= 0) reject("the buffer has no room");
     std::snprintf(&out(text), length, "0000:%02X:00.0", bus);
   });
 }

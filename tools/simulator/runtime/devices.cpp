@@ -50,13 +50,13 @@ cudaError_t cudaInitDevice(int device, unsigned /*device_flags*/, unsigned /*fla
 
 cudaError_t cudaDeviceReset() {
   return api([] {
-    using Kind = Allocation::Kind;
+    using enum Allocation::Kind;
     queue().wait_for_all();
     std::vector<Allocation*> owned;
     for (const auto& [base, allocation] : address_space().allocations()) {
-      const bool is_variable = allocation->kind == Kind::variable ||
-                               allocation->kind == Kind::constant ||
-                               (allocation->kind == Kind::managed && allocation->is_callers);
+      const Allocation::Kind kind = allocation->kind;
+      const bool is_variable =
+          kind == variable || kind == constant || (kind == managed && allocation->is_callers);
       if (allocation->device == host_thread().device && !is_variable)
         owned.push_back(allocation.get());
     }

@@ -36,8 +36,7 @@ void record(cudaEvent_t handle, cudaStream_t stream_handle) {
 
 void wait_in_capture(Stream& stream, const Event& event) {
   if (!event.capture || event.capture->has_ended) {
-    if (!stream.capture)
-      fail(cudaErrorInvalidValue, "the event belongs to a capture that has ended");
+    if (!stream.capture) reject("the event belongs to a capture that has ended");
     fail_capture(*stream.capture, cudaErrorStreamCaptureIsolation,
                  "a captured stream waits for an event from outside its capture");
   }

@@ -13,7 +13,7 @@ const void* faulting_instruction(const ucontext_t& context) {
 #endif
 }
 
-Diagnostic explain(std::uint64_t address) {
+Diagnostic explain(u64 address) {
   const AddressSpace& memory = address_space();
   if (const Allocation* freed = memory.find_freed(address); freed && freed->host_can_access()) {
     return {FindingKind::out_of_bounds,

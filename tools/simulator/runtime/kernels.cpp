@@ -35,8 +35,8 @@ thread_local Chevrons chevrons;
 
 const DeviceDescription& limits() { return current_device().description; }
 
-std::uint64_t dynamic_shared_limit(const Kernel& kernel) {
-  const std::uint64_t standard = limits().shared_bytes;
+u64 dynamic_shared_limit(const Kernel& kernel) {
+  const u64 standard = limits().shared_bytes;
   return kernel.dynamic_shared_limit.value_or(standard - std::min(standard, kernel.shared_bytes));
 }
 
@@ -56,7 +56,7 @@ void require_shape(const std::string& kernel, const char* name, const Shape& sha
 void validate(const Launch& launch) {
   const Kernel& kernel = *launch.kernel;
   const std::string name = kernel.short_name();
-  const std::uint64_t threads = volume(launch.block);
+  const u64 threads = volume(launch.block);
   if (threads > kernel.max_threads) {
     const bool has_bounds = threads <= limits().threads_per_block;
     fail(has_bounds ? cudaErrorInvalidValue : bad_configuration,
@@ -68,19 +68,17 @@ void validate(const Launch& launch) {
   require_shape(name, "blockDim", launch.block, limits().block_size);
   require_shape(name, "gridDim", launch.grid, limits().grid_size);
   if (kernel.shared_bytes > limits().shared_bytes) {
-    fail(cudaErrorInvalidValue,
-         format_text("{} declares {} bytes of shared memory, and the limit is {}", name,
-                     kernel.shared_bytes, limits().shared_bytes),
-         "Use smaller tiles, or dynamic shared memory.");
+    reject(format_text("{} declares {} bytes of shared memory, and the limit is {}", name,
+                       kernel.shared_bytes, limits().shared_bytes),
+           "Use smaller tiles, or dynamic shared memory.");
   }
   if (launch.dynamic_shared_bytes > dynamic_shared_limit(kernel)) {
-    fail(cudaErrorInvalidValue,
-         format_text("{} asks for {} bytes of dynamic shared memory, and its limit is {}", name,
-                     launch.dynamic_shared_bytes, dynamic_shared_limit(kernel)),
-         "Use less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize with "
-         "cudaFuncSetAttribute.");
+    reject(format_text("{} asks for {} bytes of dynamic shared memory, and its limit is {}", name,
+                       launch.dynamic_shared_bytes, dynamic_shared_limit(kernel)),
+           "Use less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize with "
+           "cudaFuncSetAttribute.");
   }
-  const std::uint64_t resident =
+  const u64 resident =
       limits().sm_count * kernel.blocks_per_sm(threads, launch.dynamic_shared_bytes);
   if (launch.is_cooperative && volume(launch.grid) > resident) {
     fail(cudaErrorCooperativeLaunchTooLarge,
@@ -101,23 +99,18 @@ void submit(const void* function, const Configuration& configuration, void** arg
          "Call cudaSetDevice before the launch.");
   }
   const Kernel& kernel = find_kernel(function);
-  Launch launch{.kernel = &kernel,
-                .grid = {grid.x, grid.y, grid.z},
-                .block = {block.x, block.y, block.z},
-                .dynamic_shared_bytes = shared_bytes,
-                .is_cooperative = is_cooperative,
-                .reachable_devices = current_device().settings.enabled_peers | 1U << device};
+  Launch launch{{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}}, &kernel, shared_bytes};
+  launch.is_cooperative = is_cooperative;
+  launch.reachable_devices = current_device().settings.enabled_peers | 1U << device;
   validate(launch);
   for (const Extent& parameter : kernel.function->parameters) {
     launch.arguments.resize(parameter.offset + parameter.bytes);
     std::memcpy(launch.arguments.data() + parameter.offset, out(arguments++), parameter.bytes);
   }
-  queue().submit(stream, {[launch](const WorkPointer& work) { run_kernel(launch, work); },
-                          {.kind = Work::Kind::kernel,
-                           .name = "kernel " + kernel.short_name(),
-                           .full_name = kernel.name,
-                           .blocks = volume(launch.grid),
-                           .threads = volume(launch.grid) * volume(launch.block)}});
+  Work work{Work::Kind::kernel, "kernel " + kernel.short_name(), kernel.name, volume(launch.grid)};
+  work.threads = work.blocks * volume(launch.block);
+  const auto run = [launch](const WorkPointer& queued) { run_kernel(launch, queued); };
+  queue().submit(stream, {run, std::move(work)});
 }
 
 }  // namespace
@@ -219,9 +212,9 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
       report_unsupported_call("clusters");
     if (value < 0 || value + kernel.shared_bytes > limits().shared_bytes_opt_in) {
-      fail(cudaErrorInvalidValue,
-           format_text("{} bytes of dynamic and {} of static shared memory exceed the limit of {}",
-                       value, kernel.shared_bytes, limits().shared_bytes_opt_in));
+      reject(
+          format_text("{} bytes of dynamic and {} of static shared memory exceed the limit of {}",
+                      value, kernel.shared_bytes, limits().shared_bytes_opt_in));
     }
     kernel.dynamic_shared_limit = value;
   });
@@ -234,12 +227,10 @@ cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*prefere
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
                                                           int threads, size_t shared_bytes) {
   return api([&] {
-    if (threads <= 0)
-      fail(cudaErrorInvalidValue, format_text("a block cannot have {} threads", threads));
+    if (threads <= 0) reject(format_text("a block cannot have {} threads", threads));
     const Kernel& kernel = find_kernel(function);
-    out(blocks) = shared_bytes > dynamic_shared_limit(kernel)
-                      ? 0
-                      : kernel.blocks_per_sm(threads, shared_bytes);
+    const bool fits = shared_bytes <= dynamic_shared_limit(kernel);
+    out(blocks) = fits ? kernel.blocks_per_sm(threads, shared_bytes) : 0;
   });
 }
 

@@ -9,6 +9,59 @@
 #include "runtime/runtime.hpp"
 
 namespace warpcamp::sim {
+
+class Module {
+ public:
+  explicit Module(const void* address_inside) {
+    Dl_info info;
+    void* object = nullptr;
+    dladdr1(address_inside, &info, &object, RTLD_DL_LINKMAP);
+    const char* name = object == nullptr ? "" : static_cast<link_map*>(object)->l_name;
+    const LazyArray<char> resolved(realpath(*name == '\0' ? "/proc/self/exe" : name, nullptr));
+    path_ = resolved ? resolved.get() : name;
+    const std::size_t dot = path_.rfind('.');
+    if (dot != std::string::npos && dot > path_.rfind('/') + 1) path_.resize(dot);
+    path_ += ".ptx";
+  }
+
+  Program& on(int device) {
+    if (!programs_[device]) {
+      Program* home = device == 0 ? nullptr : &on(0);
+      if (device == 0) load();
+      programs_[device] = std::make_unique<Program>(syntax_, runtime().devices[device], home);
+    }
+    return *programs_[device];
+  }
+
+  [[noreturn]] void refuse(const std::string& reason) const {
+    reporter().report(
+        {FindingKind::unsupported, format_text("The simulator cannot use {}: {}.", path_, reason),
+         "Compile one .cu file with --keep for compute_80, and put its PTX beside the program.",
+         call_site().user_line()});
+  }
+
+ private:
+  void load() {
+    std::FILE* file = std::fopen(path_.c_str(), "rb");
+    if (file == nullptr) refuse("it cannot be opened");
+    std::array<char, 1 << 16> buffer;
+    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
+      text_.append(buffer.data(), count);
+    }
+    std::fclose(file);
+    try {
+      syntax_ = ptx::parse(text_);
+    } catch (const ptx::SyntaxError& error) {
+      refuse(error.what());
+    }
+  }
+
+  std::string path_;
+  std::string text_;
+  ptx::Module syntax_;
+  std::array<std::unique_ptr<Program>, max_devices> programs_;
+};
+
 namespace {
 
 Modules& registry() { return runtime().modules; }
@@ -16,57 +69,13 @@ Modules& registry() { return runtime().modules; }
 Module* module_of(void** handle) { return reinterpret_cast<Module*>(handle); }
 
 Allocation& variable_of(const Symbol& symbol, int device) {
-  const std::optional<std::uint64_t> address = symbol.module->on(device).address_of(symbol.name);
+  const std::optional<u64> address = symbol.module->on(device).address_of(symbol.name);
   Allocation* allocation = address ? address_space().find(*address) : nullptr;
-  if (allocation == nullptr)
-    symbol.module->refuse(format_text("it lacks {}", demangle(symbol.name)));
+  if (allocation == nullptr) symbol.module->refuse("it lacks " + demangle(symbol.name));
   return *allocation;
 }
 
 }  // namespace
-
-Module::Module(const void* address_inside) {
-  Dl_info info;
-  void* object = nullptr;
-  dladdr1(address_inside, &info, &object, RTLD_DL_LINKMAP);
-  const char* name = object == nullptr ? "" : static_cast<link_map*>(object)->l_name;
-  const LazyArray<char> resolved(realpath(*name == '\0' ? "/proc/self/exe" : name, nullptr));
-  path_ = resolved ? resolved.get() : name;
-  const std::size_t dot = path_.rfind('.');
-  if (dot != std::string::npos && dot > path_.rfind('/') + 1) path_.resize(dot);
-  path_ += ".ptx";
-}
-
-Program& Module::on(int device) {
-  if (!programs_[device]) {
-    Program* home = device == 0 ? nullptr : &on(0);
-    if (device == 0) load();
-    programs_[device] = std::make_unique<Program>(syntax_, runtime().devices[device], home);
-  }
-  return *programs_[device];
-}
-
-void Module::refuse(const std::string& reason) const {
-  reporter().report(
-      {FindingKind::unsupported, format_text("The simulator cannot use {}: {}.", path_, reason),
-       "Compile one .cu file with --keep for compute_80, and put its PTX beside the program.",
-       call_site().user_line()});
-}
-
-void Module::load() {
-  std::FILE* file = std::fopen(path_.c_str(), "rb");
-  if (file == nullptr) refuse("it cannot be opened");
-  std::array<char, 1 << 16> buffer;
-  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
-    text_.append(buffer.data(), count);
-  }
-  std::fclose(file);
-  try {
-    syntax_ = ptx::parse(text_);
-  } catch (const ptx::SyntaxError& error) {
-    refuse(error.what());
-  }
-}
 
 Kernel& find_kernel(const void* host_function) {
   const auto found = registry().kernels.find(host_function);
@@ -75,7 +84,7 @@ Kernel& find_kernel(const void* host_function) {
   }
   const auto& [module, name] = found->second;
   Kernel* kernel = module->on(host_thread().device).kernel(name);
-  if (kernel == nullptr) module->refuse(format_text("it lacks {}", demangle(name)));
+  if (kernel == nullptr) module->refuse("it lacks " + demangle(name));
   return *kernel;
 }
 
@@ -98,7 +107,8 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
   const std::lock_guard lock(runtime().mutex);
-  return reinterpret_cast<void**>(&registry().all.emplace_back(wrapper));
+  registry().all.push_back(std::make_shared<Module>(wrapper));
+  return reinterpret_cast<void**>(registry().all.back().get());
 }
 
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}

@@ -1,27 +1,11 @@
 // The modules that nvcc's generated code registers. Only the PTX file beside each one is read.
 #pragma once
 
-#include <list>
-
 #include "code/program.hpp"
 
 namespace warpcamp::sim {
 
-class Module {
- public:
-  explicit Module(const void* address_inside);
-
-  Program& on(int device);
-  [[noreturn]] void refuse(const std::string& reason) const;
-
- private:
-  void load();
-
-  std::string path_;
-  std::string text_;
-  ptx::Module syntax_;
-  std::array<std::unique_ptr<Program>, max_devices> programs_;
-};
+class Module;
 
 struct Symbol {
   Module* module;
@@ -29,7 +13,7 @@ struct Symbol {
 };
 
 struct Modules {
-  std::list<Module> all;
+  std::vector<std::shared_ptr<Module>> all;
   std::map<const void*, Symbol> kernels;
   std::map<const void*, Symbol> variables;
 };

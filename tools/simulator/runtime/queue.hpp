@@ -120,7 +120,7 @@ class Queue {
 
   Platform& platform_;
   std::vector<Pending> pending_;
-  std::vector<std::uint64_t> timeline_counts_;
+  std::vector<u64> timeline_counts_;
   std::vector<std::size_t> closed_timelines_;
   std::array<DeviceOrder, max_devices> devices_;
   std::map<std::pair<const HostThread*, int>, Stream> per_thread_streams_;

@@ -8,16 +8,37 @@
 namespace warpcamp::sim {
 namespace {
 
-std::uint64_t setting(const char* name, std::uint64_t least, std::uint64_t most) {
+constexpr std::size_t most_failed_calls = 100;
+
+u64 setting(const char* name, u64 least, u64 most) {
   const char* text = std::getenv(name);
   if (text == nullptr || *text == '\0') return least;
   char* end = nullptr;
-  const std::uint64_t value = std::strtoull(text, &end, 10);
+  const u64 value = std::strtoull(text, &end, 10);
   if (*end == '\0' && *text != '-' && value >= least && value <= most) return value;
   const std::string complaint = format_text(
       "{} is \"{}\", but must be a whole number from {} to {}.\n", name, text, least, most);
   std::fputs(complaint.c_str(), stderr);
   exit_now(2);
+}
+
+void record(const char* name, FindingKind kind, const ApiError& error) {
+  const bool is_launch = kind == FindingKind::launch_error;
+  runtime().has_unchecked_launch |= is_launch;
+  if (runtime().failed_calls.size() == most_failed_calls) return;
+  const std::string message = format_text("{} failed with {}: {}.", is_launch ? "A launch" : name,
+                                          cudaGetErrorName(error.code), error.message);
+  auto& [finding, trace] = runtime().failed_calls.emplace_back();
+  finding = {kind, message, error.advice};
+  trace = call_site();
+  const bool is_about_order =
+      error.code == cudaErrorInvalidResourceHandle || error.code == cudaErrorNotReady;
+  if ((is_launch || is_about_order) && reporter().earlier_failure.empty()) {
+    reporter().earlier_failure = error.advice.empty() ? message : message + ' ' + error.advice;
+  }
+  if (runtime().platform.is_configured) return;
+  finding.where = trace.user_line();
+  reporter().warn(finding);
 }
 
 }  // namespace
@@ -69,6 +90,44 @@ Device& require_device(int number) {
       cudaErrorInvalidDevice,
       format_text("there is no device {}: the simulator has {}", number, count_of(count, "device")),
       "Ask cudaGetDeviceCount. Devices are numbered from 0.");
+}
+
+void fail(cudaError_t code, std::string message, std::string advice) {
+  throw ApiError{code, std::move(message), std::move(advice)};
+}
+
+void reject(std::string message, std::string advice) {
+  fail(cudaErrorInvalidValue, std::move(message), std::move(advice));
+}
+
+void report_unsupported_call(const char* name) {
+  const auto lock = runtime().enter();
+  reporter().report_unsupported(name, call_site().user_line());
+}
+
+HostThread& host_thread() {
+  thread_local HostThread instance;
+  return instance;
+}
+
+HostTrace call_site() {
+  const HostTrace* launch = host_thread().launch_site;
+  return launch != nullptr ? *launch : HostTrace::capture(runtime().host_lines);
+}
+
+cudaError_t run_call(const char* name, FindingKind failure, void (*invoke)(const void*),
+                     const void* body) {
+  const auto lock = runtime().enter();
+  if (reporter().has_ended) return cudaErrorCudartUnloading;
+  host_thread().call = name;
+  try {
+    invoke(body);
+    return cudaSuccess;
+  } catch (const ApiError& error) {
+    if (error.code != cudaErrorNotReady) host_thread().last_error = error.code;
+    if (!error.message.empty()) record(name, failure, error);
+    return error.code;
+  }
 }
 
 }  // namespace warpcamp::sim

@@ -10,12 +10,11 @@ constexpr int highest_priority = -5;
 
 void create(cudaStream_t* handle, unsigned flags, int priority) {
   if ((flags & ~cudaStreamNonBlocking) != 0) {
-    fail(cudaErrorInvalidValue, format_text("{} is not a stream's flag", flags));
+    reject(format_text("{} is not a stream's flag", flags));
   }
-  out(handle) = queue().streams.add({.device = host_thread().device,
-                                     .flags = flags,
-                                     .priority = std::clamp(priority, highest_priority, 0),
-                                     .timeline = queue().open_timeline()});
+  Stream stream{host_thread().device, flags, std::clamp(priority, highest_priority, 0)};
+  stream.timeline = queue().open_timeline();
+  out(handle) = queue().streams.add(stream);
 }
 
 }  // namespace
@@ -81,7 +80,7 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return api([&] {
-    if (function == nullptr) fail(cudaErrorInvalidValue, "the function is null");
+    if (function == nullptr) reject("the function is null");
     queue().submit(queue().stream(stream), {[=](const WorkPointer&) { function(data); }});
   });
 }
@@ -89,7 +88,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned /*flags*/) {
   return api([&] {
-    if (callback == nullptr) fail(cudaErrorInvalidValue, "the function is null");
+    if (callback == nullptr) reject("the function is null");
     queue().submit(queue().stream(stream),
                    {[=](const WorkPointer&) { callback(stream, cudaSuccess, data); }});
   });

@@ -11,13 +11,13 @@ std::string format_list(fmt::string_view pattern, fmt::format_args arguments) {
   return fmt::vformat(pattern, arguments);
 }
 
-std::string count_of(std::uint64_t count, std::string_view noun) {
+std::string count_of(u64 count, std::string_view noun) {
   return format_text("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string list_of_lanes(std::uint32_t mask) {
+std::string list_of_lanes(u32 mask) {
   std::string out;
-  for (std::uint64_t rest = mask; rest != 0;) {
+  for (u64 rest = mask; rest != 0;) {
     const int first = std::countr_zero(rest);
     const int end = first + std::countr_one(rest >> first);
     out += format_text("{}{}", out.empty() ? "" : ", ", first);

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
 #include <fmt/format.h>
+
+#include "support/types.hpp"
 
 namespace warpcamp::sim {
 
@@ -21,10 +22,10 @@ std::string format_text(fmt::format_string<const Values&...> pattern, const Valu
 }
 
 /// "1 byte", "4 bytes".
-std::string count_of(std::uint64_t count, std::string_view noun);
+std::string count_of(u64 count, std::string_view noun);
 
 /// The set bits of `mask` as "0-3, 8".
-std::string list_of_lanes(std::uint32_t mask);
+std::string list_of_lanes(u32 mask);
 
 /// Leaves a name that is not mangled as it is.
 std::string demangle(std::string_view name);

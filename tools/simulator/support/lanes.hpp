@@ -2,11 +2,12 @@
 #pragma once
 
 #include <bit>
-#include <cstdint>
+
+#include "support/types.hpp"
 
 namespace warpcamp::sim {
 
-using Mask = std::uint32_t;
+using Mask = u32;
 inline constexpr int warp_size = 32;
 inline constexpr Mask all_lanes = ~Mask{0};
 
@@ -28,11 +29,11 @@ struct LanesOf {
 /// How each four neighbouring lanes address 4-byte words. Most loads follow one of the first two.
 enum class Quads { same_word, consecutive_words, scattered };
 
-constexpr std::uint64_t low_bytes(std::uint64_t value, int bytes) {
-  return bytes >= 8 ? value : value & ((std::uint64_t{1} << (8 * bytes)) - 1);
+constexpr u64 low_bytes(u64 value, int bytes) {
+  return bytes >= 8 ? value : value & ((u64{1} << (8 * bytes)) - 1);
 }
 
-constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
+constexpr u64 round_up(u64 value, u64 multiple) {
   return (value + multiple - 1) / multiple * multiple;
 }
 

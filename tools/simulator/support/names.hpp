@@ -15,13 +15,15 @@ inline constexpr std::array finding_kind_names = {
   "timeout", "crash", "leak", "launch-error", "api-error", "unsupported"
 };
 
-// docs/simulator.md says what each one means.
+// docs/simulator.md says what each means. They go by who counts them: the machine, the observer of
+// streams from kernel_launches, and that of requests from global_requests.
 #define WARPCAMP_METRICS(X) \
+  X(warp_instructions) X(lane_instructions) \
   X(kernel_launches) X(kernels_outside_graphs) X(kernels_captured) X(graph_launches) \
-  X(blocks_launched) X(threads_launched) X(allocated_bytes) X(warp_instructions) \
-  X(lane_instructions) X(copies) X(host_copy_bytes) X(pageable_copy_bytes) X(peer_copy_bytes) \
-  X(overlapped_copy_share) X(overlapped_peer_bytes) X(busiest_peer_bytes) X(timed_copy_bytes) \
-  X(timed_routes) X(global_requests) X(shared_requests) X(global_load_sectors_per_request) \
+  X(blocks_launched) X(threads_launched) X(allocated_bytes) X(copies) X(host_copy_bytes) \
+  X(pageable_copy_bytes) X(peer_copy_bytes) X(overlapped_copy_share) X(overlapped_peer_bytes) \
+  X(busiest_peer_bytes) X(timed_copy_bytes) X(timed_routes) \
+  X(global_requests) X(shared_requests) X(global_load_sectors_per_request) \
   X(global_store_sectors_per_request) X(global_efficiency) X(global_bytes) \
   X(global_bytes_over_minimum) X(bank_conflict_factor) X(global_atomics) X(shared_atomics) \
   X(constant_loads) X(shuffles) X(matrix_instructions)

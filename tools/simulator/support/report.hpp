@@ -40,8 +40,4 @@ void print_finding(const Finding& finding, const char* severity);
 /// Flushes the program's output and exits without running its destructors, which may call CUDA.
 [[noreturn]] void exit_now(int status);
 
-inline void set_metric(Activity& activity, Metric metric, double value) {
-  activity.metrics[name_of(metric)] = value;
-}
-
 }  // namespace warpcamp::sim

@@ -4,22 +4,20 @@
 #include <algorithm>
 #include <memory>
 
-#include "support/host_trace.hpp"
+#include "support/source_lines.hpp"
 
 namespace warpcamp::sim {
 
 /// A place on one timeline. A timeline is a stream, or one chain of a graph's nodes.
 struct Tick {
   std::size_t timeline = 0;
-  std::uint64_t count = 0;
+  u64 count = 0;
 };
 
 /// How far each timeline is known to have come.
 class Clock {
  public:
-  std::uint64_t at(std::size_t timeline) const {
-    return timeline < counts_.size() ? counts_[timeline] : 0;
-  }
+  u64 at(std::size_t timeline) const { return timeline < counts_.size() ? counts_[timeline] : 0; }
 
   bool includes(Tick tick) const { return at(tick.timeline) >= tick.count; }
 
@@ -40,24 +38,23 @@ class Clock {
   }
 
  private:
-  std::vector<std::uint64_t> counts_;
+  std::vector<u64> counts_;
 };
 
 /// `count` runs of `width` bytes, `pitch` apart.
 struct Rows {
-  std::uint64_t start = 0;
-  std::uint64_t width = 0;
-  std::uint64_t pitch = width;
-  std::uint64_t count = 1;
+  u64 start = 0;
+  u64 width = 0;
+  u64 pitch = width;
+  u64 count = 1;
 
-  std::uint64_t row(std::uint64_t index) const { return start + index * pitch; }
-  std::uint64_t end() const { return row(count - 1) + width; }
+  u64 row(u64 index) const { return start + index * pitch; }
+  u64 end() const { return row(count - 1) + width; }
   bool operator==(const Rows&) const = default;
 
-  bool overlaps(std::uint64_t from, std::uint64_t to) const {
+  bool overlaps(u64 from, u64 to) const {
     if (to <= start || from >= end()) return false;
-    const std::uint64_t first_not_before =
-        from < start + width ? 0 : (from - start - width) / pitch + 1;
+    const u64 first_not_before = from < start + width ? 0 : (from - start - width) / pitch + 1;
     return row(first_not_before) < to;
   }
 };
@@ -81,12 +78,12 @@ struct Work {
 
   // Of a kernel.
   std::string full_name;
-  std::uint64_t blocks = 0;
-  std::uint64_t threads = 0;
+  u64 blocks = 0;
+  u64 threads = 0;
 
   // Of a copy.
   Route route;
-  std::uint64_t bytes = 0;
+  u64 bytes = 0;
   bool is_asynchronous = false;
 
   // The queue fills these in.

@@ -11,13 +11,13 @@ namespace warpcamp::sim {
 namespace {
 
 struct Tally {
-  std::uint64_t requests = 0;
-  std::uint64_t cost = 0;
-  std::uint64_t ideal_cost = 0;
+  u64 requests = 0;
+  u64 cost = 0;
+  u64 ideal_cost = 0;
 };
 
 struct Line : Tally {
-  std::int64_t worst_excess = -1;
+  s64 worst_excess = -1;
   Lanes worst_addresses{};
   Mask worst_lanes = 0;
   int worst_bytes = 0;
@@ -25,8 +25,8 @@ struct Line : Tally {
 
 // Which bytes of a sector kernels have used.
 struct SectorUse {
-  std::uint32_t read;
-  std::uint32_t written;
+  u32 read;
+  u32 written;
 };
 
 double ratio(double numerator, double denominator, double otherwise) {
@@ -37,11 +37,11 @@ class Counters final : public Observer {
  public:
   explicit Counters(Platform& platform) : platform_(platform) {}
 
-  void on_free(const Region& region) override { counts_.use.erase(region); }
-  void on_matrix_product(const Context&) override { ++counts_.matrix_instructions; }
+  void on_free(const Region& region) override { use_.erase(region); }
+  void on_matrix_product(const Context&) override { ++totals_[matrix_instructions]; }
 
   void on_exchange(const Context& context, Mask) override {
-    if (is_shuffle(static_cast<Collective>(context.instruction->variant))) ++counts_.shuffles;
+    if (is_shuffle(static_cast<Collective>(context.instruction->variant))) ++totals_[shuffles];
   }
 
   void on_request(const Context& context, const Request& request) override {
@@ -56,7 +56,7 @@ class Counters final : public Observer {
     const Allocation* allocation = nullptr;
     SectorUse* sectors = nullptr;
     for (const int lane : LanesOf{lanes}) {
-      const std::uint64_t address = addresses[lane];
+      const u64 address = addresses[lane];
       if (window_of(address) == shared_window) shared |= lane_bit(lane);
       if (window_of(address) != 0) continue;
       if (allocation == nullptr || !allocation->holds(address, 1)) {
@@ -69,21 +69,21 @@ class Counters final : public Observer {
       }
       global |= lane_bit(lane);
       SectorUse& sector = sectors[address / sector_bytes - allocation->base / sector_bytes];
-      std::uint32_t& used = use == Use::load ? sector.read : sector.written;
-      const std::uint32_t fresh = ((1U << bytes) - 1) << address % sector_bytes & ~used;
-      if (fresh != 0) counts_.distinct_bytes += std::popcount(fresh);
+      u32& used = use == Use::load ? sector.read : sector.written;
+      const u32 fresh = ((1U << bytes) - 1) << address % sector_bytes & ~used;
+      if (fresh != 0) distinct_bytes_ += std::popcount(fresh);
       used |= fresh;
     }
     add(context, {addresses, shared, bytes, use}, true);
     add(context, {addresses, global, bytes, use}, false);
-    if (is_constant) ++counts_.constant_loads;
+    if (is_constant) ++totals_[constant_loads];
   }
 
   void on_take_activity(Activity& activity) override {
     constexpr std::array use_names = {"load", "store", "atomic"};
     std::array<Tally, 3> global;
     Tally shared;
-    for (const auto& [key, line] : counts_.lines) {
+    for (const auto& [key, line] : lines_) {
       const auto [site, is_shared, use] = key;
       const Request worst{line.worst_addresses, line.worst_lanes, line.worst_bytes, use};
       activity.lines.push_back({platform_.sites.line(site), is_shared ? "shared" : "global",
@@ -97,56 +97,43 @@ class Counters final : public Observer {
     const auto& [loads, stores, atomics] = global;
     const double moved =
         sector_bytes * static_cast<double>(loads.cost + stores.cost + atomics.cost);
-    const auto set = [&](Metric metric, double value) { set_metric(activity, metric, value); };
-    using enum Metric;
-    set(global_load_sectors_per_request, ratio(loads.cost, loads.requests, 0));
-    set(global_store_sectors_per_request, ratio(stores.cost, stores.requests, 0));
-    set(global_efficiency,
-        ratio(loads.ideal_cost + stores.ideal_cost, loads.cost + stores.cost, 1));
-    set(global_requests, loads.requests + stores.requests + atomics.requests);
-    set(global_bytes, moved);
-    set(global_bytes_over_minimum, ratio(moved, counts_.distinct_bytes, 1));
-    set(shared_requests, shared.requests);
-    set(bank_conflict_factor, ratio(shared.cost, shared.ideal_cost, 1));
-    set(global_atomics, counts_.global_atomics);
-    set(shared_atomics, counts_.shared_atomics);
-    set(constant_loads, counts_.constant_loads);
-    set(shuffles, counts_.shuffles);
-    set(matrix_instructions, counts_.matrix_instructions);
-    counts_ = {};
+    totals_[global_load_sectors_per_request] = ratio(loads.cost, loads.requests, 0);
+    totals_[global_store_sectors_per_request] = ratio(stores.cost, stores.requests, 0);
+    totals_[global_efficiency] =
+        ratio(loads.ideal_cost + stores.ideal_cost, loads.cost + stores.cost, 1);
+    totals_[global_requests] = loads.requests + stores.requests + atomics.requests;
+    totals_[global_bytes] = moved;
+    totals_[global_bytes_over_minimum] = ratio(moved, distinct_bytes_, 1);
+    totals_[shared_requests] = shared.requests;
+    totals_[bank_conflict_factor] = ratio(shared.cost, shared.ideal_cost, 1);
+    totals_.move_to(activity);
+    lines_.clear();
+    use_.clear();
+    distinct_bytes_ = 0;
   }
 
  private:
-  struct Counts {
-    std::map<std::tuple<Site, bool, Use>, Line> lines;  // The bool says that it is shared.
-    Shadow<LazyArray<SectorUse>> use;                   // By allocation.
-    std::uint64_t distinct_bytes = 0;
-    std::uint64_t global_atomics = 0;
-    std::uint64_t shared_atomics = 0;
-    std::uint64_t constant_loads = 0;
-    std::uint64_t shuffles = 0;
-    std::uint64_t matrix_instructions = 0;
-  };
+  using enum Metric;
 
   void add(const Context& context, const Request& request, bool is_shared) {
     if (request.lanes == 0) return;
     const Cost cost = is_shared ? shared_cost(request) : global_cost(request);
-    Line& line = counts_.lines[{context.site(), is_shared, request.use}];
+    Line& line = lines_[{context.site(), is_shared, request.use}];
     ++line.requests;
     line.cost += cost.actual;
     line.ideal_cost += cost.ideal;
-    if (const std::int64_t excess = cost.actual - cost.ideal; excess > line.worst_excess) {
+    if (const s64 excess = cost.actual - cost.ideal; excess > line.worst_excess) {
       line.worst_excess = excess;
       line.worst_addresses = request.addresses;
       line.worst_lanes = request.lanes;
       line.worst_bytes = request.bytes;
     }
     if (request.use != Use::atomic) return;
-    (is_shared ? counts_.shared_atomics : counts_.global_atomics) += std::popcount(request.lanes);
+    totals_[is_shared ? shared_atomics : global_atomics] += std::popcount(request.lanes);
   }
 
   SectorUse* sectors_of(const Allocation& allocation) {
-    LazyArray<SectorUse>& use = counts_.use[allocation];
+    LazyArray<SectorUse>& use = use_[allocation];
     if (!use) use = make_lazy_array<SectorUse>(allocation.size / sector_bytes + 2);
     if (!use)
       platform_.reporter.report_unsupported("counting with so little memory left on the host");
@@ -154,7 +141,10 @@ class Counters final : public Observer {
   }
 
   Platform& platform_;
-  Counts counts_;
+  Totals<global_requests, matrix_instructions> totals_;
+  std::map<std::tuple<Site, bool, Use>, Line> lines_;  // The bool says that it is shared.
+  Shadow<LazyArray<SectorUse>> use_;                   // By allocation.
+  u64 distinct_bytes_ = 0;
 };
 
 }  // namespace

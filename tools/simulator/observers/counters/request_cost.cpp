@@ -26,7 +26,7 @@ class Units {
     count_ = std::unique(values_.begin(), end) - values_.begin();
   }
 
-  std::span<const std::uint64_t> all() const { return {values_.data(), count_}; }
+  std::span<const u64> all() const { return {values_.data(), count_}; }
 
  private:
   Lanes values_;
@@ -62,21 +62,21 @@ void for_each_phase(const Request& request, Visitor visit) {
 }
 
 // An aligned access takes a whole group of neighbouring banks, so its first bank stands for all.
-using BankLoads = std::array<std::uint32_t, banks>;
+using BankLoads = std::array<u32, banks>;
 
 BankLoads bank_loads(const Request& request, Mask lanes) {
   BankLoads loads{};
   const Units words(request, lanes, bank_bytes);
-  for (const std::uint64_t word : words.all()) ++loads[word % banks];
+  for (const u64 word : words.all()) ++loads[word % banks];
   return loads;
 }
 
 // Nearly every request has none, and this shows it without sorting.
 bool has_conflict(const Request& request, Mask lanes) {
-  std::array<std::uint64_t, banks> words{};  // No shared address is 0.
+  std::array<u64, banks> words{};  // No shared address is 0.
   for (const int lane : LanesOf{lanes}) {
-    const std::uint64_t word = request.addresses[lane] / bank_bytes;
-    const std::uint64_t earlier = std::exchange(words[word % banks], word);
+    const u64 word = request.addresses[lane] / bank_bytes;
+    const u64 earlier = std::exchange(words[word % banks], word);
     if (earlier != 0 && earlier != word) return true;
   }
   return false;
@@ -91,8 +91,8 @@ std::string name_lanes(Mask lanes) {
 Cost global_cost(const Request& request) {
   const std::size_t bytes =
       Units(request, request.lanes, request.bytes).all().size() * request.bytes;
-  return {static_cast<std::uint32_t>(Units(request, request.lanes, sector_bytes).all().size()),
-          static_cast<std::uint32_t>(round_up(bytes, sector_bytes) / sector_bytes)};
+  return {Units(request, request.lanes, sector_bytes).all().size(),
+          round_up(bytes, sector_bytes) / sector_bytes};
 }
 
 Cost shared_cost(const Request& request) {
@@ -106,9 +106,9 @@ Cost shared_cost(const Request& request) {
 
 std::string draw_sectors(const Request& request) {
   const Units units(request, request.lanes, sector_bytes);
-  const std::span<const std::uint64_t> sectors = units.all();
+  const std::span<const u64> sectors = units.all();
   std::string picture;
-  for (const std::uint64_t sector : sectors.first(std::min(sectors.size(), rows_drawn))) {
+  for (const u64 sector : sectors.first(std::min(sectors.size(), rows_drawn))) {
     std::string bytes(sector_bytes, '.');
     Mask lanes = 0;
     for (const int lane : LanesOf{request.lanes}) {
@@ -135,7 +135,7 @@ std::string draw_banks(const Request& request) {
   });
   std::string picture;
   std::size_t used = 0;
-  for (std::uint64_t bank = 0; bank < banks; ++bank) {
+  for (u64 bank = 0; bank < banks; ++bank) {
     if (loads[bank] == 0 || ++used > rows_drawn) continue;
     Mask lanes = 0;
     for (const int lane : LanesOf{worst}) {

@@ -8,8 +8,8 @@ namespace warpcamp::sim {
 inline constexpr int sector_bytes = 32;
 
 struct Cost {
-  std::uint32_t actual = 0;
-  std::uint32_t ideal = 0;
+  u64 actual = 0;
+  u64 ideal = 0;
 };
 
 /// In 32-byte sectors.

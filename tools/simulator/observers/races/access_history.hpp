@@ -9,16 +9,16 @@ namespace warpcamp::sim {
 
 /// Who made an access, when, where and how.
 struct Stamp {
-  static constexpr std::uint32_t writes = 1;
-  static constexpr std::uint32_t atomic = 2;
-  static constexpr std::uint32_t block_scope = 4;  ///< atomic only within its block
+  static constexpr u32 writes = 1;
+  static constexpr u32 atomic = 2;
+  static constexpr u32 block_scope = 4;  ///< atomic only within its block
 
-  std::uint32_t thread = 0;  ///< numbered across all launches; 0 for none
-  std::uint32_t clock = 0;   ///< of its block
-  std::uint32_t site : 29 = 0;
-  std::uint32_t kind : 3 = 0;
+  u32 thread = 0;  ///< numbered across all launches; 0 for none
+  u32 clock = 0;   ///< of its block
+  u32 site : 29 = 0;
+  u32 kind : 3 = 0;
 
-  bool has(std::uint32_t flag) const { return (kind & flag) != 0; }
+  bool has(u32 flag) const { return (kind & flag) != 0; }
 };
 
 /// Any number of threads may read or use atomics at once. Keeping two of them, as far apart as
@@ -28,20 +28,25 @@ struct Cell {
   std::array<Stamp, 2> others;  ///< since then: the latest, and one that is not ordered before it
 };
 
+/// One side of a race between streams.
+struct Party {
+  std::string action;  ///< as "cudaMemcpyAsync reads"
+  SourceLine where;
+};
+
 /// A copy, a memset or a stream-ordered free.
 struct BulkAccess {
   WorkPointer work;
   Rows rows;  ///< as offsets into the region
   bool writes = false;
 
-  std::string action() const { return work->name + (writes ? " writes" : " reads"); }
+  Party party() const {
+    return {work->name + (writes ? " writes" : " reads"), work->origin.user_line()};
+  }
 };
 
 /// A warp's read that has not been entered in the cells.
 struct PostponedRead {
-  PostponedRead(Stamp first, Mask mask, int size, const Lanes& places)
-      : stamp(first), lanes(mask), bytes(size), addresses(places) {}
-
   Stamp stamp;  ///< that of lane 0
   Mask lanes;
   int bytes;
@@ -51,7 +56,7 @@ struct PostponedRead {
 class AccessHistory {
  public:
   static constexpr int page_bits = 10;
-  static constexpr std::uint64_t page_bytes = 1 << page_bits;
+  static constexpr u64 page_bytes = 1 << page_bits;
 
   /// A cell is as large as the smallest access that its page has seen.
   struct Page {
@@ -60,7 +65,7 @@ class AccessHistory {
   };
 
   /// The page that holds `offset`, with cells of at most 2^cell_bits bytes.
-  Page& page(std::uint64_t offset, int cell_bits) {
+  Page& page(u64 offset, int cell_bits) {
     if (offset >> page_bits != latest_index_ || latest_->cell_bits > cell_bits) {
       select(offset >> page_bits, cell_bits);
     }
@@ -68,7 +73,7 @@ class AccessHistory {
   }
 
   /// Null if no kernel has touched it.
-  const Page* find(std::uint64_t offset) const {
+  const Page* find(u64 offset) const {
     const auto found = pages_.find(offset >> page_bits);
     return found == pages_.end() ? nullptr : &found->second;
   }
@@ -86,9 +91,9 @@ class AccessHistory {
   std::vector<PostponedRead> postponed;
 
  private:
-  static constexpr std::uint64_t no_page = UINT64_MAX;
+  static constexpr u64 no_page = UINT64_MAX;
 
-  [[gnu::noinline]] void select(std::uint64_t index, int cell_bits) {
+  [[gnu::noinline]] void select(u64 index, int cell_bits) {
     Page& page = pages_[index];
     latest_index_ = index;
     latest_ = &page;
@@ -100,8 +105,8 @@ class AccessHistory {
     page = {cell_bits, std::move(finer)};
   }
 
-  std::unordered_map<std::uint64_t, Page> pages_;
-  std::uint64_t latest_index_ = no_page;
+  std::unordered_map<u64, Page> pages_;
+  u64 latest_index_ = no_page;
   Page* latest_ = nullptr;
 };
 

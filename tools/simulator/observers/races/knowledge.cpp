@@ -9,27 +9,27 @@ constexpr int branch_bits = 2;
 constexpr std::size_t branches = 1 << branch_bits;
 
 // Multiplying by an odd number spreads the keys out and keeps them distinct.
-std::uint64_t key_of(Knowledge::Level level, std::uint32_t first_thread) {
-  return (std::uint64_t{first_thread} * 4 + static_cast<int>(level) + 1) * 0x9e3779b97f4a7c15;
+u64 key_of(Knowledge::Level level, u32 first_thread) {
+  return (u64{first_thread} * 4 + static_cast<int>(level) + 1) * 0x9e3779b97f4a7c15;
 }
 
-std::size_t branch_of(std::uint64_t key, int depth) {
+std::size_t branch_of(u64 key, int depth) {
   return key << (branch_bits * depth) >> (64 - branch_bits);
 }
 
 }  // namespace
 
 struct Knowledge::Node {
-  std::uint64_t key = 0;  // 0 unless it is a leaf
-  std::uint32_t clock = 0;
+  u64 key = 0;  // 0 unless it is a leaf
+  u32 clock = 0;
   std::array<Link, branches> children;
 };
 
-Knowledge::Knowledge(Level level, std::uint32_t first_thread, std::uint32_t clock)
+Knowledge::Knowledge(Level level, u32 first_thread, u32 clock)
     : root_(std::make_shared<const Node>(Node{key_of(level, first_thread), clock})) {}
 
-bool Knowledge::covers(Level level, std::uint32_t first_thread, std::uint32_t clock) const {
-  const std::uint64_t key = key_of(level, first_thread);
+bool Knowledge::covers(Level level, u32 first_thread, u32 clock) const {
+  const u64 key = key_of(level, first_thread);
   const Node* node = root_.get();
   for (int depth = 0; node != nullptr && node->key == 0; ++depth) {
     node = node->children[branch_of(key, depth)].get();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
 namespace warpcamp::sim {
@@ -10,15 +9,15 @@ namespace warpcamp::sim {
 /// a chain of look-backs linear in the number of blocks.
 class Knowledge {
  public:
-  enum class Level : std::uint8_t { thread, warp, block };
+  enum class Level : u8 { thread, warp, block };
 
   Knowledge() = default;
 
   /// The accesses before `clock` of the thread, warp or block that starts at `first_thread`.
-  Knowledge(Level level, std::uint32_t first_thread, std::uint32_t clock);
+  Knowledge(Level level, u32 first_thread, u32 clock);
 
   bool empty() const { return root_ == nullptr; }
-  bool covers(Level level, std::uint32_t first_thread, std::uint32_t clock) const;
+  bool covers(Level level, u32 first_thread, u32 clock) const;
   void join(const Knowledge& other) { root_ = join(root_, other.root_, 0); }
 
   /// True only of copies, which is enough to skip work.

@@ -3,28 +3,40 @@
 // what they have acquired or released.
 #pragma once
 
+#include <utility>
+
 #include "machine/state.hpp"
+#include "memory/windows.hpp"
 #include "observers/races/history.hpp"
 #include "observers/races/knowledge.hpp"
 
 namespace warpcamp::sim {
 
-using Publications = std::unordered_map<std::uint64_t, Knowledge>;  ///< by address
+using Publications = std::unordered_map<u64, Knowledge>;  ///< by address
 
 /// Its clocks are readings of BlockOrder::clock.
 struct WarpOrder {
-  std::uint32_t synced = 0;                    ///< the last __syncwarp of all lanes
-  std::vector<std::uint32_t> synced_pairs;     ///< 32 by 32, once fewer have synchronised
-  std::array<std::uint32_t, warp_size> met{};  ///< each lane's last collective
+  u32 synced = 0;                    ///< the last __syncwarp of all lanes
+  std::vector<u32> synced_pairs;     ///< 32 by 32, once fewer have synchronised
+  std::array<u32, warp_size> met{};  ///< each lane's last collective
   Knowledge acquired;
   Knowledge released;  ///< what the next strong write will publish
   Knowledge released_in_block;
+
+  /// The last time that any of `lanes` synchronised with `other` but not with the whole warp.
+  u32 synced_with(Mask lanes, int other) const {
+    u32 clock = 0;
+    for (const int lane : LanesOf{synced_pairs.empty() ? 0 : lanes}) {
+      clock = std::max(clock, synced_pairs[lane * warp_size + other]);
+    }
+    return clock;
+  }
 };
 
 struct BlockOrder {
-  std::uint32_t first_thread = 0;  ///< as in Stamp::thread
-  std::uint32_t clock = 1;         ///< advances whenever its threads synchronise
-  std::uint32_t synced = 0;        ///< the clock at the last barrier of all threads
+  u32 first_thread = 0;  ///< as in Stamp::thread
+  u32 clock = 1;         ///< advances whenever its threads synchronise
+  u32 synced = 0;        ///< the clock at the last barrier of all threads
   std::vector<WarpOrder> warps;
   std::array<Knowledge, barrier_count> barriers;  ///< what each will pass on, if it is partial
   Publications published;
@@ -36,27 +48,172 @@ class Ordering : public Observer {
   explicit Ordering(Platform& platform) : history(platform) {}
 
   void on_idle(const Clock& clock) override { history.settle(clock); }
-  bool on_kernel_start(const Grid& grid, const WorkPointer& work) override;
-  void on_block_start(const Grid& grid, const Block& started) override;
-  void on_fence(const Context& context, bool block_scope) override;
-  void on_strong_write(const Context& context, const Lanes& addresses) override;
-  void on_strong_read(const Context& context, const Lanes& addresses) override;
-  void on_meet(const Context& context, Mask lanes) override;
-  void on_sync_lanes(const Context& context, Mask lanes) override;
-  void on_barrier_arrival(const Context& context, int number) override;
-  void on_barrier_full(const Context& context, int number) override;
+
+  bool on_kernel_start(const Grid& grid, const WorkPointer& work) override {
+    follows_all_work = history.is_all_before(*work);
+    first_thread = history.add_launch(grid.launch, work);
+    published_ = {};
+    blocks.clear();
+    return true;
+  }
+
+  void on_block_start(const Grid& grid, const Block& started) override {
+    BlockOrder& block = blocks[started];
+    block.first_thread = first_thread + started.index * grid.block_threads;
+    block.clock = 1;
+    block.synced = 0;
+    block.warps.clear();
+    block.warps.resize(started.warps.size());
+    block.barriers = {};
+    block.published.clear();
+  }
+
+  void on_fence(const Context& context, bool block_scope) override {
+    WarpOrder& order = order_of(context);
+    const bool were_same = order.released == order.released_in_block;
+    const Knowledge past = past_of(blocks[context.block], context, context.mask);
+    order.released_in_block.join(past);
+    if (block_scope) return;
+    if (were_same) {
+      order.released = order.released_in_block;
+    } else {
+      order.released.join(past);
+    }
+  }
+
+  void on_strong_write(const Context& context, const Lanes& addresses) override {
+    if (context.instruction->releases) on_fence(context, context.instruction->block_scope);
+    const WarpOrder& order = order_of(context);
+    if (order.released_in_block.empty()) return;
+    for_each_word(context, addresses, [&](u64 word) {
+      const bool is_global = window_of(word) == 0;
+      if (is_global && !order.released.empty()) published_[word].join(order.released);
+      if (!is_global || order.released != order.released_in_block) {
+        blocks[context.block].published[word].join(order.released_in_block);
+      }
+    });
+  }
+
+  void on_strong_read(const Context& context, const Lanes& addresses) override {
+    for (const Publications* published : {&published_, &blocks[context.block].published}) {
+      if (published->empty()) continue;
+      for_each_word(context, addresses, [&](u64 word) {
+        const auto found = published->find(word);
+        if (found != published->end()) order_of(context).acquired.join(found->second);
+      });
+    }
+  }
+
+  /// A meeting is no fence, but the lanes' earlier loads are over.
+  void on_meet(const Context& context, Mask lanes) override {
+    const u32 now = ++blocks[context.block].clock;
+    WarpOrder& order = order_of(context);
+    for (const int lane : LanesOf{lanes}) order.met[lane] = now;
+  }
+
+  void on_sync_lanes(const Context& context, Mask lanes) override {
+    WarpOrder& order = order_of(context);
+    const u32 now = ++blocks[context.block].clock;
+    if ((context.warp.alive & ~lanes) == 0) {
+      order.synced = now;
+      return;
+    }
+    order.synced_pairs.resize(std::size_t{warp_size} * warp_size);
+    for (int other = 0; other < warp_size; ++other) {
+      const u32 clock = has_lane(lanes, other) ? now : order.synced_with(lanes, other);
+      for (const int lane : LanesOf{lanes}) order.synced_pairs[lane * warp_size + other] = clock;
+    }
+  }
+
+  void on_barrier_arrival(const Context& context, int number) override {
+    if (context.block.barriers[number].expected_warps == 0) return;
+    BlockOrder& block = blocks[context.block];
+    block.barriers[number].join(past_of(block, context, all_lanes));
+  }
+
+  void on_barrier_full(const Context& context, int number) override {
+    const Barrier& barrier = context.block.barriers[number];
+    BlockOrder& block = blocks[context.block];
+    if (barrier.expected_warps == 0) sync_block(block);
+    const Knowledge passed = std::exchange(block.barriers[number], {});
+    for (const int index : LanesOf{passed.empty() ? 0 : barrier.warps}) {
+      for (const Group& group : context.block.warps[index].groups) {
+        if (group.waits_at(number)) block.warps[index].acquired.join(passed);
+      }
+    }
+  }
 
   /// Whether `earlier`, by another thread, happens before what `lane` does now.
-  bool happens_before(const Context& context, const Stamp& earlier, int lane);
+  bool happens_before(const Context& context, const Stamp& earlier, int lane) {
+    const Grid& grid = context.grid;
+    const WarpOrder& order = order_of(context);
+    if (earlier.thread < first_thread) {
+      const PastLaunch* launch = history.launch_of(earlier.thread);
+      return launch == nullptr || grid.work.clock.includes(launch->work->tick);
+    }
+    const u32 other =
+        earlier.thread - blocks[context.block].first_thread - context.thread_in_block(0);
+    if (other < warp_size) {
+      const bool is_read = !earlier.has(Stamp::writes);
+      if (earlier.clock < order.synced) return true;
+      if (is_read && earlier.clock < std::min(order.met[lane], order.met[other])) return true;
+      if (earlier.clock < order.synced_with(lane_bit(lane), other)) return true;
+    }
+    if (order.acquired.empty()) return false;
+    const u32 in_block = (earlier.thread - first_thread) % grid.block_threads;
+    const auto knows = [&](Level level, u32 position) {
+      return order.acquired.covers(level, earlier.thread - position, earlier.clock);
+    };
+    return knows(Level::block, in_block) || knows(Level::warp, in_block % warp_size) ||
+           knows(Level::thread, 0);
+  }
 
   History history;
   Shadow<BlockOrder> blocks;
-  std::uint32_t first_thread = 0;  ///< of the running launch
-  bool follows_all_work = true;    ///< nothing that has run is unordered with that launch
+  u32 first_thread = 0;          ///< of the running launch
+  bool follows_all_work = true;  ///< nothing that has run is unordered with that launch
 
  private:
+  using Level = Knowledge::Level;
+
   WarpOrder& order_of(const Context& context) {
     return blocks[context.block].warps[context.warp.index];
+  }
+
+  /// Everything that happens before what `lanes` do next.
+  static Knowledge past_of(BlockOrder& block, const Context& context, Mask lanes) {
+    const WarpOrder& order = block.warps[context.warp.index];
+    const u32 first = block.first_thread + context.thread_in_block(0);
+    const u32 now = ++block.clock;
+    const bool is_whole_warp = (context.warp.alive & ~lanes) == 0;
+    Knowledge past(Level::warp, first, is_whole_warp ? now : order.synced);
+    past.join({Level::block, block.first_thread, block.synced});
+    for (int other = 0; other < warp_size && !is_whole_warp; ++other) {
+      const u32 clock = has_lane(lanes, other) ? now : order.synced_with(lanes, other);
+      if (clock > order.synced) past.join({Level::thread, first + other, clock});
+    }
+    past.join(order.acquired);
+    return past;
+  }
+
+  static void for_each_word(const Context& context, const Lanes& addresses, auto visit) {
+    u64 previous = 0;
+    for (const int lane : LanesOf{context.mask}) {
+      const u64 word = addresses[lane] & ~u64{3};
+      if (word != previous) visit(word);
+      previous = word;
+    }
+  }
+
+  static void sync_block(BlockOrder& block) {
+    block.synced = ++block.clock;
+    for (const auto part :
+         {&WarpOrder::acquired, &WarpOrder::released, &WarpOrder::released_in_block}) {
+      Knowledge all;
+      for (const WarpOrder& warp : block.warps) all.join(warp.*part);
+      if (all.empty()) continue;
+      for (WarpOrder& warp : block.warps) warp.*part = all;
+    }
   }
 
   Publications published_;

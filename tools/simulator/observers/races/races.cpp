@@ -38,18 +38,18 @@ const char* advice_for(const Stamp& earlier, const Stamp& now, Distance distance
 
 // The orderings that take only a comparison or two to see.
 struct Horizon {
-  std::uint32_t oldest_rival;  // Threads with lower numbers are ordered before this one.
-  std::uint32_t launch_first;
-  std::uint32_t block_first;
-  std::uint32_t block_threads;
-  std::uint32_t block_synced;
+  u32 oldest_rival;  // Threads with lower numbers are ordered before this one.
+  u32 launch_first;
+  u32 block_first;
+  u32 block_threads;
+  u32 block_synced;
 
   bool is_behind(const Stamp& earlier) const {
     return earlier.thread < oldest_rival ||
            (earlier.thread - block_first < block_threads && earlier.clock < block_synced);
   }
 
-  Distance distance(const Stamp& earlier, std::uint32_t thread) const {
+  Distance distance(const Stamp& earlier, u32 thread) const {
     if (earlier.thread / warp_size == thread / warp_size) return Distance::warp;
     if (earlier.thread - block_first < block_threads) return Distance::block;
     return earlier.thread >= launch_first ? Distance::launch : Distance::beyond;
@@ -75,7 +75,7 @@ struct Horizon {
 class RaceCheck {
  public:
   RaceCheck(Ordering& ordering, const Context& context, const Region& region,
-            const Lanes& addresses, Mask lanes, int bytes, Site site, std::uint32_t kind)
+            const Lanes& addresses, Mask lanes, int bytes, Site site, u32 kind)
       : ordering_(ordering),
         context_(context),
         region_(region),
@@ -87,22 +87,28 @@ class RaceCheck {
     const BlockOrder& block = ordering.blocks[context.block];
     stamp_ = {block.first_thread + context.thread_in_block(0), block.clock, site, kind};
     // Shared memory keeps the records of the blocks that had it before.
-    const std::uint32_t oldest_global_rival = ordering.follows_all_work ? ordering.first_thread : 1;
+    const u32 oldest_global_rival = ordering.follows_all_work ? ordering.first_thread : 1;
     horizon_ = {is_shared_ ? block.first_thread : oldest_global_rival, ordering.first_thread,
                 block.first_thread, context.grid.block_threads, block.synced};
   }
 
   // `unchanged` are the lanes whose store left the bytes as they were.
   void run(Mask unchanged) {
-    if (is_shared_ && postpone()) return;
+    if (!is_shared_ || !postpone()) check(unchanged);
+  }
+
+ private:
+  [[gnu::noinline]] void check(Mask unchanged) {
+    if (is_shared_) record_postponed();
     if (!ordering_.follows_all_work) check_bulk_accesses();
-    const auto visit = [this, unchanged, horizon = horizon_](Cell& cell, const Stamp& now,
-                                                             int lane) {
+    const Horizon horizon = horizon_;  // A copy, which no store to a cell can change.
+    const auto visit = [&](Cell& cell, const Stamp& now, int lane) {
       const auto is_clear = [&](const Stamp& earlier) {
         return horizon.is_behind(earlier) || earlier.thread == now.thread ||
                ((earlier.kind | now.kind) & Stamp::writes) == 0;
       };
-      if (!is_clear(cell.write) || !is_clear(cell.others[0]) || !is_clear(cell.others[1])) {
+      if (!is_clear(cell.write) || !is_clear(cell.others[0]) || !is_clear(cell.others[1]))
+          [[unlikely]] {
         check_cell(cell, lane, has_lane(unchanged, lane));
       }
       horizon.record(cell, now);
@@ -110,22 +116,20 @@ class RaceCheck {
     for_each_cell(addresses_, lanes_, bytes_, stamp_, visit);
   }
 
- private:
   template <class Visitor>
   void for_each_cell(const Lanes& addresses, Mask lanes, int bytes, Stamp stamp,
                      Visitor visit) const {
-    const std::uint64_t base = region_.base;
+    const u64 base = region_.base;
     const int size_bits = std::countr_zero(base | bytes);  // Registered memory may start anywhere.
-    const std::uint32_t first_thread = stamp.thread;
-    std::uint64_t page_index = UINT64_MAX;
+    const u32 first_thread = stamp.thread;
+    u64 page_index = UINT64_MAX;
     Cell* cells = nullptr;
     int cell_bits = 0;
     for (const int lane : LanesOf{lanes}) {
       stamp.thread = first_thread + lane;
-      std::uint64_t offset = addresses[lane] - base;
-      for (const std::uint64_t end = offset + bytes; offset < end;
-           offset += std::uint64_t{1} << cell_bits) {
-        if (offset >> AccessHistory::page_bits != page_index) {
+      u64 offset = addresses[lane] - base;
+      for (const u64 end = offset + bytes; offset < end; offset += u64{1} << cell_bits) {
+        if (offset >> AccessHistory::page_bits != page_index) [[unlikely]] {
           page_index = offset >> AccessHistory::page_bits;
           AccessHistory::Page& page = history_.page(offset, size_bits);
           cells = page.cells.data();
@@ -141,18 +145,20 @@ class RaceCheck {
     std::vector<PostponedRead>& postponed = history_.postponed;
     if (!postponed.empty() && horizon_.is_behind(postponed.back().stamp)) postponed.clear();
     if (stamp_.has(Stamp::writes)) history_.latest_write = stamp_;
-    if (horizon_.is_behind(history_.latest_write) && postponed.size() < most_postponed) {
-      postponed.emplace_back(stamp_, lanes_, bytes_, addresses_);
-      return true;
-    }
+    if (!horizon_.is_behind(history_.latest_write) || postponed.size() == most_postponed)
+      return false;
+    postponed.emplace_back(stamp_, lanes_, bytes_, addresses_);
+    return true;
+  }
+
+  [[gnu::noinline]] void record_postponed() {
     const auto record = [horizon = horizon_](Cell& cell, const Stamp& now, int) {
       horizon.record(cell, now);
     };
-    for (const PostponedRead& read : postponed) {
+    for (const PostponedRead& read : history_.postponed) {
       for_each_cell(read.addresses, read.lanes, read.bytes, read.stamp, record);
     }
-    postponed.clear();
-    return false;
+    history_.postponed.clear();
   }
 
   bool is_before(const Stamp& earlier, int lane) const {
@@ -161,7 +167,7 @@ class RaceCheck {
   }
 
   bool conflicts(const Stamp& earlier) const {
-    const std::uint32_t either = earlier.kind | stamp_.kind;
+    const u32 either = earlier.kind | stamp_.kind;
     if ((either & Stamp::writes) == 0) return false;
     if ((earlier.kind & stamp_.kind & Stamp::atomic) == 0) return true;
     return (either & Stamp::block_scope) != 0 &&
@@ -181,42 +187,40 @@ class RaceCheck {
     older = {};
   }
 
-  void check_bulk_accesses() const {
+  [[gnu::noinline]] void check_bulk_accesses() const {
     for (const BulkAccess& earlier : history_.bulk) {
       if (context_.grid.work.clock.includes(earlier.work->tick)) continue;
       for (const int lane : LanesOf{earlier.writes || stamp_.has(Stamp::writes) ? lanes_ : 0}) {
-        const std::uint64_t offset = addresses_[lane] - region_.base;
+        const u64 offset = addresses_[lane] - region_.base;
         if (!earlier.rows.overlaps(offset, offset + bytes_)) continue;
-        report_stream_race(lane, earlier.action(), earlier.work->origin.user_line());
+        report_stream_race(lane, earlier.party());
       }
     }
   }
 
-  [[noreturn]] void report_stream_race(int lane, const std::string& earlier,
-                                       const SourceLine& other) const {
+  [[noreturn]] void report_stream_race(int lane, const Party& earlier) const {
     const Grid& grid = context_.grid;
-    ordering_.history.report_race(describe(region_, addresses_[lane]),
-                                  format_text("{} of {} {}", describe_thread(context_, lane),
-                                              grid.work.name, verb_of(stamp_)),
-                                  grid.line_of(stamp_.site), earlier, other);
+    const std::string later = format_text("{} of {} {}", describe_thread(context_, lane),
+                                          grid.work.name, verb_of(stamp_));
+    const std::string place = describe(region_, addresses_[lane]);
+    ordering_.history.report_race(place, {later, grid.line_of(stamp_.site)}, earlier);
   }
 
   [[noreturn]] void report_race(const Stamp& earlier, int lane) const {
     const Grid& grid = context_.grid;
     const PastLaunch& launch = *ordering_.history.launch_of(earlier.thread);
     const Distance distance = horizon_.distance(earlier, stamp_.thread);
-    const SourceLine other = grid.platform.line_of(*launch.work, earlier.site);
-    const std::string thread = launch.describe_thread(earlier.thread);
     if (distance == Distance::beyond) {
-      report_stream_race(
-          lane, format_text("{} of {} {}", thread, launch.work->name, verb_of(earlier)), other);
+      report_stream_race(lane, ordering_.history.party(launch, earlier, verb_of(earlier)));
     }
-    Diagnostic finding = finding_at(
-        grid, stamp_.site, FindingKind::race,
-        format_text("{} {} {}, {} {} it on line {}, and nothing orders the two.",
-                    describe_thread(context_, lane), verb_of(stamp_),
-                    describe(region_, addresses_[lane]), thread, verb_of(earlier), other.line),
-        advice_for(earlier, stamp_, distance));
+    const SourceLine other = grid.line_of(earlier.site);
+    Diagnostic finding =
+        finding_at(grid, stamp_.site, FindingKind::race,
+                   format_text("{} {} {}, {} {} it on line {}, and nothing orders the two.",
+                               describe_thread(context_, lane), verb_of(stamp_),
+                               describe(region_, addresses_[lane]), launch.describe(earlier.thread),
+                               verb_of(earlier), other.line),
+                   advice_for(earlier, stamp_, distance));
     finding.other = other;
     grid.platform.reporter.report(finding);
   }
@@ -245,13 +249,13 @@ class Races final : public Ordering {
     history.add_bulk_access(*allocation, {work, rows, effect != Transfer::Effect::reads});
   }
 
-  void on_access(const Context& context, const Access& access) override {
+  [[gnu::flatten]] void on_access(const Context& context, const Access& access) override {
     const Span& span = access.span;
     if (span.region == nullptr) return;
     const Instruction& instruction = *context.instruction;
-    const std::uint32_t kind = (access.use != Use::load ? Stamp::writes : 0) |
-                               (instruction.is_strong ? Stamp::atomic : 0) |
-                               (instruction.block_scope ? Stamp::block_scope : 0);
+    const u32 kind = (access.use != Use::load ? Stamp::writes : 0) |
+                     (instruction.is_strong ? Stamp::atomic : 0) |
+                     (instruction.block_scope ? Stamp::block_scope : 0);
     // A cp.async may read any number of bytes, and only an aligned part fits the cells.
     const int bytes = std::bit_floor<unsigned>(access.bytes * access.values);
     RaceCheck(*this, context, *span.region, access.addresses, span.lanes, bytes, context.site(),

@@ -2,7 +2,9 @@
 // bytes that move without passing through a register.
 #pragma once
 
-#include "machine/state.hpp"
+#include <cstring>
+
+#include "machine/faults.hpp"
 #include "observers/observers.hpp"
 #include "observers/undefined/origins.hpp"
 
@@ -12,40 +14,144 @@ class MemoryStates : public Observer {
  public:
   explicit MemoryStates(Platform& platform) : platform_(platform) {}
 
-  void on_allocate(const Region& region) override;
+  void on_allocate(const Region& region) override {
+    const bool is_shared = window_of(region.base) == shared_window;
+    if (!is_shared) {
+      const Allocation::Kind kind = static_cast<const Allocation&>(region).kind;
+      if (kind != Allocation::Kind::device && kind != Allocation::Kind::heap) return;
+    }
+    regions_[region] = make_lazy_array<u8>(region.size);
+    if (!regions_[region]) throw std::bad_alloc();
+    if (is_shared) reset_shared(region);
+  }
+
   void on_free(const Region& region) override { regions_.erase(region); }
-  void on_mark_uninitialized(const Allocation& allocation, const Rows& rows) override;
-  void on_transfer(const Transfer& transfer) override;
+
+  void on_mark_uninitialized(const Allocation& allocation, const Rows& rows) override {
+    u8* states = regions_[allocation].get();
+    if (states != nullptr) std::memset(states + rows.start, never_written, rows.width);
+  }
+
+  void on_transfer(const Transfer& transfer) override {
+    if (transfer.effect != Transfer::Effect::writes) return;
+    for (u64 row = 0; row < transfer.rows.count; ++row) {
+      const u8* from = states_of(transfer.source, row);
+      u8* to = states_of(&transfer, row);
+      if (to == nullptr) {
+        if (from != nullptr) require_defined_result(*transfer.source, row);
+      } else if (from == nullptr) {
+        std::memset(to, defined, transfer.rows.width);
+      } else {
+        std::memmove(to, from, transfer.rows.width);
+      }
+    }
+  }
+
   bool on_kernel_start(const Grid&, const WorkPointer&) override {
     in_flight_.clear();
     return true;
   }
-  void on_block_start(const Grid& grid, const Block& block) override;
-  void on_enter(const Context& context, const Frame& frame) override;
-  void on_parameter(const Context& context, const Parameter& parameter) override;
-  void on_copy_start(const Context& context, const AsyncCopy& copy, const Access& source) override;
-  void on_copy_land(const Context& context, const AsyncCopy& copy) override;
-  void on_mbarrier(const Context& context, const Access& access) override;
+
+  void on_block_start(const Grid&, const Block& block) override {
+    for (const auto& region : block.shared) {
+      if (region) reset_shared(*region);
+    }
+  }
+
+  void on_enter(const Context& context, const Frame& frame) override {
+    const std::size_t bytes = frame.function->frame_bytes;
+    std::vector<u8>& states = frames_[frame];
+    states.resize(frame.bytes.size());
+    for (const int lane : LanesOf{bytes == 0 ? 0 : context.mask}) {
+      std::memset(&states[lane * bytes], never_written, bytes);
+    }
+  }
+
+  void on_parameter(const Context& context, const Parameter& parameter) override {
+    const auto& [from, source, to, target, bytes] = parameter;
+    u8* targets = frames_[to].data() + target;
+    const u8* sources = from == nullptr ? nullptr : frames_[*from].data() + source;
+    for (const int lane : LanesOf{context.mask}) {
+      u8* states = targets + lane * to.function->frame_bytes;
+      if (sources == nullptr) {
+        std::memset(states, defined, bytes);
+      } else {
+        std::memcpy(states, sources + lane * from->function->frame_bytes, bytes);
+      }
+    }
+  }
+
+  void on_copy_start(const Context& context, const AsyncCopy& copy, const Access& source) override {
+    if (const u8* states = states_of(source.span)) {
+      states += source.span.offset(source.addresses, copy.lane);
+      if (std::count(states, states + source.bytes, defined) != source.bytes) {
+        in_flight_[copy.number].assign(states, states + source.bytes);
+      }
+    }
+    const Origin origin{Origin::Cause::pending_copy, context.site(), false,
+                        copy.region->base + copy.offset};
+    std::memset(&regions_[*copy.region][copy.offset], 2 * origins.number_of(origin) + 1,
+                copy.bytes);
+  }
+
+  void on_copy_land(const Context&, const AsyncCopy& copy) override {
+    u8* states = &regions_[*copy.region][copy.offset];
+    std::memset(states, defined, copy.bytes);
+    if (const auto carried = in_flight_.extract(copy.number))
+      std::ranges::copy(carried.mapped(), states);
+  }
+
+  void on_mbarrier(const Context& context, const Access& access) override {
+    u8* states = states_of(access.span);
+    if (states == nullptr) return;
+    const int lane = first_lane(access.span.lanes);
+    states += access.span.offset(access.addresses, lane);
+    const bool initialises = static_cast<Mbarrier>(context.instruction->variant) == Mbarrier::init;
+    if (!initialises && *states != defined) fault_unset_mbarrier(context, lane);
+    std::memset(states, defined, access.bytes);
+  }
 
   Origins origins;
 
   /// Those of the span's bytes, or null if they are always defined.
-  std::uint8_t* states_of(const Span& span) {
+  u8* states_of(const Span& span) {
     if (span.region != nullptr) return regions_[*span.region].get();
     if (span.frame == nullptr) return nullptr;
     return frames_[*span.frame].data() + (span.bytes - span.frame->bytes.data());
   }
 
  private:
-  std::uint8_t* states_of(const Transfer* side, std::uint64_t row);
-  void require_defined_result(const Transfer& source, std::uint64_t row);
-  void reset_shared(const Region& region);
+  u8* states_of(const Transfer* side, u64 row) {
+    if (side == nullptr || side->allocation == nullptr) return nullptr;
+    u8* states = regions_[*side->allocation].get();
+    return states == nullptr ? nullptr : states + side->rows.row(row);
+  }
+
+  /// A copy may hand the host undefined data, but nothing that was computed from it.
+  void require_defined_result(const Transfer& source, u64 row) {
+    const u8* states = states_of(&source, row);
+    const u8* found = std::find_if(states, states + source.rows.width, is_computed);
+    if (found == states + source.rows.width) return;
+    const Origin& origin = origins[*found / 2];
+    const Allocation* home = platform_.memory.find(origin.address);
+    const u64 address = source.allocation->base + source.rows.row(row) + (found - states);
+    const std::string use = format_text("{} fetches {}, which a kernel computed from",
+                                        source.work->name, describe(*source.allocation, address));
+    Diagnostic finding = origin.explain(home ? describe(*home) : "memory", use, platform_.reporter);
+    finding.where = platform_.line_of(*source.work, origin.site);
+    platform_.reporter.report(finding);
+  }
+
+  void reset_shared(const Region& region) {
+    const bool is_cleared = region.base == cleared_shared_address;
+    std::memset(regions_[region].get(), is_cleared ? defined : never_written, region.size);
+  }
 
   Platform& platform_;
-  Shadow<LazyArray<std::uint8_t>> regions_;
-  Shadow<std::vector<std::uint8_t>> frames_;
+  Shadow<LazyArray<u8>> regions_;
+  Shadow<std::vector<u8>> frames_;
   /// By AsyncCopy::number, for those that carry undefined data.
-  std::unordered_map<std::uint64_t, std::vector<std::uint8_t>> in_flight_;
+  std::unordered_map<u64, std::vector<u8>> in_flight_;
 };
 
 }  // namespace warpcamp::sim

@@ -6,27 +6,26 @@
 #include "memory/windows.hpp"
 #include "support/format.hpp"
 #include "support/report.hpp"
-#include "support/sites.hpp"
+#include "support/source_lines.hpp"
 
 namespace warpcamp::sim {
 
 // A byte's state is one of these two, or twice its origin's number, plus 1 if it was computed.
-inline constexpr std::uint8_t never_written = 0;
-inline constexpr std::uint8_t defined = 1;
+inline constexpr u8 never_written = 0;
+inline constexpr u8 defined = 1;
 
-constexpr bool is_computed(std::uint8_t state) { return state > defined && state % 2 == 1; }
+constexpr bool is_computed(u8 state) { return state > defined && state % 2 == 1; }
 
 struct Origin {
-  enum class Cause : std::uint8_t { memory, variable, absent_lane, pending_copy };
+  enum class Cause : u8 { memory, variable, absent_lane, pending_copy };
 
   Cause cause = Cause::memory;
   Site site = unknown_site;
   bool in_library = false;
-  std::uint64_t address = 0;  ///< the latest at that site
+  u64 address = 0;  ///< the latest at that site
 
-  std::uint64_t key() const {
-    return std::uint64_t{site} << 32 | window_of(address) >> 40 | static_cast<int>(cause) << 1 |
-           in_library;
+  u64 key() const {
+    return u64{site} << 32 | window_of(address) >> 40 | static_cast<int>(cause) << 1 | in_library;
   }
 
   /// `use` is as "thread 5 of block 2 branches on".
@@ -56,10 +55,10 @@ struct Origin {
 /// A state has room for 127 origins. Past that the oldest is reused, and may then be misnamed.
 class Origins {
  public:
-  const Origin& operator[](std::uint8_t number) const { return table_[number]; }
+  const Origin& operator[](u8 number) const { return table_[number]; }
 
-  std::uint8_t number_of(const Origin& origin) {
-    std::uint8_t& number = numbers_[origin.key()];
+  u8 number_of(const Origin& origin) {
+    u8& number = numbers_[origin.key()];
     if (number == 0 || table_[number].key() != origin.key()) number = latest_ = latest_ % 127 + 1;
     table_[number] = origin;
     return number;
@@ -67,8 +66,8 @@ class Origins {
 
  private:
   std::array<Origin, 128> table_;
-  std::unordered_map<std::uint64_t, std::uint8_t> numbers_;
-  std::uint8_t latest_ = 0;
+  std::unordered_map<u64, u8> numbers_;
+  u8 latest_ = 0;
 };
 
 }  // namespace warpcamp::sim

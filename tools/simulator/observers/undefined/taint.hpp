@@ -9,7 +9,7 @@ namespace warpcamp::sim {
 struct Taint {
   Mask lanes = 0;
   Mask computed = 0;  ///< those of them that are more than a copy
-  std::uint8_t origin = 0;
+  u8 origin = 0;
 
   /// Replaces the lanes of `mask`.
   void overwrite(Mask mask, const Taint& source) {
@@ -20,7 +20,7 @@ struct Taint {
 };
 
 /// How an instruction's undefined inputs reach its outputs.
-enum class Flow : std::uint8_t {
+enum class Flow : u8 {
   computes,
   copies,
   selects,      ///< selp

@@ -14,9 +14,9 @@ namespace warpcamp::sim {
 namespace {
 
 // Nearly every load is of defined data, and this shows it at little cost.
-bool are_first_bytes_defined(const Access& access, const std::uint8_t* states) {
+inline bool are_first_bytes_defined(const Access& access, const u8* states) {
   const Span& span = access.span;
-  std::uint64_t differences = 0;
+  u64 differences = 0;
   if (access.pattern == Quads::same_word) {
 #pragma GCC unroll 8
     for (int lane = 0; lane < warp_size; lane += 4)
@@ -24,9 +24,9 @@ bool are_first_bytes_defined(const Access& access, const std::uint8_t* states) {
   } else if (access.pattern == Quads::consecutive_words) {
 #pragma GCC unroll 8
     for (int lane = 0; lane < warp_size; lane += 4) {
-      std::array<std::uint64_t, 2> quad;
+      std::array<u64, 2> quad;
       std::memcpy(&quad, states + (access.addresses[lane] - span.base), sizeof quad);
-      for (const std::uint64_t half : quad) differences |= half ^ (defined * 0x0101010101010101);
+      for (const u64 half : quad) differences |= half ^ (defined * 0x0101010101010101);
     }
   } else {
     for (const int lane : LanesOf{span.lanes})
@@ -37,12 +37,12 @@ bool are_first_bytes_defined(const Access& access, const std::uint8_t* states) {
 
 // By value, and with a constant size, so that each lane takes one store.
 template <int Bytes>
-void define(const Span span, Mask lanes, const Lanes& addresses, std::uint8_t* states) {
+void define(const Span span, Mask lanes, const Lanes& addresses, u8* states) {
   for (const int lane : LanesOf{lanes})
     std::memset(states + span.offset(addresses, lane), defined, Bytes);
 }
 
-void store_states(const Access& access, std::uint8_t* states, const Taint& taint) {
+void store_states(const Access& access, u8* states, const Taint& taint) {
   const Span& span = access.span;
   if ((taint.lanes & span.lanes) == 0) {
     if (access.pattern == Quads::consecutive_words)
@@ -59,7 +59,7 @@ void store_states(const Access& access, std::uint8_t* states, const Taint& taint
 
 // Copying a whole undefined element into one of the caller's own arrays is no accident of padding.
 bool spoils_named_array(const Region& target, int bytes, const Origin& origin) {
-  return target.element_bytes != 0 && static_cast<std::uint64_t>(bytes) >= target.element_bytes &&
+  return target.element_bytes != 0 && static_cast<u64>(bytes) >= target.element_bytes &&
          !origin.in_library && !target.holds(origin.address, 1);
 }
 
@@ -78,7 +78,7 @@ class UndefinedData final : public MemoryStates {
     if (frame.caller == nullptr) exchanged_[context.warp] = {};
     if (frame.lanes == context.mask) registers.taints.assign(function.registers, {});
     for (const auto& [slot, first_use] : registers.data_flow->unset_registers) {
-      const std::uint8_t origin = origins.number_of({Origin::Cause::variable, first_use});
+      const u8 origin = origins.number_of({Origin::Cause::variable, first_use});
       registers.taints[slot].overwrite(context.mask, {all_lanes, 0, origin});
       context.warp.is_stepped = true;
     }
@@ -106,20 +106,10 @@ class UndefinedData final : public MemoryStates {
   }
 
   void on_access(const Context& context, const Access& access) override {
-    std::uint8_t* states = states_of(access.span);
-    const Op op = context.instruction->op;
-    if (op == Op::atomic) return update(context, access, states);
-    for (int i = 0; i < access.values; ++i) {
-      if (access.use == Use::store) {
-        const bool may_be_tainted = op == Op::store && context.warp.is_stepped;
-        store(context, access, states, i,
-              may_be_tainted ? operands_of(context).input(1 + i) : Taint{});
-      } else if (op == Op::load && states != nullptr &&
-                 !are_first_bytes_defined(access, states + i * access.bytes)) {
-        const Taint taint = load(context, access, states, i);
-        operands_of(context).output(i).overwrite(access.span.lanes, taint);
-      }
-    }
+    u8* states = states_of(access.span);
+    const bool is_harmless = access.use == Use::load && access.values == 1 &&
+                             (states == nullptr || are_first_bytes_defined(access, states));
+    if (!is_harmless) follow(context, access, states);
   }
 
   void on_exchange(const Context& context, Mask present) override {
@@ -151,8 +141,7 @@ class UndefinedData final : public MemoryStates {
 
   // The other lanes go on, because the write that was missing may still come, and then the finding
   // is a race.
-  [[noreturn]] void freeze(const Context& context, Mask lanes, std::uint8_t number,
-                           const char* use) {
+  [[noreturn]] void freeze(const Context& context, Mask lanes, u8 number, const char* use) {
     Grid& grid = context.grid;
     if (grid.deferred) throw Freeze{};
     const Origin& origin = origins[number];
@@ -174,16 +163,31 @@ class UndefinedData final : public MemoryStates {
     if (!origins[taint.origin].in_library) freeze(context, taint.lanes & lanes, taint.origin, use);
   }
 
-  Taint load(const Context& context, const Access& access, const std::uint8_t* all_states,
-             int index) {
+  [[gnu::noinline]] void follow(const Context& context, const Access& access, u8* states) {
+    const Op op = context.instruction->op;
+    if (op == Op::atomic) return update(context, access, states);
+    const bool stores_taints = op == Op::store && context.warp.is_stepped;
+    for (int i = 0; i < access.values; ++i) {
+      if (access.use == Use::store) {
+        store(context, access, states, i,
+              stores_taints ? operands_of(context).input(1 + i) : Taint{});
+      } else if (op == Op::load && states != nullptr) {
+        const Taint taint = load(context, access, states, i);
+        if (taint.lanes != 0) operands_of(context).output(i).overwrite(access.span.lanes, taint);
+      }
+    }
+  }
+
+  Taint load(const Context& context, const Access& access, const u8* all_states, int index) {
     const Instruction& instruction = *context.instruction;
     const int skip = index * access.bytes;
     Taint taint;
+    if (are_first_bytes_defined(access, all_states + skip)) return taint;
     for (const int lane : LanesOf{access.span.lanes}) {
-      const std::uint8_t* states = all_states + skip + access.span.offset(access.addresses, lane);
+      const u8* states = all_states + skip + access.span.offset(access.addresses, lane);
       if (states[0] == defined || std::memchr(states, defined, access.bytes) != nullptr) continue;
       if (taint.lanes == 0) {
-        const std::uint64_t address =
+        const u64 address =
             instruction.space == Space::frame ? local_window : access.addresses[lane] + skip;
         const Origin origin{Origin::Cause::memory, context.site(), instruction.in_library, address};
         taint.origin = states[0] == never_written ? origins.number_of(origin) : states[0] / 2;
@@ -195,7 +199,7 @@ class UndefinedData final : public MemoryStates {
     return taint;
   }
 
-  void store(const Context& context, const Access& access, std::uint8_t* states, int index,
+  void store(const Context& context, const Access& access, u8* states, int index,
              const Taint& taint) {
     const Span& span = access.span;
     const Mask undefined = taint.lanes & span.lanes;
@@ -211,7 +215,7 @@ class UndefinedData final : public MemoryStates {
     if (states != nullptr) store_states(access, states + index * access.bytes, taint);
   }
 
-  void update(const Context& context, const Access& access, std::uint8_t* states) {
+  void update(const Context& context, const Access& access, u8* states) {
     const Operands operands = operands_of(context);
     const Taint operand = operands.input(1);
     const Taint old = states == nullptr ? Taint{} : load(context, access, states, 0);

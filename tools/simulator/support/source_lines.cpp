@@ -1,4 +1,4 @@
-#include "support/host_trace.hpp"
+#include "support/source_lines.hpp"
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -13,7 +13,6 @@
 #include <string_view>
 
 #include "support/format.hpp"
-#include "support/sites.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -81,7 +80,38 @@ SourceLine look_up(const void* return_address, HostTrace::Cache& known) {
   return entry->second;
 }
 
+std::string resolve_links(const std::string& path) {
+  char* resolved = realpath(path.c_str(), nullptr);
+  if (resolved == nullptr) return path;
+  std::string result = resolved;
+  std::free(resolved);
+  return result;
+}
+
 }  // namespace
+
+Site Sites::intern(const std::string& file, int line) {
+  const auto [entry, is_new] = sites_.try_emplace({line, file}, lines_.size());
+  if (is_new) lines_.push_back({file, line});
+  return entry->second;
+}
+
+bool is_library_file(const std::string& path) {
+  constexpr std::array<std::string_view, 8> marks = {
+      "-linux/include/",     // the toolkit's targets/x86_64-linux, wherever it is installed
+      "/usr/include/",       //
+      "/include/c++/",       //
+      "/lib/gcc/",           //
+      "/sysdeps/",           // the C library's own sources
+      ".cudafe1.",           // what nvcc generates
+      "/tmpxft_",            //
+      "/include/warpcamp/",  // a leaked Buffer is the fault of whoever made it
+  };
+  const std::string resolved = resolve_links(path);
+  const auto contains = [&](std::string_view mark) { return resolved.find(mark) != resolved.npos; };
+  return std::ranges::any_of(marks, contains) ||
+         resolved.starts_with(resolve_links(WARPCAMP_TOOLKIT_INCLUDE) + '/');
+}
 
 HostTrace HostTrace::capture(Cache& cache) {
   HostTrace trace;

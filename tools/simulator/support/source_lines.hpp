@@ -1,10 +1,30 @@
+// Finding the lines of the user's source, in kernels and in host code.
 #pragma once
 
 #include <array>
 
 #include <warpcamp/simulator.hpp>
 
+#include "support/types.hpp"
+
 namespace warpcamp::sim {
+
+/// A line, numbered so that every memory access can afford to remember one.
+using Site = u32;
+inline constexpr Site unknown_site = 0;
+
+class Sites {
+ public:
+  Site intern(const std::string& file, int line);
+  const SourceLine& line(Site site) const { return lines_[site]; }
+
+ private:
+  std::vector<SourceLine> lines_{SourceLine{}};
+  std::map<std::pair<int, std::string>, Site> sites_;
+};
+
+/// Whether `path` belongs to the toolkit, the system or Warpcamp's library, and not to the user.
+bool is_library_file(const std::string& path);
 
 /// The host's call stack. Capturing is cheap; a line is looked up only when a finding needs one.
 class HostTrace {
