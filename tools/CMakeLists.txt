@@ -7,13 +7,14 @@ function(warpcamp_tool target)
     RUNTIME_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}")
 endfunction()
 
-# Adds STEM.cpp and the library that it needs, or else STEM_absent.cpp.
-function(warpcamp_optional_source target stem library)
+# The source is built only if the library was found. If not, an absent.cpp stands in for it.
+function(warpcamp_optional_source target source library)
   if(${library}_FOUND)
-    target_sources(${target} PRIVATE ${stem}.cpp)
+    string(TOUPPER ${library} name)
+    target_compile_definitions(${target} PRIVATE WARPCAMP_HAS_${name})
     target_link_libraries(${target} PRIVATE ${library}::${library})
   else()
-    target_sources(${target} PRIVATE ${stem}_absent.cpp)
+    set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON)
   endif()
 endfunction()
 
@@ -68,11 +69,10 @@ if(WARPCAMP_SIMULATOR)
   warpcamp_tool(warpcamp_worker_sim)
 endif()
 
-# A library of the sources in the folders given, but for those that have a twin called _absent.
+# A library of the sources in the folders given.
 function(warpcamp_add_layer target below)
   list(TRANSFORM ARGN APPEND /*.cpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
-  list(FILTER sources EXCLUDE REGEX "/engine/text/(digest|markdown|unicode)[^/]*$")
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC ${below} nlohmann_json::nlohmann_json)
   target_compile_options(${target} PRIVATE ${unoptimised})
@@ -85,9 +85,9 @@ configure_file(engine/build/build_config.cpp.in generated/build_config.cpp @ONLY
 add_library(warpcamp_build_config STATIC "${CMAKE_CURRENT_BINARY_DIR}/generated/build_config.cpp")
 target_include_directories(warpcamp_build_config PRIVATE .)
 target_link_libraries(warpcamp_engine PUBLIC warpcamp_build_config)
-warpcamp_optional_source(warpcamp_engine engine/text/digest xxhash)
-warpcamp_optional_source(warpcamp_engine engine/text/markdown cmark)
-warpcamp_optional_source(warpcamp_engine engine/text/unicode utf8proc)
+warpcamp_optional_source(warpcamp_engine engine/text/digest.cpp xxhash)
+warpcamp_optional_source(warpcamp_engine engine/text/markdown.cpp cmark)
+warpcamp_optional_source(warpcamp_engine engine/text/unicode.cpp utf8proc)
 
 warpcamp_add_layer(warpcamp_features warpcamp_engine doctor instructor profile student)
 if(LibArchive_FOUND)

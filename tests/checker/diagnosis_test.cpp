@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "checker/faults.hpp"
-#include "checker/summary.hpp"
+#include "checker/judge.hpp"
 
 namespace warpcamp::harness {
 namespace {

@@ -1,4 +1,4 @@
-#include "checker/sanitizer.hpp"
+#include "checker/faults.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

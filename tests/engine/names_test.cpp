@@ -3,6 +3,7 @@
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
 #include "protocol/messages.hpp"
+#include "simulator/support/names.hpp"
 
 namespace warpcamp::test {
 
@@ -17,6 +18,11 @@ TEST_CASE("the manual explains every kind of finding, and every metric that a go
   for (const KindEntry& entry : kind_table) CHECK(is_explained(entry.name));
   for (const MetricEntry& entry : metric_table)
     CHECK((entry.use == Use::shown || is_explained(entry.name)));
+}
+
+TEST_CASE("the worker knows every kind and metric that the simulator reports") {
+  for (const char* name : sim::finding_kind_names) CHECK(name_of(kind_named(name).value()) == name);
+  for (const char* name : sim::metric_names) CHECK(name_of(metric_named(name).value()) == name);
 }
 
 TEST_CASE("a reply can hold only kinds and metrics that exist") {

@@ -1,9 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "engine/build/libraries.hpp"
-#include "engine/check/goals.hpp"
 #include "engine/check/verdict.hpp"
-#include "engine/verify/expectation.hpp"
 #include "engine/verify/known_files.hpp"
 
 namespace warpcamp::test {

@@ -5,9 +5,8 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/course/lesson.hpp"
+#include "engine/course/lab.hpp"
 #include "instructor/handout/course_copy.hpp"
-#include "instructor/handout/markdown_edits.hpp"
 #include "samples.hpp"
 
 namespace warpcamp::test {

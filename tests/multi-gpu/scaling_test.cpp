@@ -1,4 +1,4 @@
-#include "checker/scaling.hpp"
+#include "checker/trial.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

@@ -1,4 +1,4 @@
-#include "checker/png.hpp"
+#include "checker/gallery.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>

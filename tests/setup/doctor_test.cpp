@@ -3,7 +3,6 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/toolkit_search.hpp"
 #include "engine/course/lab.hpp"
 #include "support/cli.hpp"
 

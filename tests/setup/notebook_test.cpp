@@ -4,7 +4,6 @@
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/course/lab.hpp"
-#include "engine/course/lesson.hpp"
 #include "support/cli.hpp"
 
 namespace warpcamp::test {

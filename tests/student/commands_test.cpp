@@ -5,7 +5,6 @@
 #include "engine/build/installation.hpp"
 #include "engine/course/lab.hpp"
 #include "engine/course/progress_file.hpp"
-#include "engine/course/source.hpp"
 #include "pseudo_terminal.hpp"
 #include "student/saves.hpp"
 

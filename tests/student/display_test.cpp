@@ -4,7 +4,7 @@
 #include "cli/terminal/markdown.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
-#include "engine/course/lesson.hpp"
+#include "engine/course/lab.hpp"
 #include "support/course.hpp"
 
 namespace warpcamp::test {

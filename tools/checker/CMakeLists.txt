@@ -1,11 +1,10 @@
 # A shared library, so that a course's labs can be linked to it where none of its own libraries are
 # installed.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(canvas|png|idx)(_absent)?\\.cpp$")
 add_library(warpcamp_checker SHARED ${sources})
-warpcamp_optional_source(warpcamp_checker canvas gd)
-warpcamp_optional_source(warpcamp_checker png PNG)
-warpcamp_optional_source(warpcamp_checker idx ZLIB)
+warpcamp_optional_source(warpcamp_checker canvas.cpp gd)
+warpcamp_optional_source(warpcamp_checker png.cpp PNG)
+warpcamp_optional_source(warpcamp_checker idx.cpp ZLIB)
 target_link_libraries(warpcamp_checker PUBLIC warpcamp_common PRIVATE benchmark::benchmark)
 target_compile_options(warpcamp_checker PRIVATE -O1 -fno-semantic-interposition)
 set_target_properties(warpcamp_checker PROPERTIES

@@ -1,4 +1,4 @@
-#include "checker/check.hpp"
+#include "checker/tasks.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -8,10 +8,8 @@
 
 #include "checker/faults.hpp"
 #include "checker/judge.hpp"
-#include "checker/sanitizer.hpp"
-#include "checker/summary.hpp"
 #include "checker/worker_process.hpp"
-#include "common/jobs.hpp"
+#include "common/machine.hpp"
 #include "common/text.hpp"
 
 namespace warpcamp::harness {

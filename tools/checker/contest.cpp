@@ -1,4 +1,4 @@
-#include "checker/contest.hpp"
+#include "checker/tasks.hpp"
 
 #include <fmt/format.h>
 
@@ -9,10 +9,9 @@
 
 #include <warpcamp/timing.hpp>
 
-#include "checker/check.hpp"
 #include "checker/faults.hpp"
 #include "checker/judge.hpp"
-#include "common/jobs.hpp"
+#include "common/machine.hpp"
 #include "common/text.hpp"
 
 namespace warpcamp::harness {

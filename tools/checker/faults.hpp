@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/messages.hpp"
+#include "protocol/outcome.hpp"
 
 namespace warpcamp::harness {
 
@@ -16,5 +17,10 @@ std::optional<Finding> find_ignored_failure(const Reply& reply);
 
 /// Whether the worker can take another order. A fault in a kernel spoils its context for good.
 bool can_continue(const Reply& reply);
+
+/// Takes compute-sanitizer's lines out of what the worker printed, and puts its first error at the
+/// head of the findings. If it gave no verdict the outcome is unchecked: that is not the same as
+/// clean.
+void read_sanitizer_report(Outcome& outcome);
 
 }  // namespace warpcamp::harness

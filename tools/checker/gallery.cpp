@@ -4,7 +4,6 @@
 
 #include <filesystem>
 
-#include "checker/png.hpp"
 #include "common/files.hpp"
 
 namespace warpcamp::harness {

@@ -28,4 +28,7 @@ class Gallery {
   std::map<std::string, Drawing> drawings_;
 };
 
+/// The bytes of a PNG file. Throws Unavailable for a chart that a lack of libgd has left empty.
+std::string encode_png(const Picture& picture);
+
 }  // namespace warpcamp::harness

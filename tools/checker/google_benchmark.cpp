@@ -1,7 +1,7 @@
 // Google Benchmark runs one benchmark after another, but fair ratios need the implementations to
 // take turns. So a workload's contest is held when the first of its benchmarks starts, and each
 // repetition then reports one of the samples taken, as a manual time.
-#include "checker/google_benchmark.hpp"
+#include "checker/tasks.hpp"
 
 #include <benchmark/benchmark.h>
 #include <cuda_runtime_api.h>
@@ -12,8 +12,7 @@
 #include <memory>
 #include <utility>
 
-#include "checker/contest.hpp"
-#include "checker/scaling.hpp"
+#include "checker/trial.hpp"
 #include "checker/worker_process.hpp"
 
 namespace warpcamp::harness {

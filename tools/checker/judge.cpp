@@ -6,7 +6,7 @@
 
 #include "checker/diagnosis.hpp"
 #include "checker/faults.hpp"
-#include "checker/lab_code.hpp"
+#include "checker/trial.hpp"
 
 namespace warpcamp::harness {
 namespace {

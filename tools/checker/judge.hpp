@@ -2,11 +2,14 @@
 
 #include <vector>
 
+#include <warpcamp/lab/case.hpp>
+
 #include "checker/gallery.hpp"
 #include "checker/mismatch.hpp"
 #include "checker/trial.hpp"
 #include "checker/worker_process.hpp"
 #include "protocol/messages.hpp"
+#include "protocol/outcome.hpp"
 
 namespace warpcamp::harness {
 
@@ -18,5 +21,15 @@ Output output_of(const Trial& trial, std::size_t index, const std::byte* actual)
 std::vector<Finding> judge(const Problem& problem, const Trial& trial, const Reply& reply,
                            const WorkerProcess& worker, Figures& results,
                            Gallery* gallery = nullptr);
+
+struct CaseResult {
+  const Case* test_case;
+  std::string label;
+  std::vector<Finding> findings;
+  bool first_call_passed = false;
+};
+
+/// Each finding is that of the smallest case that shows it, with advice drawn from all of them.
+std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results);
 
 }  // namespace warpcamp::harness

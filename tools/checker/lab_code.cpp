@@ -1,4 +1,4 @@
-#include "checker/lab_code.hpp"
+#include "checker/trial.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

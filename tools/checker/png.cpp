@@ -1,4 +1,4 @@
-#include "checker/png.hpp"
+#include "checker/gallery.hpp"
 
 #include <fmt/format.h>
 #include <png.h>

@@ -6,9 +6,7 @@
 
 #include <warpcamp/lab/benchmark.hpp>
 
-#include "checker/check.hpp"
-#include "checker/contest.hpp"
-#include "checker/google_benchmark.hpp"
+#include "checker/tasks.hpp"
 #include "checker/trial.hpp"
 #include "checker/worker_process.hpp"
 #include "protocol/messages.hpp"

@@ -1,4 +1,4 @@
-#include "checker/scaling.hpp"
+#include "checker/trial.hpp"
 
 namespace warpcamp::harness {
 namespace {

@@ -1,4 +1,4 @@
-#include "checker/summary.hpp"
+#include "checker/judge.hpp"
 
 #include <fmt/format.h>
 

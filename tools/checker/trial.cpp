@@ -6,8 +6,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "checker/lab_code.hpp"
-#include "checker/scaling.hpp"
 #include "common/machine.hpp"
 #include "common/text.hpp"
 

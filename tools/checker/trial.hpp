@@ -2,9 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
-#include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -69,5 +70,23 @@ class Trials {
   std::mutex mutex_;
   std::map<std::pair<std::string, int>, Entry> entries_;
 };
+
+/// Calls a part of a lab's problem.hpp. If that crashes or throws, the checker's last words name
+/// the part and the case.
+void run_lab_code(const char* part, const std::string& label, const std::function<void()>& code);
+
+/// Labs that split their work over devices have a size called "parts", or "ranks" with MPI, and
+/// part p runs on device p modulo the number of devices. 1 in a lab with no such size.
+std::size_t parts_of(const Problem& problem, const Case& test_case);
+
+/// The same work in one part, if each part of this case has a GPU to itself. Parts that share one
+/// say nothing about scaling.
+std::optional<Case> scaling_baseline(const Problem& problem, const Case& test_case,
+                                     std::size_t device_count);
+
+/// 1 if `parts` GPUs are that many times as fast as one.
+inline double scaling_efficiency(double baseline_seconds, double seconds, std::size_t parts) {
+  return baseline_seconds / (seconds * static_cast<double>(parts));
+}
 
 }  // namespace warpcamp::harness

@@ -4,7 +4,7 @@
 
 #include "common/text.hpp"
 #include "common/usage.hpp"
-#include "protocol/crashes.hpp"
+#include "protocol/outcome.hpp"
 
 namespace warpcamp::harness {
 namespace {
@@ -28,21 +28,14 @@ WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules
   settings.modules = std::move(modules);
   Command command{.output_limit = std::size_t{64} << 10};
   if (!request.sanitizer.empty()) {
-    command.arguments = {request.sanitizer,
-                         "--tool",
-                         request.sanitizer_tool,
-                         "--report-api-errors",
-                         "no",
-                         "--print-limit",
-                         "3",
-                         "--show-backtrace",
-                         "device"};
+    command.arguments = {request.sanitizer, "--tool", request.sanitizer_tool, "--print-limit", "3"};
+    append(command.arguments, {"--report-api-errors", "no", "--show-backtrace", "device"});
   }
   if (!runs_peers(request, settings)) {
     command.arguments.insert(command.arguments.begin(), request.wrapper.begin(),
                              request.wrapper.end());
   }
-  command.arguments.insert(command.arguments.end(), {request.worker, encode(settings)});
+  append(command.arguments, {request.worker, encode(settings)});
   {
     auto [ours, theirs] = Channel::pair();
     command.descriptors = {theirs.descriptor(), trials.inputs_descriptor(), results_->descriptor()};

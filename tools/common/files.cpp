@@ -17,8 +17,7 @@ namespace warpcamp {
 std::string read_file(const fs::path& path) {
   constexpr std::size_t limit_megabytes = 64;
   const auto refuse = [&](std::string_view reason) {
-    return Refusal(Status::bad_usage,
-                   fmt::format("Cannot read {}: {}.", display_path(path), reason));
+    return misuse("Cannot read {}: {}.", display_path(path), reason);
   };
   std::error_code error;
   const auto size = fs::file_size(path, error);

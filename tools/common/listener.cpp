@@ -1,4 +1,4 @@
-#include "common/listener.hpp"
+#include "common/channel.hpp"
 
 #include <poll.h>
 #include <sys/socket.h>

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <string>
 
+#include "common/text.hpp"
+
 namespace warpcamp {
 
 std::size_t available_memory() {
@@ -28,6 +30,12 @@ std::size_t available_memory() {
     }
   }
   return bytes;
+}
+
+std::vector<std::string> visible_gpu_names(int count) {
+  auto names = split(variable("CUDA_VISIBLE_DEVICES"), ',');
+  while (std::ssize(names) < count) names.push_back(std::to_string(names.size()));
+  return {names.begin(), names.begin() + count};
 }
 
 int parallel_jobs() {

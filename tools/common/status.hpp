@@ -4,13 +4,14 @@
 #include <stdexcept>
 #include <string>
 
+#include <fmt/format.h>
+
 namespace warpcamp {
 
 /// The exit status of every command.
 enum class Status { passed = 0, failed = 1, bad_usage = 2, unchecked = 3 };
 
-/// The status of several checks together: a failure counts for more than a check that could not
-/// run.
+/// The status of several checks: a failure counts for more than a check that could not run.
 inline Status combined(Status a, Status b) {
   return a == Status::failed || b == Status::failed ? Status::failed : std::max(a, b);
 }
@@ -21,6 +22,22 @@ struct Refusal : std::runtime_error {
       : std::runtime_error(message), status(exit_status) {}
   Status status;
 };
+
+/// The user has to ask for something else. Further arguments are formatted into the message.
+inline Refusal misuse(const std::string& message) { return {Status::bad_usage, message}; }
+template <class First, class... Rest>
+Refusal misuse(fmt::format_string<const First&, const Rest&...> message, const First& first,
+               const Rest&... rest) {
+  return misuse(fmt::format(message, first, rest...));
+}
+
+/// This machine cannot do it.
+inline Refusal inability(const std::string& message) { return {Status::unchecked, message}; }
+template <class First, class... Rest>
+Refusal inability(fmt::format_string<const First&, const Rest&...> message, const First& first,
+                  const Rest&... rest) {
+  return inability(fmt::format(message, first, rest...));
+}
 
 /// Ends work that its caller has asked to stop.
 struct Cancelled : std::exception {};

@@ -40,16 +40,22 @@ std::string duration_text(double seconds) {
   return fmt::format("{:.2f} s", seconds);
 }
 
-std::vector<std::string> split_lines(std::string_view text) {
-  std::vector<std::string> lines;
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
   while (!text.empty()) {
-    auto line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    lines.emplace_back(line);
+    const auto& part = parts.emplace_back(text.substr(0, text.find(separator)));
+    text.remove_prefix(std::min(part.size() + 1, text.size()));
   }
+  return parts;
+}
+
+std::vector<std::string> split_lines(std::string_view text) {
+  auto lines = split(text, '\n');
+  for (std::string& line : lines) line.resize(line.size() - (line.ends_with('\r') ? 1 : 0));
   return lines;
 }
+
+std::string variable(const char* name) { return std::getenv(name) ? std::getenv(name) : ""; }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
   return fmt::format("{}", fmt::join(parts, separator));

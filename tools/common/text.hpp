@@ -17,7 +17,16 @@ std::string counted(std::int64_t number, std::string_view noun);
 /// "8.12 us", "1.03 ms"
 std::string duration_text(double seconds);
 
+/// An empty last part is left out.
+std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> split_lines(std::string_view text);
+
+inline void append(std::vector<std::string>& words, const std::vector<std::string>& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
+/// Empty if the environment lacks it.
+std::string variable(const char* name);
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 

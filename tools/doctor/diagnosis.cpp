@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "common/text.hpp"
-#include "doctor/gpu_problem.hpp"
 #include "doctor/needs.hpp"
 
 namespace warpcamp::doctor {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,5 +18,8 @@ struct Problem {
 
 /// What stands between this machine and a GPU comes first, and is given one cause only.
 std::vector<Problem> diagnose(const Machine& machine);
+
+/// Why no kernel runs on a GPU here, unless one does or the compiler is to blame.
+std::optional<Problem> gpu_problem(const Machine& machine);
 
 }  // namespace warpcamp::doctor

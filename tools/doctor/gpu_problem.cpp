@@ -1,4 +1,4 @@
-#include "doctor/gpu_problem.hpp"
+#include "doctor/diagnosis.hpp"
 
 #include <driver_types.h>
 #include <fmt/format.h>

@@ -1,7 +1,5 @@
 #include "doctor/machine.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "common/status.hpp"
@@ -20,9 +18,8 @@ nlohmann::json machine_json(const Machine& machine) { return machine; }
 
 Machine read_machine(const fs::path& report) {
   const auto refuse = [&](std::string_view reason) {
-    return Refusal(Status::bad_usage,
-                   fmt::format("{} is not what `warpcamp doctor --json` prints: {}",
-                               display_path(report), reason));
+    return misuse("{} is not what `warpcamp doctor --json` prints: {}", display_path(report),
+                  reason);
   };
   try {
     const auto document = nlohmann::json::parse(read_text(report));

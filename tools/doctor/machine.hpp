@@ -2,11 +2,13 @@
 #pragma once
 
 #include <map>
-#include <nlohmann/json_fwd.hpp>
 #include <set>
 #include <string>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "common/files.hpp"
+#include "engine/control.hpp"
 
 namespace warpcamp::doctor {
 
@@ -68,5 +70,9 @@ nlohmann::json machine_json(const Machine& machine);
 
 /// Reads what `doctor --json` printed on another machine. Throws a Refusal if it is anything else.
 Machine read_machine(const fs::path& report);
+
+/// Looks at this machine, and ends by compiling a small program and launching it on the simulator
+/// and on the GPU, if there is one. It writes only to temporary files.
+Machine survey(const fs::path& workspace, const Control& control);
 
 }  // namespace warpcamp::doctor

@@ -1,4 +1,4 @@
-#include "doctor/survey.hpp"
+#include "doctor/machine.hpp"
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "common/jobs.hpp"
 #include "common/machine.hpp"
 #include "common/process.hpp"
 #include "common/status.hpp"
@@ -19,7 +18,6 @@
 #include "engine/build/libraries.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/offloading.hpp"
-#include "engine/build/toolkit_search.hpp"
 #include "engine/check/devices.hpp"
 
 namespace warpcamp::doctor {

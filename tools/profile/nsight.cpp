@@ -1,11 +1,9 @@
 #include "profile/nsight.hpp"
 
-#include <fmt/format.h>
-
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 namespace {
@@ -14,27 +12,13 @@ constexpr double profiler_slowdown = 10;
 
 // Clocks are left alone: fixing them takes privileges, and slows others on a shared GPU.
 std::vector<std::string> nsight_wrapper(const fs::path& ncu, const fs::path& report) {
-  return {ncu,
-          "--config-file",
-          "off",
-          "--clock-control",
-          "none",
-          "--launch-count",
-          std::to_string(most_profiled_launches),
-          "--section",
-          "SpeedOfLight",
-          "--section",
-          "LaunchStats",
-          "--section",
-          "Occupancy",
-          "--section",
-          "SourceCounters",
-          "--import-source",
-          "yes",
-          "--source-folders",
-          report.parent_path(),
-          "--export",
-          report};
+  std::vector<std::string> command = {ncu, "--config-file", "off", "--clock-control", "none"};
+  for (const char* section : {"SpeedOfLight", "LaunchStats", "Occupancy", "SourceCounters"}) {
+    append(command, {"--section", section});
+  }
+  append(command, {"--launch-count", std::to_string(most_profiled_launches), "--export", report});
+  append(command, {"--import-source", "yes", "--source-folders", report.parent_path()});
+  return command;
 }
 
 std::string nsight_page(const fs::path& ncu, const fs::path& report,
@@ -43,7 +27,7 @@ std::string nsight_page(const fs::path& ncu, const fs::path& report,
                                 "--print-units", "base"},
                   .environment = {{"LC_ALL", "C"}},
                   .output_limit = std::size_t{64} << 20};
-  command.arguments.insert(command.arguments.end(), page.begin(), page.end());
+  append(command.arguments, page);
   return run(command).output;
 }
 
@@ -52,12 +36,10 @@ std::string nsight_page(const fs::path& ncu, const fs::path& report,
 std::string nsight_problem(const std::string& log) {
   if (contains(log, "ERR_NVGPUCTRPERM")) {
     return "The driver lets only administrators read this GPU's counters (ERR_NVGPUCTRPERM). One "
-           "of "
-           "them can open the counters to all. On Linux: put `options nvidia "
+           "of them can open the counters to all. On Linux: put `options nvidia "
            "NVreg_RestrictProfilingToAdminUsers=0` in a .conf file under /etc/modprobe.d, and "
-           "reboot. For "
-           "WSL2: see Developer > Manage GPU Performance Counters in the NVIDIA Control Panel. A "
-           "container can instead be started with --cap-add=SYS_ADMIN.";
+           "reboot. For WSL2: see Developer > Manage GPU Performance Counters in the NVIDIA "
+           "Control Panel. A container can instead be started with --cap-add=SYS_ADMIN.";
   }
   constexpr std::string_view label = "==ERROR== ";
   for (const std::string& line : split_lines(log)) {

@@ -1,4 +1,4 @@
-#include "protocol/crashes.hpp"
+#include "protocol/outcome.hpp"
 
 #include <fmt/format.h>
 

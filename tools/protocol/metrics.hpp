@@ -9,20 +9,29 @@
 
 namespace warpcamp {
 
+// Each has the fields of a MetricEntry, as far as they are not the default.
 // clang-format off
-enum class Metric {
-  elements, scratch_bytes, temporary_bytes, unchecked_launches, kernel_launches,
-  kernels_outside_graphs, graph_launches, kernels_captured, blocks_launched, threads_launched,
-  allocated_bytes, warp_instructions, lane_instructions, copies, host_copy_bytes,
-  pageable_copy_bytes, peer_copy_bytes, overlapped_copy_share, overlapped_peer_bytes,
-  busiest_peer_bytes, timed_copy_bytes, timed_routes, global_requests, shared_requests,
-  global_load_sectors_per_request, global_store_sectors_per_request, global_efficiency,
-  global_bytes, global_bytes_over_minimum, bank_conflict_factor, global_atomics, shared_atomics,
-  constant_loads, shuffles, matrix_instructions, share_of_peer, share_of_ceiling, seconds, spread,
-  bytes_per_second, flops_per_second, ceiling, efficiency,
-};
+#define WARPCAMP_METRIC_TABLE(X) \
+  X(elements) X(scratch_bytes) X(temporary_bytes) X(allocated_bytes) \
+  X(kernel_launches) X(unchecked_launches) X(blocks_launched) X(threads_launched) \
+  X(kernels_outside_graphs) X(graph_launches) X(kernels_captured) \
+  X(warp_instructions) X(lane_instructions) X(shuffles) X(matrix_instructions) \
+  X(copies) X(host_copy_bytes) X(pageable_copy_bytes) X(overlapped_copy_share) \
+  X(peer_copy_bytes) X(overlapped_peer_bytes) X(busiest_peer_bytes) \
+  X(timed_copy_bytes) X(timed_routes) \
+  X(global_requests) X(global_bytes) X(global_bytes_over_minimum) X(global_atomics) \
+  X(global_load_sectors_per_request, Use::counted, "global") \
+  X(global_store_sectors_per_request, Use::counted, "global") \
+  X(global_efficiency, Use::counted, "global") \
+  X(shared_requests) X(shared_atomics) X(bank_conflict_factor, Use::counted, "shared") \
+  X(constant_loads) \
+  X(share_of_peer, Use::timed) X(share_of_ceiling, Use::timed) \
+  X(seconds, Use::shown) X(spread, Use::shown) X(ceiling, Use::shown) X(efficiency, Use::shown) \
+  X(bytes_per_second, Use::shown) X(flops_per_second, Use::shown)
 // clang-format on
 
+#define WARPCAMP_ENUMERATOR(name, ...) name,
+enum class Metric { WARPCAMP_METRIC_TABLE(WARPCAMP_ENUMERATOR) };
 using Metrics = std::map<Metric, double>;
 
 enum class Use {
@@ -38,59 +47,12 @@ struct MetricEntry {
   std::string_view space;  ///< the memory whose most wasteful line explains a poor value, if any
 };
 
-inline constexpr auto metric_table = std::to_array<MetricEntry>({
-    {Metric::elements, "elements"},
-    {Metric::scratch_bytes, "scratch_bytes"},
-    {Metric::temporary_bytes, "temporary_bytes"},
-    {Metric::unchecked_launches, "unchecked_launches"},
-    {Metric::kernel_launches, "kernel_launches"},
-    {Metric::kernels_outside_graphs, "kernels_outside_graphs"},
-    {Metric::graph_launches, "graph_launches"},
-    {Metric::kernels_captured, "kernels_captured"},
-    {Metric::blocks_launched, "blocks_launched"},
-    {Metric::threads_launched, "threads_launched"},
-    {Metric::allocated_bytes, "allocated_bytes"},
-    {Metric::warp_instructions, "warp_instructions"},
-    {Metric::lane_instructions, "lane_instructions"},
-    {Metric::copies, "copies"},
-    {Metric::host_copy_bytes, "host_copy_bytes"},
-    {Metric::pageable_copy_bytes, "pageable_copy_bytes"},
-    {Metric::peer_copy_bytes, "peer_copy_bytes"},
-    {Metric::overlapped_copy_share, "overlapped_copy_share"},
-    {Metric::overlapped_peer_bytes, "overlapped_peer_bytes"},
-    {Metric::busiest_peer_bytes, "busiest_peer_bytes"},
-    {Metric::timed_copy_bytes, "timed_copy_bytes"},
-    {Metric::timed_routes, "timed_routes"},
-    {Metric::global_requests, "global_requests"},
-    {Metric::shared_requests, "shared_requests"},
-    {Metric::global_load_sectors_per_request, "global_load_sectors_per_request", Use::counted,
-     "global"},
-    {Metric::global_store_sectors_per_request, "global_store_sectors_per_request", Use::counted,
-     "global"},
-    {Metric::global_efficiency, "global_efficiency", Use::counted, "global"},
-    {Metric::global_bytes, "global_bytes"},
-    {Metric::global_bytes_over_minimum, "global_bytes_over_minimum"},
-    {Metric::bank_conflict_factor, "bank_conflict_factor", Use::counted, "shared"},
-    {Metric::global_atomics, "global_atomics"},
-    {Metric::shared_atomics, "shared_atomics"},
-    {Metric::constant_loads, "constant_loads"},
-    {Metric::shuffles, "shuffles"},
-    {Metric::matrix_instructions, "matrix_instructions"},
-    {Metric::share_of_peer, "share_of_peer", Use::timed},
-    {Metric::share_of_ceiling, "share_of_ceiling", Use::timed},
-    {Metric::seconds, "seconds", Use::shown},
-    {Metric::spread, "spread", Use::shown},
-    {Metric::bytes_per_second, "bytes_per_second", Use::shown},
-    {Metric::flops_per_second, "flops_per_second", Use::shown},
-    {Metric::ceiling, "ceiling", Use::shown},
-    {Metric::efficiency, "efficiency", Use::shown},
-});
-static_assert(metric_table.size() == static_cast<std::size_t>(Metric::efficiency) + 1);
+#define WARPCAMP_ENTRY(name, ...) MetricEntry{Metric::name, #name, __VA_ARGS__},
+inline constexpr std::array metric_table = {WARPCAMP_METRIC_TABLE(WARPCAMP_ENTRY)};
+#undef WARPCAMP_ENTRY
+#undef WARPCAMP_ENUMERATOR
 
-constexpr const MetricEntry& entry_of(Metric metric) {
-  return *std::ranges::find(metric_table, metric, &MetricEntry::metric);
-}
-
+constexpr const MetricEntry& entry_of(Metric metric) { return metric_table[int(metric)]; }
 constexpr std::string_view name_of(Metric metric) { return entry_of(metric).name; }
 
 constexpr std::optional<Metric> metric_named(std::string_view name) {

@@ -1,11 +1,11 @@
 // What checking one implementation found. The checker makes it; a front end shows it.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
+
 #include "protocol/kinds.hpp"
 #include "protocol/metrics.hpp"
 
@@ -55,5 +55,8 @@ struct Outcome {
   bool has(Kind kind) const { return std::ranges::count(findings, kind, &Finding::kind) > 0; }
   bool passed() const { return findings.empty() && unchecked.empty(); }
 };
+
+/// What to tell a student whose host code ended its process in the middle of a call.
+Finding explain_exit(int status, int signal);
 
 }  // namespace warpcamp

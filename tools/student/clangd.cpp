@@ -1,4 +1,4 @@
-#include "student/clangd.hpp"
+#include "student/workspace.hpp"
 
 #include <fmt/format.h>
 

@@ -6,8 +6,8 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/course/lesson.hpp"
-#include "engine/text/links.hpp"
+#include "engine/course/lab.hpp"
+#include "engine/text/markdown.hpp"
 
 namespace warpcamp {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "student/clangd.hpp"
+#include "student/workspace.hpp"
 
 namespace warpcamp {
 

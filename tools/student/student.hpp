@@ -2,8 +2,6 @@
 
 #include <functional>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "engine/check/check.hpp"
 #include "engine/course/course.hpp"

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common/files.hpp"
+#include "engine/course/course.hpp"
 #include "engine/course/lab.hpp"
 
 namespace warpcamp {
@@ -33,5 +34,9 @@ class Workspace {
  private:
   fs::path folder_;
 };
+
+/// Keeps the workspace's .clangd pointing at this course and toolkit, so that editors can complete
+/// names and show errors. A .clangd of the student's own is left alone.
+void configure_clangd(const fs::path& workspace, const Course& course);
 
 }  // namespace warpcamp

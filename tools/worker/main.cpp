@@ -17,10 +17,8 @@
 #include "protocol/messages.hpp"
 #include "worker/backend.hpp"
 #include "worker/launch_log.hpp"
-#include "worker/offload_log.hpp"
+#include "worker/mpi.hpp"
 #include "worker/probe.hpp"
-#include "worker/rank.hpp"
-#include "worker/relay.hpp"
 #include "worker/stage.hpp"
 
 namespace warpcamp::worker {

@@ -1,4 +1,4 @@
-#include "worker/offload_log.hpp"
+#include "worker/launch_log.hpp"
 
 #include <dlfcn.h>
 
@@ -7,7 +7,6 @@
 #include <ctime>
 
 #include "worker/backend.hpp"
-#include "worker/launch_log.hpp"
 
 namespace warpcamp::worker {
 namespace {

@@ -1,4 +1,4 @@
-#include "worker/rank.hpp"
+#include "worker/mpi.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -10,11 +10,11 @@
 #include <csignal>
 #include <cstdarg>
 #include <cstdlib>
-#include <sstream>
 
-#include "common/listener.hpp"
+#include "common/channel.hpp"
+#include "common/machine.hpp"
 #include "common/text.hpp"
-#include "protocol/crashes.hpp"
+#include "protocol/outcome.hpp"
 #include "worker/backend.hpp"
 
 namespace warpcamp::worker {
@@ -59,12 +59,7 @@ void own_up_to_mpi_error(void* /*communicator*/, int* code, ...) {
 
 // The others stay visible, as a CUDA-aware MPI needs them for copies from GPU to GPU.
 void put_device_first(int device, int device_count) {
-  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  std::istringstream listed(visible != nullptr ? visible : "");
-  std::vector<std::string> names(device_count);
-  for (int i = 0; i < device_count; ++i) {
-    if (!std::getline(listed, names[i], ',')) names[i] = std::to_string(i);
-  }
+  std::vector<std::string> names = visible_gpu_names(device_count);
   std::ranges::rotate(names, names.begin() + device);
   setenv("CUDA_VISIBLE_DEVICES", join(names, ",").c_str(), 1);
 }
@@ -73,11 +68,10 @@ void put_device_first(int device, int device_count) {
 
 void join_relay(const WorkerSettings& settings) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // Each rank has a process group of its own.
-  const char* number = std::getenv("OMPI_COMM_WORLD_RANK");
-  const int rank = std::stoi(number != nullptr ? number : "");
+  const int rank = std::stoi(variable("OMPI_COMM_WORLD_RANK"));
   if (rank > 0) put_device_first(rank % settings.devices, settings.devices);
   Channel relay = Listener::connect(settings.relay);
-  relay.send(number);
+  relay.send(std::to_string(rank));
   dup2(relay.descriptor(), reply_descriptor);
   for (const int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV}) {
     last_words[signal] = encode(Reply{.fatal = {explain_exit(0, signal)}}) + '\n';

@@ -1,4 +1,4 @@
-#include "worker/relay.hpp"
+#include "worker/mpi.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -11,10 +11,10 @@
 #include <filesystem>
 #include <optional>
 
-#include "common/listener.hpp"
+#include "common/channel.hpp"
 #include "common/process.hpp"
 #include "common/usage.hpp"
-#include "protocol/crashes.hpp"
+#include "protocol/outcome.hpp"
 
 namespace warpcamp::worker {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "cli/arguments/command_line.hpp"
 #include "cli/terminal/terminal.hpp"
-#include "instructor/grading/slurm.hpp"
+#include "instructor/grading/batch.hpp"
 #include "student/workspace.hpp"
 
 namespace warpcamp::cli {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/arguments/command_line.hpp"
-#include "cli/commands/bench.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "instructor/handout/autograde.hpp"
 #include "instructor/handout/handout.hpp"

@@ -1,4 +1,4 @@
-#include "cli/commands/setup.hpp"
+#include "cli/commands/commands.hpp"
 
 #include <memory>
 

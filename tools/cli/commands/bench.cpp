@@ -1,14 +1,12 @@
-#include "cli/commands/bench.hpp"
+#include "cli/commands/commands.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
-#include "engine/report/report_json.hpp"
-#include "engine/report/report_text.hpp"
+#include "engine/report/report.hpp"
 #include "instructor/bench/comparison.hpp"
 #include "instructor/bench/ladder_timing.hpp"
 #include "student/workspace.hpp"
@@ -86,8 +84,7 @@ Status bench_command(const Options& options, const CompareOptions& compare) {
   if (!compare.stored.empty()) return compare_stored(old, side(compare.stored), options, compare);
 
   const Devices devices = choose_devices(DeviceChoice::gpu, terminal_control());
-  if (!devices.gpu)
-    throw Refusal(Status::unchecked, "Only a GPU can be timed. " + devices.why_none());
+  if (!devices.gpu) throw inability("Only a GPU can be timed. " + devices.why_none());
   const std::string& gpu_name = devices.gpu->device.name;
   if (!compare.across_gpus) require_same_gpu(old, gpu_name);
   const Workspace workspace(options.workspace);

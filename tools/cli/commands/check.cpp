@@ -6,8 +6,7 @@
 #include "cli/commands/terminal_student.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "engine/check/passes.hpp"
-#include "engine/report/report_json.hpp"
-#include "engine/report/report_text.hpp"
+#include "engine/report/report.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -55,7 +54,7 @@ Status check_command(const Options& options, const Control& control) {
   TerminalStudent student(options, control);
   const Lab lab = student.chosen_lab();
   if (!options.input.empty() && !fs::exists(options.input)) {
-    throw Refusal(Status::bad_usage, "There is no " + options.input + " to use as input.");
+    throw misuse("There is no " + options.input + " to use as input.");
   }
   const fs::path file = student.chosen_file(lab);
   const bool counts = student.owns(lab, file);

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include <nlohmann/json_fwd.hpp>
 
 #include "common/status.hpp"
 #include "engine/check/check.hpp"
@@ -55,5 +56,28 @@ Status run_command(const Options& options);
 Status new_command(const Options& options);
 Status verify_command(const Options& options);
 Status test_command(const Options& options);
+
+struct DoctorOptions {
+  std::string report;  ///< another machine's `doctor --json`, to diagnose instead of this one
+  bool table = false;
+};
+
+Status doctor_command(const Options& options, const DoctorOptions& own);
+
+struct NotebookOptions {
+  std::string folder;
+  std::vector<std::string> labs;
+  std::string repository;  ///< where the notebooks clone the course from, if they do
+};
+
+Status notebooks_command(const Course& course, const NotebookOptions& own);
+
+struct CompareOptions {
+  std::string old;     ///< earlier results: a folder, or one file
+  std::string stored;  ///< later ones, to use in place of timing anything
+  bool across_gpus = false;
+};
+
+Status bench_command(const Options& options, const CompareOptions& compare);
 
 }  // namespace warpcamp::cli

@@ -3,12 +3,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "cli/commands/setup.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
 #include "doctor/diagnosis.hpp"
+#include "doctor/machine.hpp"
 #include "doctor/needs.hpp"
-#include "doctor/survey.hpp"
 #include "student/workspace.hpp"
 
 namespace warpcamp::cli {

@@ -2,7 +2,6 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/terminal_student.hpp"
-#include "cli/commands/views.hpp"
 #include "cli/terminal/terminal.hpp"
 
 namespace warpcamp::cli {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/commands.hpp"
-#include "cli/commands/views.hpp"
+#include "cli/commands/terminal_student.hpp"
 
 namespace warpcamp::cli {
 

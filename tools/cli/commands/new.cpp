@@ -3,14 +3,14 @@
 #include "cli/commands/commands.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/course/new_lab.hpp"
+#include "engine/course/course.hpp"
 
 namespace warpcamp::cli {
 
 Status new_command(const Options& options) {
   if (options.course.empty() && is_installed()) {
-    throw Refusal(Status::unchecked,
-                  "`warpcamp new` needs a checkout, or a folder for your own labs: --course DIR.");
+    throw inability(
+        "`warpcamp new` needs a checkout, or a folder for your own labs: --course DIR.");
   }
   const fs::path folder = options.course.empty() ? course_folder() : fs::absolute(options.course);
   const Lab lab =

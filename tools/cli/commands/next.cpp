@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/commands/views.hpp"
+#include "cli/commands/terminal_student.hpp"
 #include "cli/terminal/terminal.hpp"
 
 namespace warpcamp::cli {

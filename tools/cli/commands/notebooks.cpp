@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "cli/commands/setup.hpp"
+#include "cli/commands/commands.hpp"
 #include "student/notebook.hpp"
 
 namespace warpcamp::cli {
 
 Status notebooks_command(const Course& course, const NotebookOptions& own) {
   if (fs::exists(own.folder) && !fs::is_directory(own.folder)) {
-    throw Refusal(Status::bad_usage, own.folder + " is a file. Name a folder for the notebooks.");
+    throw misuse(own.folder + " is a file. Name a folder for the notebooks.");
   }
   for (const Lab& lab : course.chosen(own.labs)) {
     // Numbered, so that a file browser shows them in the course's order.

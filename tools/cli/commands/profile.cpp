@@ -4,8 +4,8 @@
 #include "cli/commands/terminal_student.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
-#include "engine/course/source.hpp"
-#include "engine/report/report_text.hpp"
+#include "engine/course/lab.hpp"
+#include "engine/report/report.hpp"
 #include "profile/limit.hpp"
 #include "profile/nsight.hpp"
 
@@ -54,8 +54,7 @@ Status refuse_to_profile(const Report& report) {
 
 Status profile_on_simulator(const Runner& runner, Report report) {
   if (report.lab.offloads()) {
-    throw Refusal(Status::unchecked,
-                  "The simulator cannot run directives, so this lab is profiled only on a GPU.");
+    throw inability("The simulator cannot run directives, so this lab is profiled only on a GPU.");
   }
   runner.prepare(true);
   {
@@ -81,13 +80,13 @@ Status profile_command(const Options& options) {
                 .file = file,
                 .seed = runner.seed,
                 .devices = choose_devices(options.device, runner.control)};
-  if (!report.devices.any()) throw Refusal(Status::unchecked, report.devices.why_none());
+  if (!report.devices.any()) throw inability(report.devices.why_none());
   if (!report.devices.gpu) return profile_on_simulator(runner, report);
 
   const fs::path kept = student.workspace().folder() / "profiles" / (lab.id + ".ncu-rep");
   const NsightProfile profile = run_nsight(runner, {"yours", file}, *report.devices.gpu, kept);
   if (!profile.problem.empty()) {
-    if (!report.devices.simulator) throw Refusal(Status::unchecked, profile.problem);
+    if (!report.devices.simulator) throw inability(profile.problem);
     fmt::print("{}\n",
                wrapped(printable(profile.problem) + "\nMeanwhile, the simulator's counters:", 0));
     return profile_on_simulator(runner, report);

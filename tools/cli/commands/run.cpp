@@ -5,10 +5,11 @@
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "common/process.hpp"
+#include "common/text.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/check/passes.hpp"
-#include "engine/course/source.hpp"
-#include "engine/report/report_text.hpp"
+#include "engine/course/lab.hpp"
+#include "engine/report/report.hpp"
 #include "student/workspace.hpp"
 
 namespace warpcamp::cli {
@@ -17,7 +18,7 @@ Status run_command(const Options& options) {
   read_source(options.file);
   const Control control = terminal_control();
   const Devices devices = choose_devices(options.device, control);
-  if (!devices.any()) throw Refusal(Status::unchecked, devices.why_none());
+  if (!devices.any()) throw inability(devices.why_none());
   if (!devices.gpu) {
     if (!devices.no_gpu_reason.empty()) {
       fmt::print(stderr, "No GPU, so this is the simulator. Its clock is not real.\n");
@@ -30,7 +31,7 @@ Status run_command(const Options& options) {
                            devices.gpu ? gpu_target(*devices.gpu) : simulator_debug_target,
                            Workspace(options.workspace).cache());
   }();
-  if (!outcome.unchecked.empty()) throw Refusal(Status::unchecked, outcome.unchecked);
+  if (!outcome.unchecked.empty()) throw inability(outcome.unchecked);
   name_real_files(outcome, options.file, nullptr);
   for (const Finding& finding : outcome.passed() ? outcome.warnings : outcome.findings) {
     fmt::print(stderr, "{}\n{}", outcome.passed() ? "Warning:" : "It does not compile:",
@@ -39,8 +40,7 @@ Status run_command(const Options& options) {
   if (!outcome.passed()) return Status::failed;
 
   Command command{.arguments = {program}, .captured = false};
-  command.arguments.insert(command.arguments.end(), options.passed_on.begin(),
-                           options.passed_on.end());
+  append(command.arguments, options.passed_on);
   const Exit exit = run(command);
   if (exit.signal != 0)
     throw Refusal(Status::failed, fmt::format("The program crashed: {}.", strsignal(exit.signal)));

@@ -8,7 +8,7 @@
 #include "cli/terminal/difference.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -17,7 +17,7 @@ bool wants_answer_early(const Lab& lab) {
   const std::string warning =
       fmt::format("You have not passed {} yet, and a hint may be all that you need.", lab.id);
   if (isatty(STDIN_FILENO) == 0) {
-    throw Refusal(Status::bad_usage, warning + " To see the answer anyway, add --yes.");
+    throw misuse(warning + " To see the answer anyway, add --yes.");
   }
   fmt::print(stderr, "{}\nShow the answer anyway? [y/N] ", warning);
   std::string answer;

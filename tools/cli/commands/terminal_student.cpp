@@ -2,17 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "common/text.hpp"
 
 namespace warpcamp::cli {
 namespace {
 
 // Nothing, if the environment says the same.
-std::string flag_for(const char* flag, const std::string& value, const char* variable) {
-  const char* from_environment = std::getenv(variable);
-  if (value.empty() || (from_environment != nullptr && value == from_environment)) return {};
+std::string flag_for(const char* flag, const std::string& value, const char* in_environment) {
+  if (value.empty() || value == variable(in_environment)) return {};
   return fmt::format(" {} {}", flag, shell_word(value));
 }
 
@@ -54,10 +51,10 @@ std::string program_name() {
 
 fs::path solution_of(const Lab& lab) {
   if (fs::exists(lab.solution().source)) return lab.solution().source;
-  throw Refusal(Status::bad_usage,
-                fmt::format("This copy of the course comes without solutions. `warpcamp hint {}` "
-                            "goes from a nudge to nearly the answer.",
-                            lab.id));
+  throw misuse(
+      "This copy of the course comes without solutions. `warpcamp hint {}` "
+      "goes from a nudge to nearly the answer.",
+      lab.id);
 }
 
 }  // namespace warpcamp::cli

@@ -2,6 +2,7 @@
 #include "cli/terminal/terminal.hpp"
 #include "common/machine.hpp"
 #include "common/process.hpp"
+#include "common/text.hpp"
 #include "engine/build/build_config.hpp"
 #include "engine/build/installation.hpp"
 
@@ -10,8 +11,7 @@ namespace warpcamp::cli {
 Status test_command(const Options& options) {
   require_checkout("test");
   if (!fs::exists(course_folder() / "tests")) {
-    throw Refusal(Status::unchecked,
-                  "This copy of the course has no tests. Try `warpcamp doctor`.");
+    throw inability("This copy of the course has no tests. Try `warpcamp doctor`.");
   }
   ensure_built({options.all ? "all" : "warpcamp_quick_tests"}, terminal_control());
   Command command{.arguments = {build_config::ctest, "--test-dir", build_config::build_folder,
@@ -20,10 +20,8 @@ Status test_command(const Options& options) {
                   .captured = false};
   // A slow test program that has not been built stands in CTest's list under that name, unlabelled.
   if (!options.all)
-    command.arguments.insert(command.arguments.end(),
-                             {"--label-exclude", "slow", "--exclude-regex", "_NOT_BUILT"});
-  command.arguments.insert(command.arguments.end(), options.passed_on.begin(),
-                           options.passed_on.end());
+    append(command.arguments, {"--label-exclude", "slow", "--exclude-regex", "_NOT_BUILT"});
+  append(command.arguments, options.passed_on);
   return run(command).succeeded() ? Status::passed : Status::failed;
 }
 

@@ -31,10 +31,10 @@ Status verify_command(const Options& options) {
     std::erase_if(labs, [&](const Lab& lab) { return lab.course != course.further(); });
   }
   Devices devices = choose_devices(options.device, terminal_control());
-  if (!devices.any()) throw Refusal(Status::unchecked, devices.why_none());
+  if (!devices.any()) throw inability(devices.why_none());
   if (options.device == DeviceChoice::gpu) devices.simulator = false;
   if (options.sanitize && (!devices.gpu || !find_toolkit_program("compute-sanitizer"))) {
-    throw Refusal(Status::unchecked, "--sanitize needs a GPU and compute-sanitizer.");
+    throw inability("--sanitize needs a GPU and compute-sanitizer.");
   }
   const std::uint64_t seed = options.seed.value_or(fresh_seed());
 

@@ -1,4 +1,4 @@
-#include "cli/commands/views.hpp"
+#include "cli/commands/terminal_student.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,7 @@
 #include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/check/goals.hpp"
-#include "engine/course/lesson.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp::cli {
 namespace {

@@ -8,7 +8,6 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/terminal_student.hpp"
-#include "cli/commands/views.hpp"
 #include "cli/terminal/keyboard.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "student/saves.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
-#include "engine/text/links.hpp"
+#include "engine/text/markdown.hpp"
 
 namespace warpcamp::cli {
 namespace {

@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "common/text.hpp"
+
 namespace warpcamp::cli {
 namespace {
 
@@ -35,21 +37,14 @@ void show_progress(const ProgressEvent& event) {
 
 }  // namespace
 
-bool is_terminal(int descriptor) {
-  const char* kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
+bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
 
-bool has_colour() {
-  const char* no_color = std::getenv("NO_COLOR");
-  return is_terminal(STDOUT_FILENO) && (no_color == nullptr || *no_color == '\0');
-}
+bool has_colour() { return is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty(); }
 
 std::size_t terminal_width() {
   winsize size{};
   if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return size.ws_col;
-  const char* given = std::getenv("COLUMNS");
-  const long columns = given == nullptr ? 0 : std::strtol(given, nullptr, 10);
+  const long columns = std::strtol(variable("COLUMNS").c_str(), nullptr, 10);
   return columns > 0 ? std::min(columns, 1000L) : 100;
 }
 

@@ -8,13 +8,12 @@
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/cache_entry.hpp"
-#include "engine/build/compiler_messages.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/build/libraries.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/offloading.hpp"
 #include "engine/build/recipe.hpp"
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 #include "engine/isolation/sandbox.hpp"
 
 namespace warpcamp {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/files.hpp"
+#include "engine/control.hpp"
 #include "engine/course/lab.hpp"
 #include "protocol/outcome.hpp"
 
@@ -59,5 +60,13 @@ fs::path real_file(const fs::path& named, const fs::path& source, const Lab* lab
 void name_real_files(Outcome& outcome, const fs::path& source, const Lab* lab);
 
 Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache);
+
+/// Brings the lab's checker and entry up to date, and these further CMake targets with them.
+/// Throws a Refusal with the compiler's first error if they do not build.
+void build_lab(const Lab& lab, std::vector<std::string> targets, const Control& control);
+
+Finding first_compile_error(const std::string& log);
+
+std::vector<Finding> compile_warnings(const std::string& log);
 
 }  // namespace warpcamp

@@ -1,4 +1,4 @@
-#include "engine/build/compiler_messages.hpp"
+#include "engine/build/compiler.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,16 +1,10 @@
 #include "engine/build/installation.hpp"
 
-#include <fmt/format.h>
-
-#include <cstdlib>
-#include <sstream>
-
 #include "common/machine.hpp"
 #include "common/process.hpp"
 #include "common/status.hpp"
 #include "common/text.hpp"
 #include "engine/build/build_config.hpp"
-#include "engine/build/toolkit_search.hpp"
 
 namespace warpcamp {
 namespace {
@@ -32,10 +26,10 @@ bool is_installed() { return installed_prefix().has_value(); }
 
 void require_checkout(const std::string& command) {
   if (!is_installed()) return;
-  throw Refusal(Status::unchecked,
-                fmt::format("`warpcamp {0}` needs a checkout, and this is an installed copy. Clone "
-                            "the repository, and run `./warpcamp {0}` there.",
-                            command));
+  throw inability(
+      "`warpcamp {0}` needs a checkout, and this is an installed copy. Clone "
+      "the repository, and run `./warpcamp {0}` there.",
+      command);
 }
 
 fs::path course_folder() {
@@ -52,10 +46,8 @@ fs::path program_folder() {
 std::vector<fs::path> library_folders() {
   if (is_installed()) return {program_folder() / "lib"};
   std::vector<fs::path> folders{build_config::cuda_libraries};
-  std::istringstream prefixes(build_config::library_prefixes);
-  for (std::string prefix; std::getline(prefixes, prefix, ';');) {
-    folders.push_back(fs::path(prefix) / "lib");
-  }
+  for (const fs::path prefix : split(build_config::library_prefixes, ';'))
+    folders.push_back(prefix / "lib");
   return folders;
 }
 
@@ -65,11 +57,9 @@ fs::path command_line_program() {
 
 fs::path default_workspace() {
   if (!is_installed()) return course_folder() / "work";
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home == '\0') {
-    throw Refusal(Status::bad_usage, "HOME is not set. Say where your files go: --workspace DIR.");
-  }
-  return fs::path(home) / "warpcamp";
+  if (variable("HOME").empty())
+    throw misuse("HOME is not set. Say where your files go: --workspace DIR.");
+  return fs::path(variable("HOME")) / "warpcamp";
 }
 
 const Toolchain& toolchain() {
@@ -93,7 +83,7 @@ void ensure_built(const std::vector<std::string>& targets, const Control& contro
     std::optional<Activity> activity;
     Command command{.arguments = {build_config::cmake, "--build", folder, "--parallel",
                                   std::to_string(parallel_jobs()), "--target"}};
-    command.arguments.insert(command.arguments.end(), targets.begin(), targets.end());
+    append(command.arguments, targets);
     command.on_output = [&](std::string_view text) {
       // Ninja starts its lines with [3/40], and Make with [ 7%].
       if (!text.starts_with('[') || !contains(text, "] Building")) return;
@@ -108,7 +98,7 @@ void ensure_built(const std::vector<std::string>& targets, const Control& contro
     run({.arguments = {build_config::cmake, folder}});
     exit = build();
   }
-  if (!exit.succeeded()) throw Refusal(Status::unchecked, "The build failed.\n" + exit.output);
+  if (!exit.succeeded()) throw inability("The build failed.\n" + exit.output);
 }
 
 std::optional<fs::path> find_toolkit_program(const std::string& name) {

@@ -62,4 +62,12 @@ void ensure_built(const std::vector<std::string>& targets, const Control& contro
 /// A program of the CUDA toolkit, such as compute-sanitizer: beside nvcc, or on the PATH.
 std::optional<fs::path> find_toolkit_program(const std::string& name);
 
+/// Looks in `first`, and then on the PATH.
+std::optional<fs::path> find_program(const std::string& name,
+                                     const std::vector<fs::path>& first = {});
+
+/// The toolchain that the programs were built with if it is still there, or else the first of the
+/// same major version: in `prefix`, on the PATH, under CUDA_HOME, or in /usr/local/cuda.
+Toolchain find_toolchain(const Toolchain& built_with, const fs::path& prefix);
+
 }  // namespace warpcamp

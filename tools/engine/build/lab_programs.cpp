@@ -1,17 +1,16 @@
 // CMake builds the labs of Warpcamp's own course. Any other's need only the host compiler, so that
 // they work from a read-only installation.
-#include "engine/build/lab_programs.hpp"
+#include "engine/build/compiler.hpp"
 
 #include <fmt/format.h>
 
 #include <array>
 
-#include "common/jobs.hpp"
+#include "common/machine.hpp"
 #include "common/process.hpp"
 #include "common/status.hpp"
 #include "common/text.hpp"
 #include "engine/build/cache_entry.hpp"
-#include "engine/build/compiler_messages.hpp"
 #include "engine/build/installation.hpp"
 
 namespace warpcamp {
@@ -37,7 +36,7 @@ Arguments checker_arguments(const Lab& lab) {
   std::vector<fs::path> folders = library_folders();
   folders.push_back(program_folder());
   for (const fs::path& folder : folders) {
-    arguments.insert(arguments.end(), {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder});
+    append(arguments, {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder});
   }
   return arguments;
 }
@@ -57,7 +56,7 @@ void compile_on_host(const Lab& lab, const fs::path& product, Arguments argument
                    {toolchain().host_compiler, "-std=c++20", "-O2", "-DNDEBUG", "-MMD", "-MF",
                     "headers", "-o", "binary", "-I", lab.folder, "-I", include_folder()});
   for (const fs::path& folder : toolchain().header_folders()) {
-    arguments.insert(arguments.end(), {"-I", folder, "-I", folder / "cccl"});
+    append(arguments, {"-I", folder, "-I", folder / "cccl"});
   }
   const CacheEntry entry(product, toolchain().cuda_version + join(arguments, " "));
   if (entry.is_current()) return;

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "common/process.hpp"
+#include "common/text.hpp"
 #include "engine/build/installation.hpp"
 
 namespace warpcamp {
@@ -27,8 +28,7 @@ std::optional<Mpi> find_open_mpi() {
     mpi.compile_flags.push_back("-I" + folder);
   }
   for (const std::string& folder : library_folders) {
-    mpi.link_flags.insert(mpi.link_flags.end(),
-                          {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder});
+    append(mpi.link_flags, {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder});
   }
   return mpi;
 }

@@ -6,8 +6,7 @@
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/toolkit_search.hpp"
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 namespace {
@@ -28,8 +27,7 @@ bool can_offload(const fs::path& compiler) {
 std::optional<fs::path> find_offloading_compiler() {
   std::vector<std::string> names = {
       toolchain().host_compiler, "g++", "g++-15", "g++-14", "g++-13", "g++-12", "nvc++"};
-  const char* chosen = std::getenv("WARPCAMP_OFFLOAD_CXX");
-  if (chosen != nullptr && *chosen != '\0') names = {chosen};
+  if (auto chosen = variable("WARPCAMP_OFFLOAD_CXX"); !chosen.empty()) names = {chosen};
   for (const std::string& name : names) {
     auto found = contains(name, "/") ? std::optional(fs::absolute(name)) : find_program(name);
     if (found && can_offload(*found)) return found;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/build/mpi.hpp"
@@ -21,34 +19,18 @@ std::vector<std::string> nvcc_command(const Recipe& recipe) {
   // For a GPU, machine code only: PTX from a toolkit newer than the driver would not load.
   const auto code = fmt::format("-gencode=arch=compute_{0},code={1}_{0}", architecture,
                                 target.simulated ? "compute" : "sm");
-  std::vector<std::string> arguments = {toolchain().nvcc,
-                                        "-ccbin",
-                                        toolchain().host_compiler,
-                                        "-std=c++20",
-                                        code,
-                                        target.optimised ? "-lineinfo" : "-G",
-                                        target.simulated ? "-g" : "-O3",
-                                        "-Xcompiler=-fPIC,-fvisibility=hidden",
-                                        "--keep",
-                                        "-MMD",
-                                        "-MF",
-                                        "headers",
-                                        "-c",
-                                        recipe.name,
-                                        "-o",
-                                        "object.o"};
-  // The lab's header comes first, so that a copy beside the file cannot stand in for it.
-  for (const std::string link : {"lab", "include", "beside"}) arguments.push_back("-I" + link);
-  if (recipe.uses_mpi())
-    std::ranges::copy(open_mpi()->compile_flags, std::back_inserter(arguments));
+  std::vector<std::string> arguments = {toolchain().nvcc, "-ccbin", toolchain().host_compiler,
+                                        code};
+  append(arguments, {target.optimised ? "-lineinfo" : "-G", target.simulated ? "-g" : "-O3"});
+  append(arguments, {"-Xcompiler=-fPIC,-fvisibility=hidden", "--keep", recipe.name});
+  if (recipe.uses_mpi()) append(arguments, open_mpi()->compile_flags);
   return arguments;
 }
 
 // Such a compiler would take a .cu file for CUDA, so it is given one that includes it.
 std::vector<std::string> directives_command(const Recipe& recipe) {
   std::vector<std::string> arguments = offloading_command(recipe.compiler);
-  arguments.insert(arguments.end(), {"-std=c++20", "-MMD", "-MF", "headers", "-Ilab", "-Iinclude",
-                                     "-Ibeside", "-c", "module.cpp", "-o", "object.o"});
+  arguments.emplace_back("module.cpp");
   for (const fs::path& folder : toolchain().header_folders())
     arguments.push_back("-I" + folder.string());
   return arguments;
@@ -91,26 +73,30 @@ fs::path Recipe::real_file(const fs::path& named) const {
 }
 
 std::vector<std::string> compile_command(const Recipe& recipe) {
-  return recipe.offloads() ? directives_command(recipe) : nvcc_command(recipe);
+  auto arguments = recipe.offloads() ? directives_command(recipe) : nvcc_command(recipe);
+  // The lab's header comes first, so that a copy beside the file cannot stand in for it.
+  arguments.insert(arguments.begin() + 1, {"-Ilab", "-Iinclude", "-Ibeside"});
+  append(arguments, {"-std=c++20", "-MMD", "-MF", "headers", "-c", "-o", "object.o"});
+  return arguments;
 }
 
 std::vector<std::string> link_command(const Recipe& recipe, const std::vector<Library>& libraries) {
   std::vector<std::string> arguments = {toolchain().host_compiler};
   if (recipe.offloads()) arguments = offloading_command(recipe.compiler);
-  arguments.insert(arguments.end(), {"object.o", "-o", "binary"});
+  append(arguments, {"object.o", "-o", "binary"});
   if (recipe.lab != nullptr) {
-    arguments.insert(arguments.end(), {"-shared", "-Wl,-z,defs", "-Wl,--whole-archive",
-                                       recipe.lab->entry, "-Wl,--no-whole-archive"});
+    append(arguments, {"-shared", "-Wl,-z,defs", "-Wl,--whole-archive", recipe.lab->entry,
+                       "-Wl,--no-whole-archive"});
   }
   const std::string folder =
       recipe.target.simulated ? program_path("").string() : toolchain().cuda_libraries.string();
-  arguments.insert(arguments.end(), {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder,
-                                     recipe.target.simulated ? "-lwarpcamp-simulator" : "-lcudart",
-                                     "-ldl", "-pthread"});
+  append(arguments,
+         {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder,
+          recipe.target.simulated ? "-lwarpcamp-simulator" : "-lcudart", "-ldl", "-pthread"});
   for (const Library& library : libraries) {
     if (library.is_binary()) arguments.push_back(fmt::format("-l{}", library.id));
   }
-  if (recipe.uses_mpi()) std::ranges::copy(open_mpi()->link_flags, std::back_inserter(arguments));
+  if (recipe.uses_mpi()) append(arguments, open_mpi()->link_flags);
   return arguments;
 }
 

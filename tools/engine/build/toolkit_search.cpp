@@ -1,13 +1,13 @@
-#include "engine/build/toolkit_search.hpp"
+#include "engine/build/installation.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
-#include <sstream>
 
 #include "common/process.hpp"
 #include "common/status.hpp"
+#include "common/text.hpp"
 
 namespace warpcamp {
 namespace {
@@ -17,10 +17,8 @@ bool is_program(const fs::path& path) {
 }
 
 std::vector<fs::path> folders_on_path() {
-  const char* path = std::getenv("PATH");
-  std::istringstream entries(path == nullptr ? "" : path);
   std::vector<fs::path> folders;
-  for (std::string entry; std::getline(entries, entry, ':');) {
+  for (const std::string& entry : split(variable("PATH"), ':')) {
     if (!entry.empty()) folders.push_back(fs::absolute(entry));
   }
   return folders;
@@ -52,9 +50,8 @@ Toolchain toolchain_around(const fs::path& nvcc, const std::string& version) {
   const auto compiler = find_program("g++", {nvcc.parent_path()});
   const auto nm = find_program("nm", {nvcc.parent_path()});
   if (!compiler || !nm) {
-    throw Refusal(Status::unchecked,
-                  fmt::format("{} needs g++ 12 or later and binutils, and the PATH has no {}.",
-                              nvcc.string(), compiler ? "nm" : "g++"));
+    throw inability("{} needs g++ 12 or later and binutils, and the PATH has no {}.", nvcc.string(),
+                    compiler ? "nm" : "g++");
   }
   return {nvcc, *compiler, *nm, runtime_folder_of(nvcc), version};
 }
@@ -90,11 +87,10 @@ Toolchain find_toolchain(const Toolchain& built_with, const fs::path& prefix) {
     if (major_version(version) == needed) return toolchain_around(nvcc, version);
     if (unsuited.empty()) unsuited = fmt::format(" {} is version {}.", nvcc.string(), version);
   }
-  throw Refusal(
-      Status::unchecked,
-      fmt::format("This copy of Warpcamp needs the nvcc of CUDA {}, and found none.{} Put "
-                  "one on the PATH, or create and activate the conda environment in {}.",
-                  needed, unsuited, (course_folder() / "environment.yml").string()));
+  throw inability(
+      "This copy of Warpcamp needs the nvcc of CUDA {}, and found none.{} Put "
+      "one on the PATH, or create and activate the conda environment in {}.",
+      needed, unsuited, (course_folder() / "environment.yml").string());
 }
 
 }  // namespace warpcamp

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <future>
 
+#include "engine/build/compiler.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/lab_programs.hpp"
 #include "engine/check/verdict.hpp"
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "common/status.hpp"
 #include "engine/check/devices.hpp"
-#include "engine/check/goals.hpp"
 #include "engine/check/passes.hpp"
+#include "engine/check/verdict.hpp"
 
 namespace warpcamp {
 

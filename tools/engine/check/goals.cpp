@@ -1,4 +1,4 @@
-#include "engine/check/goals.hpp"
+#include "engine/check/verdict.hpp"
 
 #include <fmt/format.h>
 

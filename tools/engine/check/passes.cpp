@@ -4,12 +4,12 @@
 #include <cstring>
 #include <random>
 
-#include "common/jobs.hpp"
 #include "common/machine.hpp"
 #include "common/process.hpp"
 #include "common/status.hpp"
+#include "common/text.hpp"
+#include "engine/build/compiler.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/lab_programs.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/offloading.hpp"
 #include "engine/isolation/gpu_pool.hpp"
@@ -52,16 +52,15 @@ Response ask_checker(const Runner& runner, const Request& request,
                   .environment = environment,
                   .descriptors = {reply.descriptor()},
                   .stop = runner.control.stop};
-  command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
+  append(command.arguments, flags);
   const Exit exit = run(command);
   if (!exit.succeeded() || reply.size() == 0) {
     const auto how =
         exit.signal == 0 ? "stopped" : std::string("crashed: ") + strsignal(exit.signal);
-    throw Refusal(Status::unchecked,
-                  "The checker of " + request.lab + ' ' + how + ". " + exit.output);
+    throw inability("The checker of " + request.lab + ' ' + how + ". " + exit.output);
   }
   auto response = decode<Response>(reply.text());
-  if (!response.bad_input.empty()) throw Refusal(Status::bad_usage, response.bad_input);
+  if (!response.bad_input.empty()) throw misuse(response.bad_input);
   return response;
 }
 

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/check/goals.hpp"
-
 namespace warpcamp {
 namespace {
 

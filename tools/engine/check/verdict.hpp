@@ -2,9 +2,12 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "engine/check/passes.hpp"
+#include "engine/course/lab.hpp"
+#include "protocol/outcome.hpp"
 
 namespace warpcamp {
 
@@ -29,5 +32,16 @@ class Evidence {
 
 /// One outcome from those of several passes over the same code, with one finding of each kind.
 Outcome merged(const std::vector<Outcome>& outcomes);
+
+struct GoalResult {
+  Goal goal;
+  std::optional<double> value;  ///< none where this device cannot measure it
+  std::optional<bool> met;
+};
+
+std::vector<GoalResult> judge_goals(const Lab& lab, const Metrics& metrics);
+
+/// "0.25, wanted at least 0.9"
+std::string measurement_text(const GoalResult& result);
 
 }  // namespace warpcamp

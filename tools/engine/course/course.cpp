@@ -22,16 +22,15 @@ std::vector<std::string> tracks_of(const fs::path& course) {
 Course::Course(const fs::path& further, const fs::path& cache) : cache_(cache) {
   std::vector<fs::path> courses = {course_folder()};
   if (!further.empty() && !fs::is_directory(further / "labs")) {
-    throw Refusal(
-        Status::bad_usage,
-        display_path(further) + " is not a course, as it has no labs/. `warpcamp new` starts one.");
+    throw misuse(display_path(further) +
+                 " is not a course, as it has no labs/. `warpcamp new` starts one.");
   }
   if (!further.empty() && !fs::equivalent(further, course_folder())) {
     courses.insert(courses.begin(), further_ = fs::canonical(further));
   }
   std::vector<std::string> order;
   for (const fs::path& course : courses) {
-    std::ranges::copy(tracks_of(course), std::back_inserter(order));
+    append(order, tracks_of(course));
     for (const fs::path& track : entries_of(course / "labs"))
       add_labs(course, track, track.filename());
     add_labs(course, course / "labs", {});
@@ -48,9 +47,8 @@ void Course::add_labs(const fs::path& course, const fs::path& parent, const std:
     Lab lab = load_lab(folder);
     if (const Lab* namesake = lookup(lab.id)) {
       if (namesake->course != course) continue;
-      throw Refusal(Status::bad_usage,
-                    fmt::format("Both {} and {} are called {}. Rename one.",
-                                display_path(namesake->folder), display_path(folder), lab.id));
+      throw misuse("Both {} and {} are called {}. Rename one.", display_path(namesake->folder),
+                   display_path(folder), lab.id);
     }
     lab.track = track;
     lab.course = course;
@@ -77,10 +75,8 @@ Lab Course::find(const std::string& id) const {
       without_number(fs::path(id.substr(0, id.find_last_not_of('/') + 1)).stem());
   std::vector<std::string> ids;
   std::ranges::transform(listed_, std::back_inserter(ids), &Lab::id);
-  throw Refusal(
-      Status::bad_usage,
-      fmt::format("There is no lab called {}. Did you mean {}? `warpcamp list` shows them all.", id,
-                  nearest_name(name, ids)));
+  throw misuse("There is no lab called {}. Did you mean {}? `warpcamp list` shows them all.", id,
+               nearest_name(name, ids));
 }
 
 std::vector<Lab> Course::chosen(const std::vector<std::string>& ids) const {

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/files.hpp"
@@ -81,5 +82,25 @@ Lab load_lab(const fs::path& folder);
 
 /// "vectors" for "1-vectors".
 std::string without_number(const std::string& name);
+
+inline constexpr std::size_t hints_per_lesson = 3;
+
+/// A lab's README.md, in Markdown, with the folded hints taken out of it.
+struct Lesson {
+  std::string text;
+  std::vector<std::string> hints;
+};
+
+Lesson read_lesson(const Lab& lab);
+
+/// The file as plain_text() gives it. Throws a Refusal if it is missing, over 1 MB, or not text
+/// that nvcc can read.
+std::string read_source(const fs::path& path);
+
+/// Without a byte-order mark, and with every line ended by \n alone.
+std::string plain_text(std::string_view saved);
+
+/// The text after "// KEY:" on the first line that starts so.
+std::optional<std::string> find_note(const std::string& source, const std::string& key);
 
 }  // namespace warpcamp

@@ -1,7 +1,6 @@
-#include "engine/course/lesson.hpp"
+#include "engine/course/lab.hpp"
 
 #include "common/text.hpp"
-#include "engine/course/source.hpp"
 
 namespace warpcamp {
 

@@ -26,7 +26,7 @@ auto read_manifest(const fs::path& file, const auto& read) try {
   if (object.at("format") != 1) throw std::invalid_argument("its format is not 1");
   return read(object);
 } catch (const std::exception& error) {
-  throw Refusal(Status::bad_usage, fmt::format("{}: {}", display_path(file), error.what()));
+  throw misuse("{}: {}", display_path(file), error.what());
 }
 
 }  // namespace warpcamp

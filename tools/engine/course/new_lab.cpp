@@ -1,4 +1,4 @@
-#include "engine/course/new_lab.hpp"
+#include "engine/course/course.hpp"
 
 #include <fmt/format.h>
 
@@ -55,20 +55,18 @@ Lab create_lab(const std::string& name, const Course& course, const fs::path& fo
           .course = folder,
           .folder = folder / "labs" / name};
   if (!is_plain_name(track) || !is_plain_name(lab.id)) {
-    throw Refusal(Status::bad_usage,
-                  "Name the lab as TRACK/NAME, such as hpc/heat-flow. Each part starts with a "
-                  "letter, and has up to 40 small letters, digits and single hyphens.");
+    throw misuse(
+        "Name the lab as TRACK/NAME, such as hpc/heat-flow. Each part starts with a "
+        "letter, and has up to 40 small letters, digits and single hyphens.");
   }
   if (contains(reserved_words, ' ' + lab.id + ' ') || track == "template") {
-    throw Refusal(Status::bad_usage,
-                  name + " has a name that C++ or the course reserves. Choose another.");
+    throw misuse(name + " has a name that C++ or the course reserves. Choose another.");
   }
   const Lab* same = course.lookup(lab.id);
   for (const fs::path& taken :
        {same == nullptr ? lab.folder : same->folder, lab.ladder_folder(), lab.tests_folder()}) {
     if (fs::exists(taken))
-      throw Refusal(Status::bad_usage,
-                    display_path(taken) + " exists already. Choose another name.");
+      throw misuse(display_path(taken) + " exists already. Choose another name.");
   }
 
   for (const Lab& other : course.labs()) {

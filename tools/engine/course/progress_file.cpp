@@ -42,10 +42,10 @@ StoredProgress load_progress(const fs::path& path) {
   try {
     const json document = json::parse(read_text(path), refuse_deep_nesting);
     if (document.at("format").get<double>() > progress_format) {
-      throw Refusal(Status::bad_usage,
-                    fmt::format("{} was written by a newer Warpcamp, and has been left as it is. "
-                                "Update the course, or choose another --workspace.",
-                                display_path(path)));
+      throw misuse(
+          "{} was written by a newer Warpcamp, and has been left as it is. "
+          "Update the course, or choose another --workspace.",
+          display_path(path));
     }
     return {document, record_in(document)};
   } catch (const json::parse_error& error) {

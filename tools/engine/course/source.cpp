@@ -1,4 +1,4 @@
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 
 #include "common/status.hpp"
 #include "common/text.hpp"
@@ -13,7 +13,7 @@ std::string read_source(const fs::path& path) try {
     throw std::invalid_argument("it is saved as rich text (RTF). Save it as plain text");
   return plain_text(text);
 } catch (const std::invalid_argument& error) {
-  throw Refusal(Status::bad_usage, display_path(path) + " cannot be used: " + error.what() + '.');
+  throw misuse(display_path(path) + " cannot be used: " + error.what() + '.');
 }
 
 std::string plain_text(std::string_view saved) {

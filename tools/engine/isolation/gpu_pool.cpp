@@ -4,9 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <sstream>
 
+#include "common/machine.hpp"
 #include "common/text.hpp"
 #include "engine/check/devices.hpp"
 
@@ -17,27 +16,19 @@ constexpr const char* visible_gpus = "CUDA_VISIBLE_DEVICES";
 
 fs::path lock_path_of(std::string gpu) {
   // Slurm gives each job GPUs of its own, and may number them all from 0.
-  const char* job = std::getenv("SLURM_JOB_ID");
   std::ranges::replace(gpu, '/', '-');
   return fs::temp_directory_path() /
-         fmt::format("warpcamp-gpu-{}-{}-{}.lock", getuid(), job != nullptr ? job : "", gpu);
+         fmt::format("warpcamp-gpu-{}-{}-{}.lock", getuid(), variable("SLURM_JOB_ID"), gpu);
 }
 
 }  // namespace
 
 std::vector<std::string> gpus_like(const Probe& first) {
-  const char* chosen = std::getenv(visible_gpus);
-  std::istringstream names(chosen != nullptr ? chosen : "");
-  std::vector<std::string> gpus;
-  for (int index = 0; index < first.device_count; ++index) {
-    std::string name = std::to_string(index);
-    if (chosen != nullptr) std::getline(names, name, ',');
-    if (index > 0) {
-      const Probe probe = probe_gpu({}, {{visible_gpus, name}});
-      if (!probe.problem.empty() || probe.device.name != first.device.name) continue;
-    }
-    gpus.push_back(name);
-  }
+  std::vector<std::string> gpus = visible_gpu_names(first.device_count);
+  std::erase_if(gpus, [&, known = gpus.front()](const std::string& name) {
+    const Probe probe = name == known ? first : probe_gpu({}, {{visible_gpus, name}});
+    return !probe.problem.empty() || probe.device.name != first.device.name;
+  });
   return gpus;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/text.hpp"
+
 namespace warpcamp {
 
 void Mounts::add(const fs::path& path, Kind kind) {
@@ -19,17 +21,14 @@ void Mounts::add(const fs::path& path, Kind kind) {
 
 std::vector<std::string> Mounts::options(std::size_t scratch_bytes, bool with_gpus) const {
   std::vector<std::string> options = {"--proc", "/proc", "--dev", "/dev"};
-  const auto append = [&](std::initializer_list<std::string> more) {
-    options.insert(options.end(), more);
-  };
   for (const char* scratch : {"/tmp", "/dev/shm"}) {
-    append({"--size", std::to_string(scratch_bytes / 2), "--tmpfs", scratch});
+    append(options, {"--size", std::to_string(scratch_bytes / 2), "--tmpfs", scratch});
   }
   if (with_gpus) {
-    append({"--ro-bind", "/sys", "/sys"});  // The driver does not start without it.
+    append(options, {"--ro-bind", "/sys", "/sys"});  // The driver does not start without it.
     for (const fs::path& device : entries_of("/dev")) {
       const bool is_gpu = device.filename().string().starts_with("nvidia") || device == "/dev/dxg";
-      if (is_gpu) append({"--dev-bind", device, device});
+      if (is_gpu) append(options, {"--dev-bind", device, device});
     }
   }
 
@@ -40,20 +39,20 @@ std::vector<std::string> Mounts::options(std::size_t scratch_bytes, bool with_gp
     const bool is_there = !above.empty() && above.back().second != Kind::hidden;
     above.emplace_back(path, kind);
     if (kind == Kind::writable) {
-      append({"--bind", path, path});
+      append(options, {"--bind", path, path});
     } else if (kind == Kind::shown && !is_there) {
-      append({"--ro-bind", path, path});
+      append(options, {"--ro-bind", path, path});
     } else if (kind == Kind::link && !is_there) {
-      append({"--symlink", fs::canonical(path), path});
+      append(options, {"--symlink", fs::canonical(path), path});
     } else if (kind == Kind::hidden && is_there && fs::is_directory(path)) {
-      append({"--tmpfs", path});
+      append(options, {"--tmpfs", path});
       to_seal.push_back(path);
     } else if (kind == Kind::hidden && is_there) {
-      append({"--ro-bind", "/dev/null", path});
+      append(options, {"--ro-bind", "/dev/null", path});
     }
   }
   // These are in memory and have no size limit.
-  for (const fs::path& path : to_seal) append({"--remount-ro", path});
+  for (const fs::path& path : to_seal) append(options, {"--remount-ro", path});
   return options;
 }
 

@@ -2,16 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-#include <sstream>
-
 #include "common/process.hpp"
 #include "common/status.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/offloading.hpp"
-#include "engine/build/toolkit_search.hpp"
 
 namespace warpcamp {
 namespace {
@@ -93,24 +89,18 @@ void Sandbox::show_toolchain() {
 
   // This is how a cluster's modules and a container's driver are found.
   for (const char* name : {"LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH"}) {
-    const char* value = std::getenv(name);
-    std::istringstream list(value != nullptr ? value : "");
-    std::vector<std::string> folders;
-    for (std::string folder; std::getline(list, folder, ':');) {
-      if (!folder.starts_with('/')) continue;
-      mounts_.show(folder);
-      folders.push_back(folder);
-    }
+    auto folders = split(variable(name), ':');
+    std::erase_if(folders, [](const std::string& folder) { return !folder.starts_with('/'); });
+    for (const std::string& folder : folders) mounts_.show(folder);
     if (!folders.empty()) environment_[name] = join(folders, ":");
   }
 }
 
 void Sandbox::require_bubblewrap() {
   const auto refuse = [](const std::string& reason) {
-    return Refusal(Status::unchecked,
-                   reason +
-                       "\nIf you trust every file, or this machine is disposable, "
-                       "--no-sandbox grades without it.");
+    return inability(reason +
+                     "\nIf you trust every file, or this machine is disposable, "
+                     "--no-sandbox grades without it.");
   };
   std::vector<fs::path> folders;
   for (const fs::path& folder : library_folders()) folders.push_back(folder.parent_path() / "bin");
@@ -146,7 +136,7 @@ Warrant Sandbox::warrant_for(const Mounts& mounts, const fs::path& start, bool o
                         "--cap-drop",     "ALL",
                         "--chdir",        start};
   const auto options = mounts.options(limits_.disk_mb << 20, on_gpu);
-  warrant.bubblewrap.insert(warrant.bubblewrap.end(), options.begin(), options.end());
+  append(warrant.bubblewrap, options);
   return warrant;
 }
 

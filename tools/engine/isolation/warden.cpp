@@ -127,10 +127,10 @@ class Warden {
     }
     if (!command.arguments.empty()) {
       const auto number = std::to_string(first_passed_descriptor + warrant_.descriptors);
-      command.arguments.insert(command.arguments.end(), {"--json-status-fd", number, "--"});
+      append(command.arguments, {"--json-status-fd", number, "--"});
       command.descriptors.push_back(status.descriptor());
     }
-    command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+    append(command.arguments, arguments);
     command.on_output = [this](std::string_view text) {
       constexpr std::size_t most_passed_on = std::size_t{1} << 20;
       if (printed_.fetch_add(text.size()) < most_passed_on) pass_on_(text);

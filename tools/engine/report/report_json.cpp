@@ -1,4 +1,4 @@
-#include "engine/report/report_json.hpp"
+#include "engine/report/report.hpp"
 
 #include <nlohmann/json.hpp>
 

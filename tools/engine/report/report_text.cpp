@@ -1,4 +1,4 @@
-#include "engine/report/report_text.hpp"
+#include "engine/report/report.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "common/text.hpp"
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 namespace {
@@ -136,8 +136,7 @@ std::string verdict_text(const Report& report, const Layout& layout) {
   if (report.status() == Status::passed) {
     text =
         heading("PASS", Style::green,
-                fmt::format("{} on {} (seed {})",
-                            counted(static_cast<std::int64_t>(outcome.passed_cases.size()), "case"),
+                fmt::format("{} on {} (seed {})", counted(std::ssize(outcome.passed_cases), "case"),
                             device_text(report.lab, report.devices), report.seed));
     for (const auto& [name, value] : outcome.results)
       text += fmt::format("  {} = {:.7g}\n", name, value);

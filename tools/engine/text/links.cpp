@@ -1,7 +1,6 @@
-#include "engine/text/links.hpp"
+#include "engine/text/markdown.hpp"
 
 #include "common/text.hpp"
-#include "engine/text/markdown.hpp"
 
 namespace warpcamp {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/verify/expectation.hpp"
+#include "engine/verify/known_files.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "common/text.hpp"
-#include "engine/check/goals.hpp"
-#include "engine/course/source.hpp"
+#include "engine/check/verdict.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 namespace {

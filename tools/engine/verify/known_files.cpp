@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "common/text.hpp"
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 namespace {

@@ -1,10 +1,12 @@
 // The files under tests/labs/NAME: mistakes that must be caught, and oddities that must pass.
+// CONTRIBUTING.md has their forms.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "engine/course/lab.hpp"
+#include "protocol/outcome.hpp"
 
 namespace warpcamp {
 
@@ -17,5 +19,25 @@ std::vector<fs::path> known_files(const Lab& lab);
 
 /// A .cu file as it is, and an .edit file as a source written under `cache`.
 fs::path known_source(const fs::path& file, const Lab& lab, const fs::path& cache);
+
+struct Expectation {
+  enum class Verdict {
+    pass,
+    fail,     ///< with one of `words` as a finding's kind, if there are any
+    misses,   ///< passes, but misses the goal in `words`
+    nothing,  ///< this device cannot show it
+  };
+  Verdict verdict = Verdict::pass;
+  std::vector<std::string> words;
+  std::string phrase;      ///< must be in that finding's message or advice
+  std::vector<int> lines;  ///< if there are any, that finding must point at one of them
+
+  /// Reads the note "expect on DEVICE:", or else "expect:", and throws std::invalid_argument if
+  /// there is neither.
+  static Expectation read(const fs::path& file, const std::string& device);
+
+  /// How `outcome` differs from what is expected; empty if it does not.
+  std::string complaint(const Lab& lab, const Outcome& outcome) const;
+};
 
 }  // namespace warpcamp

@@ -1,10 +1,8 @@
 #include <algorithm>
 
 #include "common/text.hpp"
-#include "engine/course/lesson.hpp"
-#include "engine/course/new_lab.hpp"
-#include "engine/course/source.hpp"
-#include "engine/text/links.hpp"
+#include "engine/course/course.hpp"
+#include "engine/course/lab.hpp"
 #include "engine/text/markdown.hpp"
 #include "engine/verify/known_files.hpp"
 #include "engine/verify/verification.hpp"

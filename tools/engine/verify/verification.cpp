@@ -4,14 +4,11 @@
 
 #include <algorithm>
 
-#include "common/jobs.hpp"
 #include "common/machine.hpp"
 #include "common/text.hpp"
 #include "engine/build/offloading.hpp"
-#include "engine/check/goals.hpp"
 #include "engine/check/verdict.hpp"
-#include "engine/course/source.hpp"
-#include "engine/verify/expectation.hpp"
+#include "engine/course/lab.hpp"
 #include "engine/verify/known_files.hpp"
 
 namespace warpcamp {
@@ -120,9 +117,8 @@ class Verification {
       chosen.push_back(&subject);
       implementations.push_back(subject.implementation);
     }
-    const Activity activity(runner_.control,
-                            fmt::format("{}: {}, {}", lab_.id, what,
-                                        counted(static_cast<std::int64_t>(chosen.size()), "file")));
+    const Activity activity(runner_.control, fmt::format("{}: {}, {}", lab_.id, what,
+                                                         counted(std::ssize(chosen), "file")));
     const auto outcomes = runner_.run(pass, implementations).outcomes;
     for (std::size_t i = 0; i < chosen.size(); ++i) {
       Evidence& evidence = chosen[i]->evidence;
@@ -182,10 +178,9 @@ class Verification {
         fail(name, complaint, outcome.unchecked.empty() ? Status::failed : Status::unchecked);
         continue;
       }
-      std::string detail =
-          outcome.passed()
-              ? "passes " + counted(static_cast<std::int64_t>(outcome.passed_cases.size()), "case")
-              : fmt::format("fails as {}", name_of(outcome.findings.front().kind));
+      std::string detail = outcome.passed()
+                               ? "passes " + counted(std::ssize(outcome.passed_cases), "case")
+                               : fmt::format("fails as {}", name_of(outcome.findings.front().kind));
       if (sanitized && (part == Part::solution || part == Part::rung)) {
         detail += suits_racecheck({implementation, part})
                       ? ", clean under memcheck and racecheck"

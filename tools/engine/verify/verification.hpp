@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "common/status.hpp"
 #include "engine/check/devices.hpp"

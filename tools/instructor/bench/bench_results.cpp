@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -124,8 +123,7 @@ std::optional<BenchResult> read_bench_result(const fs::path& file) {
     result.file = file;
     return result;
   } catch (const std::exception& error) {
-    throw Refusal(Status::bad_usage, fmt::format("Cannot read the results in {}: {}.",
-                                                 display_path(file), error.what()));
+    throw misuse("Cannot read the results in {}: {}.", display_path(file), error.what());
   }
 }
 

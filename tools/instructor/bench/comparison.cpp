@@ -88,8 +88,7 @@ Status BenchComparison::status() const {
 std::vector<BenchResult> read_side(const fs::path& place, const std::vector<std::string>& labs) {
   auto results = read_bench_results(place);
   if (results.empty()) {
-    throw Refusal(Status::bad_usage, fmt::format("There are no results of `warpcamp bench` in {}.",
-                                                 display_path(place)));
+    throw misuse("There are no results of `warpcamp bench` in {}.", display_path(place));
   }
   std::erase_if(results, [&](const BenchResult& result) {
     return !labs.empty() && std::ranges::count(labs, result.lab) == 0;
@@ -97,9 +96,8 @@ std::vector<BenchResult> read_side(const fs::path& place, const std::vector<std:
   for (const BenchResult& result : results) {
     const BenchResult* first = result_of_lab(results, result.lab);
     if (first == &result) continue;
-    throw Refusal(Status::bad_usage,
-                  fmt::format("Both {} and {} hold results of {}. Move one away.",
-                              display_path(first->file), display_path(result.file), result.lab));
+    throw misuse("Both {} and {} hold results of {}. Move one away.", display_path(first->file),
+                 display_path(result.file), result.lab);
   }
   return results;
 }
@@ -107,12 +105,10 @@ std::vector<BenchResult> read_side(const fs::path& place, const std::vector<std:
 void require_same_gpu(const std::vector<BenchResult>& old, const std::string& gpu) {
   for (const BenchResult& result : old) {
     if (result.gpu == gpu) continue;
-    throw Refusal(
-        Status::bad_usage,
-        fmt::format(
-            "{} is from the {}, and the new times from the {}. A difference would say nothing "
-            "about the code. To compare the two GPUs, add --across-gpus.",
-            display_path(result.file), result.gpu, gpu));
+    throw misuse(
+        "{} is from the {}, and the new times from the {}. A difference would say nothing "
+        "about the code. To compare the two GPUs, add --across-gpus.",
+        display_path(result.file), result.gpu, gpu);
   }
 }
 

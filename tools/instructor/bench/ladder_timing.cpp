@@ -4,6 +4,8 @@
 
 #include <functional>
 
+#include "common/text.hpp"
+
 namespace warpcamp {
 namespace {
 
@@ -27,8 +29,8 @@ TimedLadder time_ladder(const Runner& runner, const Probe& gpu, const fs::path& 
   const TemporaryFolder temporary;
   const fs::path draft = temporary.path() / "results.json";
   Pass pass{.target = gpu_target(gpu), .task = Task::bench, .benchmark_flags = benchmark_flags};
-  pass.benchmark_flags.insert(pass.benchmark_flags.end(),
-                              {"--benchmark_out_format=json", "--benchmark_out=" + draft.string()});
+  append(pass.benchmark_flags,
+         {"--benchmark_out_format=json", "--benchmark_out=" + draft.string()});
   const Response response = runner.run(pass, ladder);
   if (response.nothing_to_time) return {.notes = {runner.lab.id + " has nothing to time."}};
   const auto& outcomes = response.outcomes;

@@ -6,10 +6,10 @@
 #include <atomic>
 #include <nlohmann/json.hpp>
 
-#include "common/jobs.hpp"
 #include "common/machine.hpp"
+#include "common/text.hpp"
+#include "engine/build/compiler.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/lab_programs.hpp"
 #include "engine/check/passes.hpp"
 #include "engine/isolation/gpu_pool.hpp"
 #include "engine/isolation/sandbox.hpp"
@@ -24,7 +24,7 @@ namespace {
 
 Devices devices_for(const Batch& batch) {
   Devices devices = choose_devices(batch.on_gpu ? DeviceChoice::gpu : DeviceChoice::simulator);
-  if (!devices.any()) throw Refusal(Status::unchecked, "Cannot grade here. " + devices.why_none());
+  if (!devices.any()) throw inability("Cannot grade here. " + devices.why_none());
   return devices;
 }
 
@@ -57,10 +57,10 @@ class Examiner {
              kind_named(name) == Kind::resource_limit;
     });
     if (is_expected && result.unchecked.empty()) return;
-    throw Refusal(Status::unchecked,
-                  fmt::format("Nothing was graded, as the lab's own {} does not work here, in the "
-                              "sandbox and within its limits.\n{}",
-                              ours.name, result.text));
+    throw inability(
+        "Nothing was graded, as the lab's own {} does not work here, in the "
+        "sandbox and within its limits.\n{}",
+        ours.name, result.text);
   }
 
   Result examine(const fs::path& folder) {
@@ -99,7 +99,7 @@ Batch load_batch(const fs::path& file) { return nlohmann::json::parse(read_file(
 void prepare_batch(const Batch& batch, const Control& control) {
   std::vector<std::string> targets;
   if (has_simulator()) targets.emplace_back("warpcamp_worker_sim");
-  if (batch.on_gpu) targets.insert(targets.end(), {"warpcamp_worker_gpu", "warpcamp_probe"});
+  if (batch.on_gpu) append(targets, {"warpcamp_worker_gpu", "warpcamp_probe"});
   build_lab(batch.find_lab(), targets, control);
 }
 

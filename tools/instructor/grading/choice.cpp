@@ -1,4 +1,4 @@
-#include "instructor/grading/choice.hpp"
+#include "instructor/grading/submissions.hpp"
 
 #include <fmt/format.h>
 

@@ -6,12 +6,11 @@
 
 #include "common/text.hpp"
 #include "engine/check/passes.hpp"
+#include "instructor/grading/batch.hpp"
 #include "instructor/grading/gradebook.hpp"
-#include "instructor/grading/migration.hpp"
 #include "instructor/grading/out_folder.hpp"
 #include "instructor/grading/result.hpp"
 #include "instructor/grading/sheets.hpp"
-#include "instructor/grading/slurm.hpp"
 
 namespace warpcamp {
 namespace {
@@ -22,7 +21,7 @@ bool should_use_gpu(const GradeOptions& options, const Control& control) {
   if (options.slurm)
     return options.device == DeviceChoice::gpu || asks_for_gpus(options.sbatch_flags);
   const Devices devices = choose_devices(options.device, control);
-  if (!devices.any()) throw Refusal(Status::unchecked, "Cannot grade here. " + devices.why_none());
+  if (!devices.any()) throw inability("Cannot grade here. " + devices.why_none());
   return devices.gpu.has_value();
 }
 
@@ -36,11 +35,11 @@ Terms settle_terms(const OutFolder& out, const Lab& lab, const GradeOptions& opt
       options.device != other_device) {
     return *earlier;
   }
-  throw Refusal(Status::bad_usage,
-                fmt::format("{} is for {} with seed {} on {}, and everyone in it is graded alike. "
-                            "For anything else, give --out a new folder.",
-                            display_path(out.path()), earlier->lab, earlier->seed,
-                            earlier->on_gpu ? "a GPU" : "the simulator"));
+  throw misuse(
+      "{} is for {} with seed {} on {}, and everyone in it is graded alike. "
+      "For anything else, give --out a new folder.",
+      display_path(out.path()), earlier->lab, earlier->seed,
+      earlier->on_gpu ? "a GPU" : "the simulator");
 }
 
 class Grading {
@@ -169,15 +168,14 @@ void refuse_clashes(const GradeOptions& options) {
   const fs::path out = options.out;
   std::error_code absent;
   if (fs::equivalent(out, options.submissions, absent)) {
-    throw Refusal(Status::bad_usage, "--out cannot be the folder of the submissions itself.");
+    throw misuse("--out cannot be the folder of the submissions itself.");
   }
   for (const char* written : {"gradebook.csv", "grades.csv"}) {
     if (!fs::equivalent(out / written, options.gradebook, absent)) continue;
-    throw Refusal(Status::bad_usage,
-                  "Grading would overwrite " + options.gradebook + ". Move it first.");
+    throw misuse("Grading would overwrite " + options.gradebook + ". Move it first.");
   }
   if (!options.slurm && !options.sbatch_flags.empty()) {
-    throw Refusal(Status::bad_usage, "What follows -- is for sbatch, and needs --slurm.");
+    throw misuse("What follows -- is for sbatch, and needs --slurm.");
   }
 }
 

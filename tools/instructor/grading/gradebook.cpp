@@ -100,8 +100,7 @@ Gradebook::Gradebook(const fs::path& file, const std::string& lab_id, const std:
     for (const std::string& key : keys) rows_by_name_.emplace(key, row);
   }
 } catch (const std::invalid_argument& error) {
-  throw Refusal(Status::bad_usage,
-                fmt::format("Cannot fill in {}: {}.", display_path(file), error.what()));
+  throw misuse("Cannot fill in {}: {}.", display_path(file), error.what());
 }
 
 // In Moodle's worksheet the maximum grade is in every row, and the grade is just before it.

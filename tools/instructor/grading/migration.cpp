@@ -1,4 +1,4 @@
-#include "instructor/grading/migration.hpp"
+#include "instructor/grading/out_folder.hpp"
 
 #include <algorithm>
 

@@ -7,8 +7,8 @@
 #include <cerrno>
 
 #include "engine/build/compiler.hpp"
+#include "engine/course/lab.hpp"
 #include "engine/course/manifest.hpp"
-#include "engine/course/source.hpp"
 #include "engine/text/digest.hpp"
 
 namespace warpcamp {
@@ -18,22 +18,21 @@ OutFolder::OutFolder(const fs::path& folder) : path_(fs::weakly_canonical(fs::ab
   for (const char* name :
        {"state", "feedback", "grades.csv", "grades.json", "gradebook.csv", "summary.txt"}) {
     if (fs::exists(lock) || !fs::exists(path_ / name) || fs::is_empty(path_ / name)) continue;
-    throw Refusal(Status::bad_usage,
-                  fmt::format("{} was not made by grading, which would overwrite it. Give --out a "
-                              "new folder.",
-                              display_path(path_ / name)));
+    throw misuse(
+        "{} was not made by grading, which would overwrite it. Give --out a "
+        "new folder.",
+        display_path(path_ / name));
   }
   std::error_code error;
   fs::create_directories(state(), error);
   if (error) {
-    throw Refusal(Status::bad_usage,
-                  fmt::format("Cannot write to {}: {}.", display_path(path_), error.message()));
+    throw misuse("Cannot write to {}: {}.", display_path(path_), error.message());
   }
   lock_ = Descriptor(check_system(open(lock.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666),
                                   "Cannot lock the output folder"));
   // Some clusters' file systems have no locks at all, which is no reason to stop.
   if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw Refusal(Status::bad_usage, "Another grade is writing to " + display_path(path_) + '.');
+    throw misuse("Another grade is writing to " + display_path(path_) + '.');
   }
 }
 

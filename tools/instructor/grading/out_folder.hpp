@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "instructor/grading/batch.hpp"
+#include "instructor/grading/grades.hpp"
 #include "instructor/grading/rubric.hpp"
 #include "instructor/grading/submissions.hpp"
 
@@ -51,5 +53,11 @@ std::string contents_digest(const std::map<std::string, fs::path>& files);
 /// Copies a student's files to where the batch looks for them. Throws a Refusal if nvcc could not
 /// read the source.
 Staged stage_submission(const Submission& submission, const Lab& lab, const Batch& batch);
+
+/// Each staged submission takes over a result in format 1 that was made from the very same files.
+void adopt_results(const Batch& batch, const std::vector<Staged>& staged);
+
+/// Removes the feedback that the folder's earlier record names, if `grades` has it by another name.
+void remove_renamed_feedback(const fs::path& folder, const Grades& grades);
 
 }  // namespace warpcamp

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.hpp"
-#include "engine/report/report_text.hpp"
+#include "engine/report/report.hpp"
 #include "instructor/grading/names.hpp"
 
 namespace warpcamp {

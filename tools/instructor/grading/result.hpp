@@ -25,7 +25,7 @@ Result result_of(Report report);
 /// Enough of a report to be scored.
 Report report_of(const Result& result, const Lab& lab, bool on_gpu);
 
-/// Format 1 has the same fields, but its files are named by another digest: see migration.hpp.
+/// Format 1 has the same fields, but its files are named by another digest: see migration.cpp.
 inline constexpr int result_format = 2;
 
 void save_result(const fs::path& file, const Result& result);

@@ -73,7 +73,7 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
   } catch (const Refusal&) {
     throw;
   } catch (const std::exception& error) {
-    throw Refusal(Status::bad_usage, fmt::format("{}: {}.", display_path(file), error.what()));
+    throw misuse("{}: {}.", display_path(file), error.what());
   }
 }
 

@@ -72,7 +72,7 @@ std::string grading_summary(const Grades& grades, const std::vector<std::string>
     if (notes.empty()) continue;
     (grade.score ? irregular : unscored).push_back(grade.student + ": " + join(notes, " "));
   }
-  irregular.insert(irregular.end(), class_notes.begin(), class_notes.end());
+  append(irregular, class_notes);
   const auto count = [&](const char* verdict) {
     return std::ranges::count(grades.students, verdict, &Grade::verdict);
   };

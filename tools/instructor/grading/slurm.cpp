@@ -1,4 +1,4 @@
-#include "instructor/grading/slurm.hpp"
+#include "instructor/grading/batch.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,6 @@
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/toolkit_search.hpp"
 #include "engine/text/digest.hpp"
 #include "instructor/grading/names.hpp"
 
@@ -38,7 +37,7 @@ void run_on_slurm(const Batch& batch, std::size_t tasks,
                   const std::vector<std::string>& sbatch_flags, const Control& control) {
   constexpr std::size_t students_per_task = 25;
   const auto sbatch = find_program("sbatch");
-  if (!sbatch) throw Refusal(Status::unchecked, "--slurm needs sbatch, which is not on the PATH.");
+  if (!sbatch) throw inability("--slurm needs sbatch, which is not on the PATH.");
   const std::size_t count = batch.keys.size();
   if (tasks == 0) tasks = (count + students_per_task - 1) / students_per_task;
   tasks = std::min({tasks, count, most_slurm_tasks});
@@ -58,10 +57,10 @@ void run_on_slurm(const Batch& batch, std::size_t tasks,
   if (batch.on_gpu && !asks_for_gpus(sbatch_flags)) {
     arguments.push_back(fmt::format("--gres=gpu:{}", batch.find_lab().devices));
   }
-  arguments.insert(arguments.end(), sbatch_flags.begin(), sbatch_flags.end());
-  arguments.insert(arguments.end(),
-                   {"--parsable", "--wait", fmt::format("--array=0-{}", tasks - 1), "task.sh",
-                    command_line_program(), slurm_task_command, batch_file, std::to_string(tasks)});
+  append(arguments, sbatch_flags);
+  append(arguments,
+         {"--parsable", "--wait", fmt::format("--array=0-{}", tasks - 1), "task.sh",
+          command_line_program(), slurm_task_command, batch_file, std::to_string(tasks)});
   control.notify(
       fmt::format("Waiting for a Slurm array of {}, named grade-{}. It goes on if this is stopped.",
                   counted(static_cast<std::int64_t>(tasks), "task"), batch.lab));
@@ -69,8 +68,7 @@ void run_on_slurm(const Batch& batch, std::size_t tasks,
   const Exit exit = run(command);
   const std::string id = job_id_in(exit.output);
   if (id.empty()) {
-    throw Refusal(Status::unchecked,
-                  fmt::format("Slurm refused the job. {}", trimmed(exit.output)));
+    throw inability("Slurm refused the job. {}", trimmed(exit.output));
   }
   if (!exit.succeeded()) {
     control.notify(fmt::format("Some tasks of job {} failed. Their logs are in {}.", id,

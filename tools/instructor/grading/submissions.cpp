@@ -5,13 +5,11 @@
 #include <algorithm>
 #include <optional>
 #include <set>
-#include <sstream>
 #include <tuple>
 
 #include "common/status.hpp"
 #include "common/text.hpp"
 #include "engine/text/digest.hpp"
-#include "instructor/grading/choice.hpp"
 #include "instructor/grading/names.hpp"
 
 namespace warpcamp {
@@ -42,9 +40,7 @@ std::optional<Label> moodle_label(const std::string& text) {
 
 // name[_LATE]_user_attachment_name of the file, or name_user_text.html for a typed answer
 std::optional<Label> canvas_label(const std::string& text) {
-  std::vector<std::string> parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, '_');) parts.push_back(part);
+  const auto parts = split(text, '_');
   for (auto id = parts.begin() + 1; parts.end() - id >= 2; ++id) {
     const bool has_file = parts.end() - id > 2 && is_number(id[1]) && id[1].size() < 20;
     if (!is_number(*id) || (!has_file && id[1] != "text.html" && id[1] != "link.html")) continue;
@@ -103,8 +99,7 @@ bool is_wrapped(const std::vector<Upload>& uploads, const Lab& lab, bool from_ar
 std::vector<Upload> list_uploads(const fs::path& path, const fs::path& store,
                                  const fs::path& except) try {
   if (fs::is_directory(path)) return list_folder(path, except);
-  if (!fs::is_regular_file(path))
-    throw Refusal(Status::bad_usage, "there is no such file or folder");
+  if (!fs::is_regular_file(path)) throw misuse("there is no such file or folder");
   return list_archive(path, class_limits, store / "class");
 } catch (const Refusal& refusal) {
   throw Refusal(refusal.status,
@@ -184,9 +179,9 @@ Class find_submissions(const fs::path& path, const Lab& lab, const fs::path& sto
     files.push_back({upload, own_name, label->attachment, label->late});
   }
   if (by_student.empty()) {
-    throw Refusal(Status::bad_usage, display_path(path) +
-                                         " has no submissions. Give a download from Canvas or "
-                                         "Moodle, or one folder for each student.");
+    throw misuse(display_path(path) +
+                 " has no submissions. Give a download from Canvas or "
+                 "Moodle, or one folder for each student.");
   }
 
   for (const auto& [who, files] : by_student) {

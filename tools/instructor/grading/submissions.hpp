@@ -1,11 +1,13 @@
 // Who handed in what, from a download of Canvas or Moodle, or from one folder or file a student.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "engine/course/lab.hpp"
+#include "instructor/grading/uploads.hpp"
 
 namespace warpcamp {
 
@@ -34,5 +36,16 @@ struct Class {
 /// `except` is passed over. Throws a Refusal if `path` cannot be read, or has no submissions.
 Class find_submissions(const fs::path& path, const Lab& lab, const fs::path& store,
                        const fs::path& except = {});
+
+struct StudentFile {
+  Upload upload;
+  fs::path own_name;             ///< without what Canvas or Moodle put in front of it
+  std::uint64_t attachment = 0;  ///< Canvas's number, which grows with each upload
+  bool late = false;
+};
+
+/// Fills in the submission's file, source, headers and lateness, and notes all that is irregular.
+void choose_student_file(const std::vector<StudentFile>& files, const Lab& lab,
+                         Submission& submission);
 
 }  // namespace warpcamp

@@ -184,7 +184,7 @@ std::vector<Upload> list_folder(const fs::path& folder, const fs::path& except) 
     if (is_excepted || is_clutter(upload.name)) entry.disable_recursion_pending();
     if (is_excepted) continue;
     if (uploads.size() == class_limits.entries) {
-      throw Refusal(Status::bad_usage, fmt::format("it has over {} entries", class_limits.entries));
+      throw misuse("it has over {} entries", class_limits.entries);
     }
     const bool is_plain = fs::is_regular_file(status);
     if (is_worth_reading(upload, is_plain, is_plain ? entry->file_size() : 0)) {
@@ -206,9 +206,9 @@ std::vector<Upload> list_archive(const fs::path& file, const UploadLimits& limit
 
 std::vector<Upload> list_archive(const fs::path& /*file*/, const UploadLimits& /*limits*/,
                                  const fs::path& /*store*/) {
-  throw Refusal(Status::unchecked,
-                "this copy was built without libarchive. Unpack it yourself, or install "
-                "libarchive-dev (libarchive on conda-forge) and build again");
+  throw inability(
+      "this copy was built without libarchive. Unpack it yourself, or install "
+      "libarchive-dev (libarchive on conda-forge) and build again");
 }
 
 #endif

@@ -4,9 +4,8 @@
 
 #include "common/text.hpp"
 #include "engine/check/passes.hpp"
-#include "engine/course/source.hpp"
+#include "engine/course/lab.hpp"
 #include "instructor/grading/result.hpp"
-#include "instructor/handout/gradescope_results.hpp"
 
 namespace warpcamp {
 namespace {
@@ -30,9 +29,8 @@ fs::path uploaded_file_for(const Lab& lab, const fs::path& folder) {
   }
   const auto& found = named.empty() ? defining : named;
   if (found.size() == 1) return folder / found.front();
-  throw Refusal(Status::bad_usage,
-                found.empty() ? "There is no .cu file for this lab."
-                              : "It is not clear which to grade: " + join(found, ", ") + '.');
+  throw misuse(found.empty() ? "There is no .cu file for this lab."
+                             : "It is not clear which to grade: " + join(found, ", ") + '.');
 }
 
 // One pass at a time, as two compilers would not fit in the container.

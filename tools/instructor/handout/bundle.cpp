@@ -19,9 +19,8 @@ BundledFile bundled_copy(const fs::path& file) {
 void write_bundle(const Bundle& bundle, const fs::path& folder) {
   if (fs::exists(fs::symlink_status(folder)) &&
       !(fs::is_directory(folder) && fs::is_empty(folder))) {
-    throw Refusal(Status::bad_usage,
-                  display_path(folder) +
-                      " is in use, and has been left as it is. Name a new or an empty folder.");
+    throw misuse(display_path(folder) +
+                 " is in use, and has been left as it is. Name a new or an empty folder.");
   }
   try {
     for (const auto& [path, file] : bundle) {
@@ -71,8 +70,7 @@ std::string zipped(const Bundle& bundle) {
 #else
 
 std::string zipped(const Bundle& /*bundle*/) {
-  throw Refusal(
-      Status::unchecked,
+  throw inability(
       "A zip needs libarchive, and this copy was built without it. Install libarchive-dev, or "
       "libarchive from conda-forge, and delete the build folder.");
 }

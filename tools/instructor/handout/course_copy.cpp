@@ -8,7 +8,6 @@
 #include <span>
 
 #include "engine/build/installation.hpp"
-#include "instructor/handout/markdown_edits.hpp"
 
 namespace warpcamp {
 namespace {

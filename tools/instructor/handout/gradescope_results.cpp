@@ -1,4 +1,4 @@
-#include "instructor/handout/gradescope_results.hpp"
+#include "instructor/handout/autograde.hpp"
 
 #include <fmt/format.h>
 

@@ -19,8 +19,7 @@ std::vector<Lab> labs_to_hand_out(const Course& course, const std::vector<std::s
   std::set<std::string> chosen;
   for (const std::string& name : names) {
     if (std::ranges::count(labs, name, &Lab::track) == 0 && course.find(name).track.empty()) {
-      throw Refusal(Status::bad_usage,
-                    name + " is not a lab of the course. `warpcamp list` shows them.");
+      throw misuse(name + " is not a lab of the course. `warpcamp list` shows them.");
     }
     chosen.insert(name);
   }
@@ -36,13 +35,13 @@ void require_folder_first(const Course& course, const HandoutOptions& options) {
     return lab.id == options.folder || lab.track == options.folder;
   };
   if (options.folder.empty() && !options.gradescope) {
-    throw Refusal(Status::bad_usage, "Say where to put it: warpcamp handout DIR [LAB...]");
+    throw misuse("Say where to put it: warpcamp handout DIR [LAB...]");
   }
   if (std::ranges::any_of(course.labs(), is_named)) {
-    throw Refusal(Status::bad_usage,
-                  fmt::format("The folder comes before the labs: warpcamp handout DIR {0}. "
-                              "For a folder of that name, write ./{0}.",
-                              options.folder));
+    throw misuse(
+        "The folder comes before the labs: warpcamp handout DIR {0}. "
+        "For a folder of that name, write ./{0}.",
+        options.folder);
   }
 }
 
@@ -84,7 +83,7 @@ std::string keep_within_autograder(std::vector<Lab>& labs) {
       "Left out, as the autograder lacks the packages to build them: {}. Use `warpcamp grade`.",
       join(ids, ", "));
   std::erase_if(labs, is_beyond);
-  if (labs.empty()) throw Refusal(Status::bad_usage, notice);
+  if (labs.empty()) throw misuse(notice);
   return notice + '\n';
 }
 
@@ -93,9 +92,8 @@ std::string write_autograder(const HandoutOptions& options, std::vector<Lab> lab
   fs::path zip = options.folder;
   if (zip.extension() != ".zip") zip /= "autograder.zip";
   if (fs::exists(fs::symlink_status(zip))) {
-    throw Refusal(
-        Status::bad_usage,
-        display_path(zip) + " exists, and has been left as it is. Remove it, or name another.");
+    throw misuse(display_path(zip) +
+                 " exists, and has been left as it is. Remove it, or name another.");
   }
   Bundle bundle;
   for (auto& [path, file] : course_without_answers(labs, 0))

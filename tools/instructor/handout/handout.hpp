@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/course/course.hpp"
-#include "engine/course/lesson.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 

@@ -1,7 +1,7 @@
-#include "instructor/handout/markdown_edits.hpp"
+#include "instructor/handout/course_copy.hpp"
 
 #include "common/text.hpp"
-#include "engine/text/links.hpp"
+#include "engine/text/markdown.hpp"
 
 namespace warpcamp {
 

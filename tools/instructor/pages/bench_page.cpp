@@ -1,11 +1,10 @@
-#include "instructor/pages/bench_page.hpp"
+#include "instructor/pages/sections.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include "common/text.hpp"
-#include "engine/report/report_text.hpp"
-#include "instructor/pages/roofline.hpp"
+#include "engine/report/report.hpp"
 #include "instructor/pages/widgets.hpp"
 
 namespace warpcamp {

@@ -1,4 +1,4 @@
-#include "instructor/pages/grades_page.hpp"
+#include "instructor/pages/sections.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -30,7 +30,7 @@ GridCell graded_cell(const Grade& grade) {
   if (grade.late) cell.figure += " late";
   std::vector<std::string> details = grade.findings;
   for (const std::string& goal : grade.goals_missed) details.push_back("missed the goal " + goal);
-  details.insert(details.end(), grade.notes.begin(), grade.notes.end());
+  append(details, grade.notes);
   cell.detail = join(details, "\n");
   return cell;
 }

@@ -1,4 +1,4 @@
-#include "instructor/pages/progress_page.hpp"
+#include "instructor/pages/sections.hpp"
 
 #include <algorithm>
 #include <functional>

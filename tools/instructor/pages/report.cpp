@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
-#include "instructor/pages/bench_page.hpp"
-#include "instructor/pages/grades_page.hpp"
-#include "instructor/pages/progress_page.hpp"
+#include "instructor/pages/sections.hpp"
 
 namespace warpcamp {
 namespace {
@@ -14,9 +12,8 @@ fs::path choose_page_path(const ReportOptions& options) {
   fs::path path = options.out.empty() ? options.folder : options.out;
   if (fs::is_directory(path) || !path.has_filename()) path /= "report.html";
   if (fs::exists(path) && !is_our_page(read_file(path))) {
-    throw Refusal(Status::bad_usage,
-                  display_path(path) +
-                      " exists, and is not an earlier report. Name another file with --out.");
+    throw misuse(display_path(path) +
+                 " exists, and is not an earlier report. Name another file with --out.");
   }
   return path;
 }
@@ -26,9 +23,8 @@ fs::path choose_page_path(const ReportOptions& options) {
 std::string write_report(const Course& course, const ReportOptions& options,
                          const Control& control) {
   if (!fs::is_directory(options.folder)) {
-    throw Refusal(Status::bad_usage,
-                  options.folder +
-                      " is not a folder. Name the one that holds results, grades or workspaces.");
+    throw misuse(options.folder +
+                 " is not a folder. Name the one that holds results, grades or workspaces.");
   }
   const fs::path path = choose_page_path(options);
   const auto [runs, graded, students] = find_report_sources(options.folder);
@@ -39,11 +35,11 @@ std::string write_report(const Course& course, const ReportOptions& options,
   if (!graded.empty()) contents.push_back("the grades of " + counted(std::ssize(graded), "lab"));
   if (!runs.empty()) contents.push_back(counted(std::ssize(runs), "benchmark run"));
   if (contents.empty()) {
-    throw Refusal(Status::bad_usage,
-                  fmt::format("There is nothing to report in {}, or within {} folders of it: no "
-                              "results of `warpcamp bench`, "
-                              "no {} from `warpcamp grade`, and no workspace's progress.json.",
-                              options.folder, deepest_report_source, grades_file_name));
+    throw misuse(
+        "There is nothing to report in {}, or within {} folders of it: no "
+        "results of `warpcamp bench`, "
+        "no {} from `warpcamp grade`, and no workspace's progress.json.",
+        options.folder, deepest_report_source, grades_file_name);
   }
   for (const StudentWork& work : students) {
     if (!work.problem.empty()) control.notify(work.student + ": " + work.problem);

@@ -1,4 +1,4 @@
-#include "instructor/pages/roofline.hpp"
+#include "instructor/pages/widgets.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "engine/report/report_text.hpp"
+#include "engine/report/report.hpp"
 
 namespace warpcamp {
 namespace {

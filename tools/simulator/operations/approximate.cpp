@@ -2,7 +2,7 @@
 // within the manual's bounds of what a GPU gives. Special values and flushing are the GPU's.
 #include <cmath>
 
-#include "float_format.hpp"
+#include "operations/float_format.hpp"
 
 namespace warpcamp::sim {
 namespace {

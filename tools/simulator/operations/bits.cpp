@@ -3,8 +3,8 @@
 #include <bit>
 #include <functional>
 
-#include "forms.hpp"
-#include "lane_loops.hpp"
+#include "operations/forms.hpp"
+#include "operations/lane_loops.hpp"
 
 namespace warpcamp::sim {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "float_format.hpp"
+#include "operations/float_format.hpp"
 
 namespace warpcamp::sim {
 namespace {

@@ -1,7 +1,7 @@
 // Comparison and selection.
 #include <string>
 
-#include "float_format.hpp"
+#include "operations/float_format.hpp"
 
 namespace warpcamp::sim {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string>
 
-#include "float_format.hpp"
+#include "operations/float_format.hpp"
 
 namespace warpcamp::sim {
 namespace {

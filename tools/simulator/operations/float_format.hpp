@@ -6,8 +6,8 @@
 #include <cfenv>
 #include <cmath>
 
-#include "forms.hpp"
-#include "lane_loops.hpp"
+#include "operations/forms.hpp"
+#include "operations/lane_loops.hpp"
 
 namespace warpcamp::sim {
 

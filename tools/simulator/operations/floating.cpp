@@ -1,7 +1,7 @@
 // IEEE arithmetic in f32 and f64, done by the host's own, with the GPU's NaNs.
 #include <cmath>
 
-#include "float_format.hpp"
+#include "operations/float_format.hpp"
 
 namespace warpcamp::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "forms.hpp"
+#include "operations/forms.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "operations.hpp"
+#include "operations/operations.hpp"
 
 namespace warpcamp::sim {
 

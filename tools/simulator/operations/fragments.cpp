@@ -1,10 +1,10 @@
-#include "fragments.hpp"
+#include "operations/fragments.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <utility>
 
-#include "forms.hpp"
+#include "operations/forms.hpp"
 
 namespace warpcamp::sim {
 namespace {

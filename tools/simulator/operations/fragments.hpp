@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "operations.hpp"
+#include "operations/operations.hpp"
 
 namespace warpcamp::sim {
 

@@ -1,7 +1,7 @@
 // Arithmetic in f16 and bf16, alone or in packed pairs, done in double and rounded once more.
 #include <cmath>
 
-#include "float_format.hpp"
+#include "operations/float_format.hpp"
 
 namespace warpcamp::sim {
 namespace {

@@ -1,8 +1,8 @@
 // Integer arithmetic.
 #include <algorithm>
 
-#include "forms.hpp"
-#include "lane_loops.hpp"
+#include "operations/forms.hpp"
+#include "operations/lane_loops.hpp"
 
 namespace warpcamp::sim {
 namespace {

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "operations.hpp"
+#include "operations/operations.hpp"
 
 // Marks a function that may be called only if has_wide_vectors().
 #ifdef __x86_64__

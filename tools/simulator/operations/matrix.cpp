@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "forms.hpp"
-#include "fragments.hpp"
+#include "operations/forms.hpp"
+#include "operations/fragments.hpp"
 
 namespace warpcamp::sim {
 namespace {

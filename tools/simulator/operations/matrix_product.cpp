@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "float_format.hpp"
-#include "fragments.hpp"
+#include "operations/float_format.hpp"
+#include "operations/fragments.hpp"
 
 namespace warpcamp::sim {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "forms.hpp"
-#include "lane_loops.hpp"
+#include "operations/forms.hpp"
+#include "operations/lane_loops.hpp"
 
 namespace warpcamp::sim {
 namespace {

@@ -1,4 +1,4 @@
-// Times several implementations on one workload, taking turns so that drift falls on all alike.
+// What a checker can be asked to do. Timed modules take turns, so that drift falls on all alike.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,18 @@
 #include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
+
+/// How long one call may take.
+double time_limit(const Request& request, const Case& test_case);
+
+/// Holds each of the request's modules, in a worker of its own, to the lab's cases.
+/// Throws BadInput if the request names a file that the lab cannot take.
+std::vector<Outcome> check_modules(const Request& request, Trials& trials);
+
+/// Times every module on every workload, and reports through Google Benchmark, which reads its own
+/// flags from `argv`. A module's outcome has a finding if it was wrong on any workload.
+std::vector<Outcome> run_benchmarks(int argc, char** argv, const Request& request, Trials& trials,
+                                    const std::vector<Workload>& workloads);
 
 /// The name of the module that the others are measured against.
 inline constexpr std::string_view peer_name = "vendor";

@@ -1,7 +1,9 @@
-// A check's report as a person reads it: what happened, where, and what to try.
+// A check's report, for a person and for a program.
 #pragma once
 
 #include <string>
+
+#include <nlohmann/json_fwd.hpp>
 
 #include "engine/check/check.hpp"
 #include "engine/text/layout.hpp"
@@ -18,5 +20,10 @@ std::string finding_text(const Finding& finding, const Layout& layout);
 
 /// "3,131 GB/s" or "51.6 TFLOP/s", whichever the figures hold.
 std::string rate_text(const Metrics& figures);
+
+/// The fields are a public contract, described in docs/commands.md.
+nlohmann::json report_json(const Report& report);
+
+nlohmann::json metrics_json(const Metrics& metrics);
 
 }  // namespace warpcamp
