@@ -32,7 +32,7 @@ std::vector<std::string> breaches(const fs::path& folder, const Layers& layers) 
       if (!line.starts_with("#include ")) continue;
       const std::string name = line.substr(10, line.find_last_of("\">") - 10);
       const std::string other = *fs::path(name).begin();
-      const bool is_ours = line[9] == '"' || layers.contains(other);
+      const bool is_ours = line[9] == '"' || (other != name && layers.contains(other));
       if (is_ours && other != part &&
           !(layers.contains(other) && layers.at(other) < layers.at(part))) {
         found.push_back(file.string() + " includes " + name);

@@ -10,7 +10,8 @@ namespace warpcamp::test {
 namespace {
 
 fs::path notebook_of(const User& user, const Lab& lab) {
-  return user.folder() / "my notebooks" / lab.track / (lab.folder.filename() += ".ipynb");
+  return user.folder() / "my notebooks" / lab.track /
+         fmt::format("{:02}-{}.ipynb", lab.number, lab.id);
 }
 
 nlohmann::json& cell_called(nlohmann::json& notebook, const std::string& id) {
