@@ -4,7 +4,11 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-matching() { git ls-files -z --cached --others --exclude-standard "${files[@]}" | grep -zE "$1" || true; }
+# What users stored with a release has to stay as they left it.
+matching() {
+  git ls-files -z --cached --others --exclude-standard "${files[@]}" ':!tests/release-*/*/*' |
+    grep -zE "$1" || true
+}
 files=("${@:-.}")
 cuda=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
 

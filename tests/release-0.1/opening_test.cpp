@@ -17,7 +17,9 @@ struct Upgrader : User {
     environment["WARPCAMP_WORKSPACE"] = folder() / "workspace";
   }
 
-  nlohmann::json json_in(const fs::path& name) const { return nlohmann::json::parse(read_file(folder() / name)); }
+  nlohmann::json json_in(const fs::path& name) const {
+    return nlohmann::json::parse(read_file(folder() / name));
+  }
 };
 
 TEST_CASE("a workspace keeps its files and its progress") {
@@ -28,7 +30,8 @@ TEST_CASE("a workspace keeps its files and its progress") {
   CHECK(user.run({"check", "saxpy", "--device", "sim"}).status == 0);
   const auto progress = user.json_in("workspace/progress.json");
   expected["current"] = "saxpy";
-  expected["labs"]["saxpy"].update({{"attempts", 3}, {"checked_at", progress["labs"]["saxpy"]["checked_at"]}});
+  expected["labs"]["saxpy"].update(
+      {{"attempts", 3}, {"checked_at", progress["labs"]["saxpy"]["checked_at"]}});
   CHECK(progress == expected);
   for (const fs::path& file : fs::recursive_directory_iterator(stored("workspace"))) {
     if (file.extension() != ".cu") continue;
@@ -46,8 +49,9 @@ TEST_CASE("grading resumes, and checks only what has changed") {
     write_file(file, result.dump());
   }
   const auto resumed = [&](const std::string& memory) {
-    REQUIRE(user.run({"grade", "saxpy", "--submissions", "submissions", "--out", "graded", "--rubric",
-                      "rubric.json", "--no-sandbox", "--memory", memory}).status == 0);
+    REQUIRE(user.run({"grade", "saxpy", "--submissions", "submissions", "--out", "graded",
+                      "--rubric", "rubric.json", "--no-sandbox", "--memory", memory})
+                .status == 0);
     std::vector<std::string> names;
     for (const fs::path& file : entries_of(user.folder() / "graded/feedback")) {
       if (contains(read_file(file), "as stored")) names.push_back(file.stem());
@@ -68,7 +72,8 @@ TEST_CASE("results, grades and progress make a report, and results can be compar
   const Upgrader user;
   CHECK(contains(user.run({"report", "."}).out, "the grades of 1 lab and 1 benchmark run"));
   const std::string page = read_file(user.folder() / "report.html");
-  for (const char* words : {"bài nộp", "met the goal coalesced", "An access outside an array.", "2-no-loop"})
+  for (const char* words :
+       {"bài nộp", "met the goal coalesced", "An access outside an array.", "2-no-loop"})
     CHECK(contains(page, words));
   const Printed compared = user.run({"bench", "--compare", "bench", "--with", "bench"});
   CHECK(compared.status == 0);
@@ -89,15 +94,19 @@ TEST_CASE("a lab made by new is whole, and can be handed out") {
 TEST_CASE("a student's file finds the headers that it included") {
   need_a_device();
   const std::string lab = GENERATE("lattice-boltzmann", "mlp", "peer-halo");
-  CHECK(User().run({"check", lab, "--file", stored("answers") / (lab + ".cu"), "--seed", "7"}).status == 0);
+  CHECK(User()
+            .run({"check", lab, "--file", stored("answers") / (lab + ".cu"), "--seed", "7"})
+            .status == 0);
 }
 
 TEST_CASE("a submission finds them too, where it sees only the lab's headers") {
   if (!has_simulator()) SKIP("This build has no simulator.");
   const User user;
   user.save("in/one/lattice-boltzmann.cu", read_file(stored("answers/lattice-boltzmann.cu")));
-  CHECK(contains(user.run({"grade", "lattice-boltzmann", "--submissions", "in", "--out", "out", "--device",
-                           "sim", "--seed", "7", "--no-sandbox"}).out, "1 passed"));
+  CHECK(contains(user.run({"grade", "lattice-boltzmann", "--submissions", "in", "--out", "out",
+                           "--device", "sim", "--seed", "7", "--no-sandbox"})
+                     .out,
+                 "1 passed"));
 }
 
 }  // namespace
