@@ -33,6 +33,8 @@ FROM ${STUDENT} AS develop
 USER 0
 RUN PATH=$PATH:/usr/sbin:/sbin /opt/warpcamp/share/warpcamp/containers/install.sh develop
 ENV WARPCAMP_WORKSPACE="" HOME=/home/developer
+# A dev container gives this user the id of whoever owns the checkout.
+# hadolint ignore=DL3066
 USER developer
 ENTRYPOINT []
 
