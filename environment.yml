@@ -29,5 +29,6 @@ dependencies:
   - libutf8proc
   - xxhash
   - libarchive
+  - libjpeg-turbo
   - libpng
   - zlib

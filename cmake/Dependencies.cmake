@@ -44,7 +44,7 @@ endif()
 
 # What needs one of these says so when it is missing. The launcher looks for these words too.
 set(missing_libraries "")
-foreach(name IN ITEMS ZLIB PNG LibArchive)
+foreach(name IN ITEMS ZLIB PNG JPEG LibArchive)
   find_package(${name} QUIET)
   if(NOT ${name}_FOUND)
     list(APPEND missing_libraries ${name})

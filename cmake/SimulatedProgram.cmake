@@ -11,6 +11,12 @@ function(warpcamp_add_simulated_program target)
   set(ptx "${CMAKE_CURRENT_BINARY_DIR}/${target}.ptx")
   set(includes "$<TARGET_PROPERTY:warpcamp_simulator,SOURCE_DIR>/include")
 
+  # The registers of code built with -G say nothing of the real code's.
+  if(NOT arg_DEBUG)
+    cmake_path(REPLACE_FILENAME CUDAToolkit_NVCC_EXECUTABLE ptxas OUTPUT_VARIABLE ptxas)
+    set(ask_ptxas COMMAND sh -c [["$0" -v -arch=sm_80 "$1" -o /dev/null 2>"$1as" || true]] "${ptxas}" "${ptx}")
+  endif()
+
   add_custom_command(
     OUTPUT "${object}" "${ptx}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${kept}"
@@ -19,6 +25,7 @@ function(warpcamp_add_simulated_program target)
             "$<IF:$<BOOL:${arg_DEBUG}>,-G,-lineinfo>" -g -Xcompiler=-fPIC,-fvisibility=hidden
             "-I${includes}" ${arg_OPTIONS} -MD -MF "${object}.d" -c "${arg_SOURCE}" -o "${object}"
     COMMAND "${CMAKE_COMMAND}" -E copy "${kept}/${stem}.ptx" "${ptx}"
+    ${ask_ptxas}
     DEPENDS "${arg_SOURCE}"
     DEPFILE "${object}.d"
     COMMENT "Compiling ${target} for the simulator"

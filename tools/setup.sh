@@ -1,8 +1,6 @@
-# The launcher's slow path. It sets root and build, defines is_configured and is_built, and
+# The launcher's slow path. It sets root, build and deps, defines is_configured and is_built, and
 # calls set_up.
 # shellcheck shell=bash disable=SC2154
-
-deps=$root/.deps
 
 give_up() {
   printf '%s\n' "$@"
@@ -200,7 +198,7 @@ set_up() {
   [[ $OSTYPE == linux* ]] ||
     give_up "nvcc needs Linux or WSL2. Here, use the container: docs/running.md says how."
   { mkdir -p "$build" && [[ -w $build ]]; } ||
-    give_up "Warpcamp builds itself in $build, and you cannot write there. Clone it into a folder of your own."
+    give_up "Warpcamp builds itself in $build, and you cannot write there. Set WARPCAMP_BUILD to a folder of your own."
   # The command line takes the same lock when it builds.
   exec 9>"$build/build.lock"
   flock --nonblock 9 || { echo "Waiting for another warpcamp to finish building..." && flock 9; }

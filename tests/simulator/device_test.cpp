@@ -45,7 +45,7 @@ struct Loaded {
 // Writes down what it hears, as a trace would.
 struct Listener : sim::Observer {
   void on_enter(const sim::Context& context, const sim::Frame&) override {
-    context.warp.is_stepped = true;
+    ++context.warp.steppers;
   }
   void on_instruction(const sim::Context& context, sim::Mask) override {
     heard.emplace_back(context.instruction->opcode);

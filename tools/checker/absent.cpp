@@ -18,6 +18,10 @@ namespace warpcamp::harness {
 IdxArray read_idx(const std::string&) { lack("IDX files", "zlib", "zlib1g-dev"); }
 #endif
 
+#ifndef WARPCAMP_HAS_JPEG
+Picture read_jpeg(const std::string&) { lack("JPEG files", "libjpeg-turbo", "libjpeg-dev"); }
+#endif
+
 #ifndef WARPCAMP_HAS_PNG
 Picture read_png(const std::string&) { lack("PNG files", "libpng", "libpng-dev"); }
 std::string encode_png(const Picture&) { lack("PNG files", "libpng", "libpng-dev"); }

@@ -8,34 +8,13 @@
 
 #include "checker/faults.hpp"
 #include "checker/judge.hpp"
+#include "checker/plan.hpp"
 #include "checker/worker_process.hpp"
 #include "common/machine.hpp"
 #include "common/text.hpp"
 
 namespace warpcamp::harness {
 namespace {
-
-double element_count(const Case& test_case) {
-  return std::accumulate(test_case.sizes.begin(), test_case.sizes.end(), 1.0, std::multiplies<>{});
-}
-
-Cases select_cases(const Request& request, const Problem& problem) {
-  Cases cases = problem.cases;
-  std::erase_if(cases, [&](const Case& each) { return each.scale > request.largest_scale; });
-  std::ranges::stable_sort(
-      cases, {}, [](const Case& each) { return std::pair(each.scale, element_count(each)); });
-  if (request.input.empty()) return cases;
-  if (!problem.read) throw BadInput(request.lab + " makes its own inputs and takes no --input.");
-  Case& own = cases.emplace_back(problem.read(request.input));
-  if (request.simulated && !own.needs_gpu.empty())
-    throw BadInput(request.input + ' ' + own.needs_gpu);
-  if (request.simulated && !own.simulated_sizes.empty()) own.sizes = own.simulated_sizes;
-  // A folder may be typed as "data/" or as ".", and has its own name all the same.
-  const auto path = std::filesystem::absolute(request.input).lexically_normal();
-  own.data = (path.has_filename() ? path : path.parent_path()).filename();
-  own.scale = Scale::large;
-  return cases;
-}
 
 std::optional<Finding> stayed_on_host(const Reply& reply, bool may_time) {
   // Preparing a call takes the host microseconds. A large case's own loop takes it seconds.
@@ -56,31 +35,41 @@ std::optional<Finding> stayed_on_host(const Reply& reply, bool may_time) {
                  .advice = "Offload the loop that takes the time, and not only those around it."};
 }
 
+// Each input read once and each output written once. Scratch does not add to it.
+double own_bytes(const Trial& trial) {
+  double bytes = 0;
+  for (std::size_t i = 0; i < trial.arguments.size(); ++i) {
+    const Argument& argument = trial.arguments[i];
+    if (argument.role == Role::input || argument.role == Role::in_out) bytes += argument.bytes();
+    if (argument.is_result())
+      bytes += used_size(output_of(trial, i, nullptr)) * argument.element_bytes;
+  }
+  return std::max(bytes, 1.0);
+}
+
 class ModuleCheck {
  public:
   ModuleCheck(const Request& request, Trials& trials, const Module& module,
               std::shared_ptr<MemoryFile> results)
-      : request_(request),
-        trials_(trials),
-        module_(module),
-        worker_(request, {module}, trials, std::move(results)) {}
+      : request_(request), trials_(trials), module_(module), results_(std::move(results)) {}
 
-  Outcome run(const Cases& cases) {
+  Outcome run(const Plan& plan) {
+    start_worker();
+    outcome_.not_tried = plan.left_out;
     std::vector<CaseResult> results;
     bool any_failed = false;
-    for (const Case& test_case : cases) {
-      if (!usable_ || (any_failed && test_case.scale >= Scale::large)) break;
-
+    for (const auto& [test_case, scrutiny] : plan.cases) {
+      if (any_failed && (!usable_ || test_case.scale >= Scale::medium)) break;
+      if (!usable_) start_worker();
       const std::string label = label_of(trials_.problem(), test_case);
-      if (!trials_.fits(test_case, worker_.probe().free_bytes)) {
-        outcome_.warnings.push_back(
-            {.kind = Kind::skipped, .message = "No room for " + label + '.'});
-        continue;
-      }
+      if (!test_case.note.empty())
+        outcome_.warnings.push_back({.kind = Kind::skipped, .message = test_case.note});
+      std::optional<std::vector<Finding>> findings = first_call(test_case, scrutiny);
+      if (!findings) continue;
       CaseResult& result =
-          results.emplace_back(CaseResult{&test_case, label, first_call(test_case)});
-      result.first_call_passed = result.findings.empty();
-      if (result.first_call_passed) result.findings = second_call(test_case);
+          results.emplace_back(CaseResult{&test_case, label, *findings, findings->empty()});
+      if (result.first_call_passed && scrutiny == Scrutiny::everything)
+        result.findings = second_call(test_case);
       any_failed |= !result.findings.empty();
       if (result.findings.empty()) outcome_.passed_cases.push_back(label);
     }
@@ -88,8 +77,41 @@ class ModuleCheck {
   }
 
  private:
-  std::vector<Finding> first_call(const Case& test_case) {
-    const Trial& first = trials_.get(test_case, 0);
+  void start_worker() {
+    if (worker_) outcome_.printed += worker_->finish();
+    worker_.emplace(request_, std::vector{module_}, trials_, results_);
+    usable_ = true;
+  }
+
+  // Nothing, if the call has said neither that the code is right nor that it is wrong.
+  std::optional<std::vector<Finding>> first_call(const Case& test_case, Scrutiny scrutiny) {
+    if (scrutiny == Scrutiny::launches) return try_launches(trials_.get(test_case, 0, scrutiny));
+    const std::string label = label_of(trials_.problem(), test_case);
+    if (!trials_.fits(test_case, worker_->probe().free_bytes)) {
+      outcome_.not_tried.push_back({label, "There is no room for it."});
+      return {};
+    }
+    const std::vector<Finding> findings = judge_first_call(trials_.get(test_case, 0, scrutiny));
+    if (scrutiny == Scrutiny::everything || findings.empty()) return findings;
+    const Finding& first = findings.front();
+    if (!first.is_too_slow && first.kind != Kind::resource_limit) return findings;
+    outcome_.not_tried.push_back(
+        {label, "This code is too much work for the simulator at that size."});
+    return {};
+  }
+
+  // With no kernel run, only what CUDA refuses counts: anything else may come from the lack of
+  // data.
+  std::optional<std::vector<Finding>> try_launches(const Trial& trial) {
+    ask(trial);
+    const std::vector<Finding> faults = find_faults(reply_);
+    const bool was_refused = !faults.empty() && (faults.front().kind == Kind::launch_error ||
+                                                 reply_.error.code == cudaErrorInvalidValue);
+    return was_refused ? std::optional(faults) : std::nullopt;
+  }
+
+  std::vector<Finding> judge_first_call(const Trial& first) {
+    const Case& test_case = first.test_case;
     auto findings = call(first);
     if (!findings.empty()) {
       if (findings.front().kind == Kind::wrong_value && varies(first)) {
@@ -110,13 +132,26 @@ class ModuleCheck {
                .message = "The answer is right, but no kernel was launched.",
                .advice = "The work has to be done on the GPU, in a __global__ function."}};
     }
-    if (test_case.counted) {
-      outcome_.counted_case = label_of(trials_.problem(), test_case);
-      outcome_.metrics = reply_.metrics;
-      outcome_.metrics[Metric::elements] = element_count(test_case);
+    take_counts(first);
+    return {};
+  }
+
+  void take_counts(const Trial& trial) {
+    Metrics& metrics = outcome_.metrics;
+    if (trial.is_counted) {
+      outcome_.counted_case = trial.label;
+      metrics = reply_.metrics;
+      metrics[Metric::elements] = element_count(trial.test_case);
+      if (metrics.contains(Metric::global_bytes))
+        metrics[Metric::global_bytes_over_minimum] =
+            metrics[Metric::global_bytes] / own_bytes(trial);
       outcome_.lines = reply_.lines;
     }
-    return {};
+    // Large tiles rightly leave a small case to one block, so a medium one may speak for them.
+    for (const Metric share : {Metric::busiest_thread_share, Metric::busiest_block_share}) {
+      if (metrics.contains(share) && reply_.metrics.contains(share))
+        metrics[share] = std::min(metrics[share], reply_.metrics[share]);
+    }
   }
 
   std::vector<Finding> second_call(const Case& test_case) {
@@ -127,29 +162,32 @@ class ModuleCheck {
     return findings;
   }
 
-  std::vector<Finding> call(const Trial& trial) {
-    reply_ = worker_.ask(Action::call, trial, time_limit(request_, trial.test_case));
+  void ask(const Trial& trial) {
+    reply_ = worker_->ask(Action::call, trial, time_limit(request_, trial.test_case));
     usable_ = can_continue(reply_);
+  }
+
+  std::vector<Finding> call(const Trial& trial) {
+    ask(trial);
     for (const Finding& warning : reply_.warnings) {
       if (std::ranges::count(outcome_.warnings, warning.line, &Finding::line) == 0) {
         outcome_.warnings.push_back(warning);
       }
     }
-    return judge(trials_.problem(), trial, reply_, worker_, outcome_.results, &gallery_);
+    return judge(trials_.problem(), trial, reply_, *worker_, outcome_.results, &gallery_);
   }
 
   // Hardware shows a race only as an answer that changes. The simulator finds the race itself.
   bool varies(const Trial& trial) {
     if (request_.simulated || trial.test_case.scale == Scale::huge) return false;
-    const auto views = worker_.results(trial);
+    const auto views = worker_->results(trial);
     std::vector<std::vector<std::byte>> earlier(views.size());
     for (std::size_t i = 0; i < views.size(); ++i) {
       if (views[i].data() == nullptr) continue;
       earlier[i].assign(views[i].data(), views[i].data() + trial.slots[i].bytes);
     }
     for (int repeat = 0; repeat < 3; ++repeat) {
-      reply_ = worker_.ask(Action::call, trial, time_limit(request_, trial.test_case));
-      usable_ = can_continue(reply_);
+      ask(trial);
       if (!find_faults(reply_).empty()) return false;
       for (std::size_t i = 0; i < views.size(); ++i) {
         if (earlier[i].empty()) continue;
@@ -160,10 +198,11 @@ class ModuleCheck {
   }
 
   Outcome conclude(const std::vector<CaseResult>& results) {
-    outcome_.printed = worker_.finish();
+    outcome_.printed += worker_->finish();
     outcome_.findings = summarize_cases(results);
     gallery_.save(request_, outcome_);
     if (!request_.sanitizer.empty()) read_sanitizer_report(outcome_);
+    label_printed(outcome_);
     const auto unsupported =
         std::ranges::find(outcome_.findings, Kind::unsupported, &Finding::kind);
     if (unsupported != outcome_.findings.end() && outcome_.findings.size() == 1) {
@@ -175,7 +214,8 @@ class ModuleCheck {
   const Request& request_;
   Trials& trials_;
   const Module& module_;
-  WorkerProcess worker_;
+  std::shared_ptr<MemoryFile> results_;
+  std::optional<WorkerProcess> worker_;
   bool usable_ = true;
   Reply reply_;
   Gallery gallery_;
@@ -187,7 +227,7 @@ class ModuleCheck {
 double time_limit(const Request& request, const Case& test_case) {
   // The simulator ends endless kernels by counting instructions; this is for endless host code.
   constexpr double simulated_seconds = 30;
-  constexpr std::array seconds_by_scale = {5.0, 5.0, 30.0, 180.0};
+  constexpr std::array seconds_by_scale = {5.0, 5.0, 30.0, 30.0, 180.0, 30.0};
   constexpr double sanitizer_slowdown = 20;
   const double seconds = std::max({seconds_by_scale.at(static_cast<std::size_t>(test_case.scale)),
                                    test_case.seconds, request.simulated ? simulated_seconds : 0});
@@ -195,7 +235,7 @@ double time_limit(const Request& request, const Case& test_case) {
 }
 
 std::vector<Outcome> check_modules(const Request& request, Trials& trials) {
-  const Cases cases = select_cases(request, trials.problem());
+  const Plan plan = plan_cases(request, trials.problem());
   const auto& modules = request.settings.modules;
   std::vector<Outcome> outcomes(modules.size());
   // Huge cases fit only one at a time. Their modules hand over one file for the results, because
@@ -205,7 +245,7 @@ std::vector<Outcome> check_modules(const Request& request, Trials& trials) {
   run_jobs(modules.size(), take_turns ? 1 : request.jobs, [&](std::size_t i) {
     const auto results = take_turns ? handed_over : std::make_shared<MemoryFile>();
     try {
-      outcomes[i] = ModuleCheck(request, trials, modules[i], results).run(cases);
+      outcomes[i] = ModuleCheck(request, trials, modules[i], results).run(plan);
     } catch (const Unavailable& error) {
       outcomes[i].unchecked = error.what();
     }

@@ -37,14 +37,6 @@ void stage(const std::vector<Contestant>& contestants, const Trial& trial, doubl
   });
 }
 
-// Data that was written may still be in L2 when the clock stops, so that much is not held against
-// it.
-bool is_impossible(const Workload& workload, const Device& device, double seconds) {
-  const double through_memory = workload.bytes - static_cast<double>(device.l2_bytes);
-  return through_memory > device.peak_bytes_per_second * seconds ||
-         (workload.ceiling == Ceiling::fp32 && workload.flops > device.peak_fp32_flops * seconds);
-}
-
 Metrics figures_for(const Workload& workload, const Timing& timing, double ceiling) {
   const bool computes = workload.ceiling != Ceiling::copy && workload.ceiling != Ceiling::upload;
   const double rate = timing.per_second(computes ? workload.flops : workload.bytes);
@@ -58,6 +50,19 @@ Metrics figures_for(const Workload& workload, const Timing& timing, double ceili
 
 }  // namespace
 
+// The clocks that a GPU reports are no maximum, and a ceiling is measured low if the GPU is busy,
+// so each rate is the higher of the two. Reads alone outrun a copy, and tensor cores can stand in
+// for fp32 arithmetic, hence the margins. Data that was written may still be in L2 at the end.
+double least_seconds(const Workload& workload, const Device& device, double copy_ceiling,
+                     double own_ceiling) {
+  const double through_memory = workload.bytes - static_cast<double>(device.l2_bytes);
+  const double moving =
+      through_memory / (1.25 * std::max(device.peak_bytes_per_second, copy_ceiling));
+  if (workload.ceiling != Ceiling::fp32) return moving;
+  return std::max(moving,
+                  workload.least_flops / (2 * std::max(device.peak_fp32_flops, own_ceiling)));
+}
+
 std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const Workload& workload,
                                   const std::vector<Contestant>& contestants, std::size_t samples) {
   const Case test_case = timed_case(workload);
@@ -68,8 +73,12 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
   }
   // Making the data and measuring the ceiling use different processors, and neither is quick.
   auto made = std::async(std::launch::async, [&] { return &trials.get(test_case, 0); });
-  const double ceiling =
-      trusted.ask({.action = Action::ceiling, .ceiling = workload.ceiling}, limit).value;
+  const auto measure = [&](Ceiling which) {
+    return trusted.ask({.action = Action::ceiling, .ceiling = which}, limit).value;
+  };
+  const double ceiling = measure(workload.ceiling);
+  const double copy_ceiling = workload.ceiling == Ceiling::copy ? ceiling : measure(Ceiling::copy);
+  const double least = least_seconds(workload, trusted.probe().device, copy_ceiling, ceiling);
   const Trial& trial = *made.get();
   stage(contestants, trial, limit);
 
@@ -99,14 +108,13 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
     }
     if (outcome.passed()) {
       const Timing timing = summarize(outcome.seconds);
-      if (timing.fastest > 0 &&
-          !is_impossible(workload, trusted.probe().device, gpus * timing.fastest)) {
+      if (timing.fastest > 0 && gpus * timing.fastest >= least) {
         outcome.metrics = figures_for(workload, timing, gpus * ceiling);
         continue;
       }
       outcome.findings.push_back(
           {.kind = Kind::impossible_time,
-           .message = fmt::format("A call took {}, which is past this GPU's theoretical peak.",
+           .message = fmt::format("A call took {}, which is well past what this GPU can do.",
                                   duration_text(timing.fastest)),
            .advice = "Is an answer kept from an earlier call? Every call has to do all the work."});
     }
@@ -155,6 +163,7 @@ Outcome call_once(const Request& request, Trials& trials, const Workload& worklo
   outcome.findings = judge(trials.problem(), trial, reply, worker, outcome.results);
   for (Finding& finding : outcome.findings) finding.test_case = trial.label;
   outcome.printed = worker.finish();
+  label_printed(outcome);
   return outcome;
 }
 

@@ -23,4 +23,7 @@ bool can_continue(const Reply& reply);
 /// clean.
 void read_sanitizer_report(Outcome& outcome);
 
+/// Puts each case's name over what it printed, with the case that failed first.
+void label_printed(Outcome& outcome);
+
 }  // namespace warpcamp::harness

@@ -38,7 +38,16 @@ class CallReview final : public Review {
 
   void advise(const std::string& advice) override {
     // Nothing is to be learnt from the values in an output that no kernel wrote.
-    if (failed() && !advice.empty() && reply_.launched_kernel) findings_.front().advice = advice;
+    if (!failed() || advice.empty() || !reply_.launched_kernel) return;
+    findings_.front().advice = advice;
+    findings_.front().names_mistake = true;
+  }
+
+  void observe(const std::string& fact) override {
+    if (!failed() || fact.empty() || !reply_.launched_kernel || findings_.front().names_mistake)
+      return;
+    std::string& advice = findings_.front().advice;
+    advice = advice.empty() ? fact : fact + ' ' + advice;
   }
 
   void advise_partial(std::size_t covered, std::size_t size, std::size_t element_bytes) override {

@@ -95,7 +95,12 @@ class Scanner {
   bool is_stale(std::size_t i) const {
     if (!has_expected(i) || output_.initial != nullptr) return false;
     const double surplus = output_.value(output_.actual, i) - output_.value(output_.expected, i);
-    return Tolerance{.relative = 1e-3}.admits(surplus, poison_value_);
+    if (output_.argument.is_integer && bytes_ <= 4)
+      return std::fmod(surplus - poison_value_, std::exp2(8 * bytes_)) == 0;
+    // A copy that ends inside an element leaves it close to the poison too.
+    const bool is_cut_short =
+        *at(output_.actual, i) == *at(output_.expected, i) && *at(output_.actual, i) != poison_[0];
+    return !is_cut_short && Tolerance{.relative = 1e-3}.admits(surplus, poison_value_);
   }
 
   void locate(std::size_t row, std::size_t col, Mismatch& mismatch) const {
@@ -132,6 +137,8 @@ void merge(const Mismatch& part, Mismatch& whole) {
 
 }  // namespace
 
+std::size_t used_size(const Output& output) { return Scanner(output).used_size(); }
+
 Mismatch find_mismatch(const Output& output) {
   const Scanner scanner(output);
   Mismatch whole{.compared = scanner.used_size()};
@@ -149,7 +156,7 @@ Mismatch find_mismatch(const Output& output) {
 bool differs(const Output& output, const std::byte* other) {
   const Tolerance& allowed = output.argument.tolerance;
   const Tolerance twice{2 * allowed.absolute, 2 * allowed.relative};
-  const std::size_t size = Scanner(output).used_size();
+  const std::size_t size = used_size(output);
   for (std::size_t i = 0; i < size; ++i) {
     const double first = output.value(output.actual, i);
     const double second = output.value(other, i);

@@ -62,6 +62,9 @@ struct Mismatch {
   std::array<std::size_t, map_rows * map_cols> cells{};
 };
 
+/// The array's size, less any unused tail.
+std::size_t used_size(const Output& output);
+
 Mismatch find_mismatch(const Output& output);
 
 /// Whether two runs on the same input gave outputs further apart than both being right allows.

@@ -16,6 +16,7 @@
 #include <warpcamp/lab/case.hpp>
 
 #include "checker/canvas.hpp"
+#include "checker/picture_file.hpp"
 #include "common/text.hpp"
 
 namespace warpcamp::harness {
@@ -40,14 +41,7 @@ class PngReader {
     });
     const std::size_t rows = png_get_image_height(png_, info_);
     const std::size_t cols = png_get_image_width(png_, info_);
-    if (std::max(rows, cols) > longest_picture_side || rows * cols > most_picture_pixels) {
-      refuse(
-          fmt::format("is {} x {} pixels, and the limit is {} on a side and {} in all. Scale it "
-                      "down first.",
-                      with_commas(cols), with_commas(rows), with_commas(longest_picture_side),
-                      with_commas(most_picture_pixels)));
-    }
-
+    require_picture_size(path_, rows, cols);
     attempt([&] {
       png_set_expand(png_);
       png_set_scale_16(png_);

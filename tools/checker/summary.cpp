@@ -13,8 +13,8 @@ bool failed(const CaseResult& result) { return !result.findings.empty(); }
 std::string explain_which_fail(const std::vector<CaseResult>& results) {
   const CaseResult& smallest = *std::ranges::find_if(results, failed);
   if (smallest.test_case->scale == Scale::huge) {
-    return "Only this case fails, and only it has more than 2^31 elements: a 32-bit index or size "
-           "overflowed. Use size_t, and convert before multiplying.";
+    return "Only this case fails, and only it has more than 2^31 elements. Has a 32-bit index or "
+           "size overflowed? Use size_t, and convert before multiplying.";
   }
 
   const auto is_square = [](const CaseResult& result) {
@@ -64,7 +64,9 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
       }
       ++known->failing_cases;
       // The smallest case is the easiest to trace by hand, but may be too small to show a pattern.
-      if (known->advice.empty() && !finding.advice.empty()) {
+      if (known->advice.empty() ? !finding.advice.empty()
+                                : finding.names_mistake && !known->names_mistake) {
+        known->names_mistake = finding.names_mistake;
         known->advice =
             fmt::format("With {}: {} {}", result.label, finding.message, finding.advice);
         known->suggests_race = finding.suggests_race;
@@ -87,8 +89,9 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
   }
   if (const auto advice = explain_which_fail(results); !advice.empty()) {
     Finding& first = summary.front();
-    const bool replaces = first.advice.empty() || advice_is_borrowed ||
-                          results.back().test_case->scale == Scale::huge;
+    const bool replaces =
+        first.advice.empty() || (advice_is_borrowed && !first.names_mistake) ||
+        (results.back().test_case->scale == Scale::huge && first.kind != Kind::launch_error);
     first.advice = replaces ? advice : advice + ' ' + first.advice;
   }
   return summary;

@@ -25,6 +25,10 @@ std::vector<Outcome> check_modules(const Request& request, Trials& trials);
 std::vector<Outcome> run_benchmarks(int argc, char** argv, const Request& request, Trials& trials,
                                     const std::vector<Workload>& workloads);
 
+/// A call that is timed at less than this cannot have done the work.
+double least_seconds(const Workload& workload, const Device& device, double copy_ceiling,
+                     double own_ceiling);
+
 /// The name of the module that the others are measured against.
 inline constexpr std::string_view peer_name = "vendor";
 

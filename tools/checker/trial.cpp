@@ -97,11 +97,11 @@ bool Trials::fits(const Case& test_case, std::size_t device_bytes, std::size_t c
          to_make + result_bytes <= available_memory() / 4 * 3;
 }
 
-const Trial& Trials::get(const Case& test_case, int call) {
+const Trial& Trials::get(const Case& test_case, int call, Scrutiny scrutiny) {
   std::unique_lock lock(mutex_);
   Entry& entry = entries_[{label_of(problem_, test_case), call}];
   lock.unlock();
-  std::call_once(entry.made, [&] { entry.trial = make(test_case, call); });
+  std::call_once(entry.made, [&] { entry.trial = make(test_case, call, scrutiny); });
   return entry.trial;
 }
 
@@ -112,11 +112,16 @@ std::size_t Trials::reserve(std::size_t bytes) {
   return offset;
 }
 
-Trial Trials::make(const Case& test_case, int call) {
+Trial Trials::make(const Case& test_case, int call, Scrutiny scrutiny) {
   Trial trial{.test_case = test_case,
               .label = label_of(problem_, test_case),
               .poison = poison_for(call),
-              .parts = parts_of(problem_, test_case)};
+              .parts = parts_of(problem_, test_case),
+              .scrutiny = scrutiny,
+              .is_counted = test_case.counted && call == 0};
+  // How long a block polls for another would change the counts, so those are of the plain order.
+  if (!trial.is_counted) trial.order_seed = random_for("order " + trial.label, call).bits()(0);
+  const bool has_results = scrutiny != Scrutiny::launches;
   Random random = random_for(trial.label, call);
   run_lab_code("arguments", trial.label,
                [&] { trial.arguments = problem_.arguments(test_case, random); });
@@ -129,7 +134,10 @@ Trial Trials::make(const Case& test_case, int call) {
     if (!argument.shape.empty()) slot.rows = argument.shape.front();
     Mapping& initial = trial.initial.emplace_back();
     Mapping& expected = trial.expected.emplace_back();
-    if (argument.role != Role::output) {
+    slot.tolerates_races = argument.tolerates_races;
+    if (!has_results && argument.role != Role::scalar && argument.memory == Memory::device) {
+      slot.input_offset = no_input;
+    } else if (argument.role != Role::output) {
       slot.input_offset = reserve(slot.bytes);
       initial =
           Mapping(inputs_.descriptor(), slot.input_offset, slot.bytes, Mapping::Access::write);
@@ -137,13 +145,13 @@ Trial Trials::make(const Case& test_case, int call) {
         argument.fill(initial.data(), first, last);
       });
     }
-    if (argument.is_result()) {
+    if (argument.is_result() && has_results) {
       slot.result_offset = trial.result_bytes;
       trial.result_bytes += whole_pages(slot.bytes + 1);
       if (problem_.reference) expected = start_of_result(argument, initial, trial.poison);
     }
   }
-  if (problem_.reference) {
+  if (problem_.reference && has_results) {
     run_lab_code("reference", trial.label, [&] {
       trial.apply([&](Values values) { problem_.reference(values, trial.sample); },
                   [&](std::size_t index) { return trial.expected[index].data(); });

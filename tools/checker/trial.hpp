@@ -21,7 +21,10 @@ struct Trial {
   Case test_case;
   std::string label;
   std::uint8_t poison = 0;
-  std::size_t parts = 1;  ///< how many devices or ranks share the work
+  std::size_t parts = 1;                     ///< how many devices or ranks share the work
+  Scrutiny scrutiny = Scrutiny::everything;  ///< with `launches`, it has no data for the device
+  std::uint64_t order_seed = 0;
+  bool is_counted = false;
   Sample sample;
   std::vector<Argument> arguments;
   std::vector<Slot> slots;
@@ -51,7 +54,7 @@ class Trials {
   bool fits(const Case& test_case, std::size_t device_bytes, std::size_t copies = 0);
 
   /// Each `call` of a case has different data and a different poison.
-  const Trial& get(const Case& test_case, int call);
+  const Trial& get(const Case& test_case, int call, Scrutiny scrutiny = Scrutiny::everything);
 
  private:
   struct Entry {
@@ -60,7 +63,7 @@ class Trials {
   };
 
   Random random_for(const std::string& label, int call) const;
-  Trial make(const Case& test_case, int call);
+  Trial make(const Case& test_case, int call, Scrutiny scrutiny);
   std::size_t reserve(std::size_t bytes);
 
   const Problem& problem_;

@@ -23,10 +23,12 @@ WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules
                              const Trials& trials, std::shared_ptr<MemoryFile> results)
     : results_(std::move(results)),
       has_ranks_(!request.settings.mpirun.empty()),
-      is_simulated_(request.simulated) {
+      is_simulated_(request.simulated),
+      memory_limit_(request.memory_bytes) {
   WorkerSettings settings = request.settings;
   settings.modules = std::move(modules);
   Command command{.output_limit = std::size_t{64} << 10};
+  command.on_output = [this](std::string_view text) { printed_bytes_ += text.size(); };
   if (!request.sanitizer.empty()) {
     command.arguments = {request.sanitizer, "--tool", request.sanitizer_tool, "--print-limit", "3"};
     append(command.arguments, {"--report-api-errors", "no", "--show-backtrace", "device"});
@@ -46,7 +48,8 @@ WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules
   probe_ = greeting.probe;
   probe_.simulated = request.simulated;
   if (!greeting.fatal.empty()) {
-    throw Unavailable(fmt::format("The worker did not start. {}", trimmed(finish())));
+    const std::string printed = finish();
+    throw Unavailable(fmt::format("The worker did not start. {}", trimmed(printed)));
   }
   if (!probe_.problem.empty()) throw Unavailable(probe_.problem);
 }
@@ -57,14 +60,38 @@ WorkerProcess::~WorkerProcess() {
 }
 
 Reply WorkerProcess::ask(const Order& order, double seconds) {
+  printed_bytes_ = 0;
   channel_->send(encode(order));
   return receive(seconds);
 }
 
 Reply WorkerProcess::ask(Action action, const Trial& trial, double seconds) {
   results_->grow_to(trial.result_bytes);
-  return ask({.action = action, .slots = trial.slots, .poison = trial.poison, .ranks = trial.parts},
+  argument_bytes_ = 0;
+  for (const Slot& slot : trial.slots)
+    argument_bytes_ += slot.input_offset == no_input ? 0 : slot.bytes;
+  return ask({.action = action,
+              .slots = trial.slots,
+              .poison = trial.poison,
+              .ranks = trial.parts,
+              .label = trial.label,
+              .scrutiny = trial.scrutiny,
+              .seed = trial.order_seed,
+              .is_counted = trial.is_counted},
              seconds);
+}
+
+std::optional<Finding> WorkerProcess::breach(const FairClock& clock) const {
+  constexpr std::size_t most_printed_mb = 16;
+  if (printed_bytes_ > most_printed_mb << 20) {
+    return Finding{.kind = Kind::resource_limit,
+                   .message = fmt::format("One call printed more than {} MB, and was stopped.",
+                                          most_printed_mb),
+                   .advice = "Does the loop around the printf end? If so, print less."};
+  }
+  // The arguments are there in the shared files, and again as arrays.
+  if (memory_limit_ == 0 || clock.memory_bytes() <= memory_limit_ + 2 * argument_bytes_) return {};
+  return explain_memory_limit("The call", memory_limit_);
 }
 
 Reply WorkerProcess::receive(double seconds) {
@@ -72,7 +99,7 @@ Reply WorkerProcess::receive(double seconds) {
   std::optional<std::string> line;
   while (!(line = channel_->receive(FairClock::tick_seconds)) && !channel_->is_closed()) {
     clock.tick();
-    if (clock.seconds() >= seconds) break;
+    if (clock.seconds() >= seconds || breach(clock)) break;
   }
   if (!line && channel_->is_closed()) {
     const Exit exit = process_->wait(shut_down_seconds);
@@ -83,7 +110,8 @@ Reply WorkerProcess::receive(double seconds) {
       .message = fmt::format("The call had not finished after {:g} seconds.", seconds),
       .advice =
           "Look for a loop whose condition never changes, a wait for a block that has not "
-          "started, or a barrier that only some threads reach."};
+          "started, or a barrier that only some threads reach.",
+      .is_too_slow = true};
   if (is_simulated_)
     finding.advice += " Right code that does needless work can be too slow to simulate.";
   if (has_ranks_) {
@@ -91,6 +119,7 @@ Reply WorkerProcess::receive(double seconds) {
         "Look for a receive that no rank sends to, neighbours that both send before they "
         "receive, or a collective call that only some ranks reach.";
   }
+  finding = breach(clock).value_or(finding);
   if (line) {
     try {
       return decode<Reply>(*line);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -10,6 +11,7 @@
 #include "common/channel.hpp"
 #include "common/memory_file.hpp"
 #include "common/process.hpp"
+#include "common/usage.hpp"
 #include "protocol/messages.hpp"
 
 namespace warpcamp::harness {
@@ -44,13 +46,17 @@ class WorkerProcess {
 
  private:
   Reply receive(double seconds);
+  std::optional<Finding> breach(const FairClock& clock) const;
 
   std::shared_ptr<MemoryFile> results_;
+  std::atomic<std::size_t> printed_bytes_ = 0;  // In answer to the last order.
   std::optional<Channel> channel_;
   std::optional<Process> process_;
   Probe probe_;
   bool has_ranks_;
   bool is_simulated_;
+  std::size_t memory_limit_;
+  std::size_t argument_bytes_ = 0;
 };
 
 }  // namespace warpcamp::harness

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "common/interrupts.hpp"
 #include "common/status.hpp"
 
 namespace warpcamp {
@@ -44,19 +45,15 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   std::filesystem::create_directories(std::filesystem::absolute(path).parent_path());
   const std::string draft = fmt::format("{}.{}.tmp", path.string(), gettid());
   const std::string action = "Cannot write " + path.string();
-  try {
-    const Descriptor file(check_system(
-        open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), action.c_str()));
-    while (!content.empty()) {
-      content.remove_prefix(
-          check_system(write(file.get(), content.data(), content.size()), action.c_str()));
-    }
-    check_system(fsync(file.get()), action.c_str());
-    std::filesystem::rename(draft, path);
-  } catch (...) {
-    unlink(draft.c_str());
-    throw;
+  const Leftover leftover(draft);
+  const Descriptor file(check_system(
+      open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), action.c_str()));
+  while (!content.empty()) {
+    content.remove_prefix(
+        check_system(write(file.get(), content.data(), content.size()), action.c_str()));
   }
+  check_system(fsync(file.get()), action.c_str());
+  std::filesystem::rename(draft, path);
 }
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
@@ -97,15 +94,19 @@ Descriptor lock_file(const fs::path& path) {
   return file;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::temp_directory_path() / (std::string(prefix) + "XXXXXX");
-  check_system(mkdtemp(name.data()) == nullptr ? -1 : 0, "Cannot create a temporary folder");
-  path_ = name;
-}
+Leftover::Leftover(fs::path path) : path_(std::move(path)) { LeftoversLock()->paths.insert(path_); }
 
-TemporaryFolder::~TemporaryFolder() {
+Leftover::~Leftover() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+  LeftoversLock()->paths.erase(path_);
+}
+
+fs::path TemporaryFolder::make() {
+  stay_if_interrupted();
+  std::string name = fs::temp_directory_path() / (std::string(prefix) + "XXXXXX");
+  check_system(mkdtemp(name.data()) == nullptr ? -1 : 0, "Cannot create a temporary folder");
+  return name;
 }
 
 }  // namespace warpcamp

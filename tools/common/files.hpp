@@ -36,19 +36,28 @@ fs::path backup_path(const fs::path& folder, const fs::path& file);
 /// Keeps other processes and threads that lock the same path waiting, until it is destroyed.
 Descriptor lock_file(const fs::path& path);
 
-class TemporaryFolder {
+/// A file or folder that is removed with this object, or at Ctrl-C.
+class Leftover {
  public:
-  static constexpr std::string_view prefix = "warpcamp-";  ///< of its name
-
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
+  explicit Leftover(fs::path path);
+  Leftover(const Leftover&) = delete;
+  Leftover& operator=(const Leftover&) = delete;
+  ~Leftover();
 
   const fs::path& path() const { return path_; }
 
  private:
   fs::path path_;
+};
+
+class TemporaryFolder : public Leftover {
+ public:
+  static constexpr std::string_view prefix = "warpcamp-";  ///< of its name
+
+  TemporaryFolder() : Leftover(make()) {}
+
+ private:
+  static fs::path make();
 };
 
 }  // namespace warpcamp

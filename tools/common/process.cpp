@@ -14,6 +14,7 @@
 #include <future>
 #include <string_view>
 
+#include "common/interrupts.hpp"
 #include "common/status.hpp"
 #include "common/usage.hpp"
 
@@ -36,33 +37,10 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
   return pointers;
 }
 
-// A fixed array of atomics is all that a signal handler can safely read.
-std::array<std::atomic<pid_t>, 1024> running_groups;
-
-void replace_group(pid_t from, pid_t to) {
-  for (auto& entry : running_groups) {
-    if (pid_t expected = from; entry.compare_exchange_strong(expected, to)) return;
-  }
-}
-
-void stop_groups(int signal) {
-  for (const auto& entry : running_groups) {
-    if (const pid_t group = entry; group != 0) kill(-group, SIGTERM);
-  }
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
 }  // namespace
 
-void forward_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // One that is ignored, as under nohup, stays so.
-    if (std::signal(signal, stop_groups) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
-}
-
-Process::Process(const Command& command) : has_own_group_(command.captured), stop_(command.stop) {
+Process::Process(const Command& command)
+    : has_own_group_(command.captured), stop_(command.stop), memory_limit_(command.memory_limit) {
   // Everything is allocated before the fork: another thread may hold the allocator's lock.
   auto arguments = command.arguments;
   auto environment = merged_environment(command.environment);
@@ -79,6 +57,7 @@ Process::Process(const Command& command) : has_own_group_(command.captured), sto
     write_end = Descriptor(ends[1]);
   }
 
+  const LeftoversLock leftovers;
   id_ = static_cast<pid_t>(check_system(fork(), "starting a program"));
   if (id_ == 0) {
     prctl(PR_SET_PDEATHSIG, command.captured ? SIGKILL : SIGTERM);
@@ -102,7 +81,7 @@ Process::Process(const Command& command) : has_own_group_(command.captured), sto
 
   if (command.captured) {
     setpgid(id_, id_);  // Here too, or a kill could come before the child has made its group.
-    replace_group(0, id_);
+    leftovers->process_groups.insert(id_);
     reader_ =
         std::jthread([this, command](const std::stop_token& stop) { read_output(stop, command); });
   }
@@ -143,8 +122,10 @@ Exit Process::stop() {
 Exit Process::wait(std::optional<double> seconds) {
   FairClock clock(id_);
   const auto has_time = [&] {
-    if (seconds > 0) clock.tick();
-    return !stop_.stop_requested() && (!seconds || clock.seconds() < *seconds);
+    if (seconds > 0 || (!seconds && memory_limit_ != 0)) clock.tick();
+    exit_.passed_memory_limit = memory_limit_ != 0 && clock.memory_bytes() > memory_limit_;
+    return !exit_.passed_memory_limit && !stop_.stop_requested() &&
+           (!seconds || clock.seconds() < *seconds);
   };
   return wait_while(has_time, std::min(seconds.value_or(1), FairClock::tick_seconds));
 }
@@ -163,7 +144,7 @@ Exit Process::wait_while(const std::function<bool()>& may_go_on, double interval
   }
   if (has_own_group_) kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
-  replace_group(id_, 0);
+  LeftoversLock()->process_groups.erase(id_);
   ended.wait();
 
   int status = 0;

@@ -27,7 +27,8 @@ struct Command {
   std::size_t output_limit = std::size_t{1} << 20;  ///< bytes kept; the rest is read and dropped
   /// Sees the output as it comes, on another thread.
   std::function<void(std::string_view)> on_output;
-  std::stop_token stop;  ///< makes run() kill the program and throw Cancelled
+  std::stop_token stop;          ///< makes run() kill the program and throw Cancelled
+  std::size_t memory_limit = 0;  ///< bytes at which wait() kills it, as timed out; 0 for none
 };
 
 struct Exit {
@@ -35,6 +36,8 @@ struct Exit {
   int signal = 0;
   bool timed_out = false;
   std::string output;  ///< standard output and error together
+
+  bool passed_memory_limit = false;
 
   bool succeeded() const { return status == 0 && signal == 0 && !timed_out; }
 };
@@ -69,13 +72,11 @@ class Process {
   pid_t id_ = 0;
   bool has_own_group_;
   std::stop_token stop_;
+  std::size_t memory_limit_;
   Descriptor output_pipe_;
   Exit exit_;
   std::jthread reader_;
 };
-
-/// Makes Ctrl-C, and any other request to stop us, reach the process groups of captured programs.
-void forward_interrupts();
 
 Exit run(const Command& command, std::optional<double> seconds = {});
 

@@ -81,6 +81,7 @@ void FairClock::tick() {
   const double passed = std::chrono::duration<double>(now - std::exchange(last_tick_, now)).count();
   const double worked = usage.cpu_seconds - cpu_seconds_.value_or(usage.cpu_seconds);
   cpu_seconds_ = usage.cpu_seconds;
+  memory_bytes_ = usage.memory_bytes;
   // If this tick is late, we were held up ourselves and cannot tell for how long it has slept.
   const double least = std::min(passed, tick_seconds) * (usage.wants_to_run ? least_share : 1);
   seconds_ += std::clamp(worked, least, passed);

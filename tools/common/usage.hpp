@@ -33,10 +33,13 @@ class FairClock {
   void tick();
 
   double seconds() const { return seconds_; }
+  /// What the program had at the last tick.
+  std::size_t memory_bytes() const { return memory_bytes_; }
 
  private:
   pid_t root_;
   double seconds_ = 0;
+  std::size_t memory_bytes_ = 0;
   std::optional<double> cpu_seconds_;
   std::chrono::steady_clock::time_point last_tick_ = std::chrono::steady_clock::now();
 };

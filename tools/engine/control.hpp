@@ -1,10 +1,13 @@
 // How a front end follows long work, and stops it. The engine and the features print nothing.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <stop_token>
 #include <string>
 #include <utility>
+
+#include "common/machine.hpp"
 
 namespace warpcamp {
 
@@ -21,6 +24,13 @@ struct Control {
   /// Kills the compilers and checkers, and ends the work with Cancelled. A build of Warpcamp's own
   /// programs is finished first, as the next call would need it too.
   std::stop_token stop;
+  /// What a compiler, or the code under test, may take; 0 for a third of what is free.
+  std::size_t memory_mb = 0;
+
+  std::size_t memory_limit() const {
+    constexpr std::size_t least = std::size_t{1} << 30;  // Honest compilers come close to this.
+    return memory_mb != 0 ? memory_mb << 20 : std::max(available_memory() / 3, least);
+  }
 
   void notify(std::string text) const { on_event({ProgressEvent::Type::notice, std::move(text)}); }
 };

@@ -7,6 +7,16 @@
 
 namespace warpcamp {
 
+Finding explain_memory_limit(const std::string& subject, std::size_t bytes) {
+  return {.kind = Kind::resource_limit,
+          .message = fmt::format("{} took more than {} MB of host memory, and was stopped.",
+                                 subject, bytes >> 20),
+          .advice =
+              "Look for a loop or a template that does not end, and for a size that has "
+              "overflowed. The simulator needs about ten times the size of the arrays. The limit "
+              "is a third of the free memory, and --memory MB sets another."};
+}
+
 Finding explain_exit(int status, int signal) {
   if (signal == 0) {
     return {.kind = Kind::crash,

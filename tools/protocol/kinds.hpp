@@ -32,6 +32,8 @@ namespace warpcamp {
   X(timeout, "timeout", "The call never finished.") \
   X(unsupported, "unsupported", "The simulator cannot run this code.") \
   X(compiler, "compiler", "The compiler gave a warning.") \
+  X(spill, "spill", "A kernel keeps some of its registers in memory.") \
+  X(lost_output, "lost-output", "A kernel printed, and the host never waited for it.") \
   X(skipped, "skipped", "A part of the check was left out.")
 // clang-format on
 

@@ -15,10 +15,12 @@ void from_json(const nlohmann::json& name, Metric& metric) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, advice, file, line, other_line,
-                                   other_file, test_case, failing_cases, picture, suggests_race)
+                                   other_file, test_case, failing_cases, picture, suggests_race,
+                                   names_mistake, is_too_slow)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Untried, what, why)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCost, file, line, space, access, requests, cost, ideal_cost,
                                    picture)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passed_cases,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passed_cases, not_tried,
                                    counted_case, metrics, lines, results, pictures, printed,
                                    seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_capability, sm_count, threads_per_sm,
@@ -31,11 +33,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, seed, devices, count
                                    mpirun, relay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
                                    settings, largest_scale, input, pictures, jobs, wrapper,
-                                   slowdown)
+                                   slowdown, memory_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, nothing_to_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
-                                   input_offset, result_offset, rows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, module, slots, poison, ceiling, ranks)
+                                   input_offset, result_offset, rows, tolerates_races)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, module, slots, poison, ceiling, ranks, label,
+                                   scrutiny, seed, is_counted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, grid, block, shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Damage, name, size, first, last)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CudaFailure, code, text, cause)

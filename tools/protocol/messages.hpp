@@ -51,7 +51,7 @@ struct WorkerSettings {
   std::vector<Module> modules;
   std::uint64_t seed = 0;
   int devices = 1;        ///< how many to simulate, or for ranks how many there are
-  bool counters = false;  ///< have the simulator count memory requests
+  bool counters = false;  ///< have the simulator count, in the calls that goals are judged by
   bool guarded = true;    ///< off where a tool checks each access, so that it sees true bounds
   std::string mpirun;     ///< set in a lab that uses MPI
   std::string relay;      ///< set for a rank: where it gets its orders
@@ -80,6 +80,7 @@ struct Request {
   std::string input;     ///< the user's own file, checked after the cases
   std::string pictures;  ///< the folder for what the lab draws; empty if nobody will look
   int jobs = 1;
+  std::size_t memory_bytes = 0;  ///< what a worker may take besides the arguments; 0 for no limit
 };
 
 struct Response {
@@ -88,6 +89,9 @@ struct Response {
   std::string workload;           ///< what the goals were timed on
   bool nothing_to_time = false;   ///< the lab has no workloads
 };
+
+/// The offset of an input whose values do not matter, as no kernel will run.
+inline constexpr std::size_t no_input = SIZE_MAX;
 
 /// One argument, and where its bytes are in the shared files.
 struct Slot {
@@ -100,6 +104,7 @@ struct Slot {
   std::size_t input_offset = 0;
   std::size_t result_offset = 0;
   std::size_t rows = 1;  ///< the first extent, along which MPI ranks share the array out
+  bool tolerates_races = false;
 };
 
 enum class Action {
@@ -110,6 +115,12 @@ enum class Action {
   ceiling,  ///< measure one of the device's ceilings
 };
 
+/// How closely the simulator follows a call.
+enum class Scrutiny { everything, bounds, launches };
+
+/// The worker prints this and a line with the call's label, ahead of whatever the call prints.
+inline constexpr char label_mark = '\x1e';
+
 struct Order {
   Action action = Action::call;
   std::size_t module = 0;
@@ -117,6 +128,11 @@ struct Order {
   std::uint8_t poison = 0;  ///< the byte that outputs and scratch are filled with
   harness::Ceiling ceiling = harness::Ceiling::copy;
   std::size_t ranks = 0;  ///< with MPI, how many are to run it; 0 for as many as ran the last
+  std::string label;
+  // For the simulator.
+  Scrutiny scrutiny = Scrutiny::everything;
+  std::uint64_t seed = 0;  ///< of the order in which threads run
+  bool is_counted = false;
 };
 
 struct Launch {

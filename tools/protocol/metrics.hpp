@@ -24,7 +24,7 @@ namespace warpcamp {
   X(global_store_sectors_per_request, Use::counted, "global") \
   X(global_efficiency, Use::counted, "global") \
   X(shared_requests) X(shared_atomics) X(bank_conflict_factor, Use::counted, "shared") \
-  X(constant_loads) \
+  X(constant_loads) X(registers) X(spill_bytes) X(busiest_thread_share) X(busiest_block_share) \
   X(share_of_peer, Use::timed) X(share_of_ceiling, Use::timed) \
   X(seconds, Use::shown) X(spread, Use::shown) X(ceiling, Use::shown) X(efficiency, Use::shown) \
   X(bytes_per_second, Use::shown) X(flops_per_second, Use::shown)

@@ -23,6 +23,8 @@ struct Finding {
   int failing_cases = 0;
   std::string picture;
   bool suggests_race = false;  ///< the evidence fits a race, though none was seen
+  bool names_mistake = false;  ///< the advice is the lab's, which has recognised the outputs
+  bool is_too_slow = false;    ///< a timeout of code that may yet have ended
 };
 
 /// The simulator's count of the memory requests that one source line made.
@@ -37,6 +39,12 @@ struct LineCost {
   std::string picture;
 };
 
+/// A case, or a part of the code, on which a pass says nothing.
+struct Untried {
+  std::string what;
+  std::string why;
+};
+
 using Figures = std::map<std::string, double>;
 
 struct Outcome {
@@ -44,6 +52,7 @@ struct Outcome {
   std::vector<Finding> warnings;
   std::string unchecked;  ///< why there is no verdict, through no fault of the code
   std::vector<std::string> passed_cases;
+  std::vector<Untried> not_tried;
   std::string counted_case;  ///< the one that the metrics and lines are of
   Metrics metrics;           ///< what goals are judged by
   std::vector<LineCost> lines;
@@ -58,5 +67,7 @@ struct Outcome {
 
 /// What to tell a student whose host code ended its process in the middle of a call.
 Finding explain_exit(int status, int signal);
+/// The same for one that was stopped at its limit. `subject` starts the sentence.
+Finding explain_memory_limit(const std::string& subject, std::size_t bytes);
 
 }  // namespace warpcamp

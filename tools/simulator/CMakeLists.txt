@@ -18,6 +18,12 @@ list(TRANSFORM names REPLACE ".+" "UNSUPPORTED(\\0)")
 list(JOIN names "\n" UNSUPPORTED_FUNCTIONS)
 configure_file(runtime/unsupported.cpp.in unsupported.cpp @ONLY)
 
+cmake_path(REPLACE_FILENAME WARPCAMP_RUNTIME_HEADER driver_types.h OUTPUT_VARIABLE types_header)
+file(STRINGS "${types_header}" errors REGEX "^ *cuda(Success|Error[A-Za-z0-9]+) += ")
+list(TRANSFORM errors REPLACE "^ *([A-Za-z0-9]+) .*" "ENTRY(\\1)")
+list(JOIN errors "\n" errors)
+file(CONFIGURE OUTPUT error_names.inc CONTENT "${errors}\n")
+
 file(GLOB operations CONFIGURE_DEPENDS operations/*.cpp)
 file(GLOB front_end CONFIGURE_DEPENDS support/*.cpp ptx/*.cpp code/*.cpp memory/*.cpp)
 file(GLOB_RECURSE machine CONFIGURE_DEPENDS machine/*.cpp observers/*.cpp)
@@ -40,10 +46,10 @@ target_compile_definitions(warpcamp_sim_engine PRIVATE
   "WARPCAMP_TOOLKIT_INCLUDE=\"${toolkit_include}\"")
 
 add_library(warpcamp_simulator SHARED ${runtime} "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
-target_include_directories(warpcamp_simulator PUBLIC include)
+target_include_directories(warpcamp_simulator PUBLIC include PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(warpcamp_simulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(warpcamp_simulator PRIVATE
-  warpcamp_sim_engine warpcamp_sim_operations ${CMAKE_DL_LIBS})
+  warpcamp_sim_engine warpcamp_sim_operations Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(warpcamp_simulator PRIVATE LINKER:--no-undefined,-Bsymbolic-functions)
 set_target_properties(warpcamp_simulator PROPERTIES OUTPUT_NAME warpcamp-simulator)
 

@@ -1,6 +1,7 @@
 // Where the simulator's state lives.
 #pragma once
 
+#include <algorithm>
 #include "memory/address_space.hpp"
 
 namespace warpcamp::sim {
@@ -25,9 +26,9 @@ struct DeviceDescription {
   unsigned reserved_shared_bytes = 1024;
   unsigned local_bytes = 512 * 1024;
   unsigned constant_bytes = 64 * 1024;
+  int registers = 65536;  ///< of a multiprocessor, in four equal parts
 
   // Nominal. Nothing in the machine depends on them, but programs divide by them.
-  int registers = 65536;
   int clock_kilohertz = 1'000'000;
   int bus_bits = 256;
   int l2_bytes = 1 << 20;
@@ -41,6 +42,8 @@ struct Platform {
   AddressSpace memory{observers, reporter};
   Sites sites;
   u64 seed = 0;
+  u64 launches = 0;  ///< since the seed was set, so that each draws another order
+
   u64 timer = 0;               ///< what %clock and %globaltimer read
   u64 instruction_budget = 0;  ///< for warp_instructions; 0 for no limit
   u64 warp_instructions = 0;
@@ -65,13 +68,20 @@ struct Device {
   int number = 0;
   DeviceDescription description;
   Settings settings;
+  u64 heap_bytes = 0;  ///< that kernels have allocated
 
-  u64 free_bytes() const { return description.memory_bytes - platform.memory.used_bytes(number); }
+  u64 stack_limit() const { return settings.limits[0]; }
+  u64 heap_limit() const { return settings.limits[2]; }
+  u64 free_bytes() const {
+    return description.memory_bytes -
+           std::min(description.memory_bytes, platform.memory.used_bytes(number));
+  }
 
   /// Null if there is no room. One that has a name from the start is the simulator's or a module's.
   Allocation* allocate(Allocation::Kind kind, u64 bytes, const std::string& name = "") {
     const bool on_host = kind == Allocation::Kind::pinned || kind == Allocation::Kind::managed;
-    if (bytes > (on_host ? description.memory_bytes : free_bytes())) return nullptr;
+    const bool takes_room = kind != Allocation::Kind::device || platform.memory.stores_device_bytes;
+    if (takes_room && bytes > (on_host ? description.memory_bytes : free_bytes())) return nullptr;
     return platform.memory.allocate(kind, bytes, number, name);
   }
 };

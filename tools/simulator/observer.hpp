@@ -31,6 +31,7 @@ struct Access {
   int values = 1;      ///< consecutive ones, for each lane
   Mask unchanged = 0;  ///< the lanes that stored what was there already
   Quads pattern = Quads::scattered;
+  int first_register = 0;  ///< which of a fragment's registers the values belong to
 };
 
 /// What the hardware would send to the memory system, which may not be one for each instruction.
@@ -87,7 +88,7 @@ class Observer {
   virtual void on_block_start(const Grid&, const Block&) {}
 
   // Warps. The context holds the instruction and the lanes that run it.
-  /// Before each one, once any observer has set Warp::is_stepped. `unguarded` test its guard.
+  /// Before each one, while Warp::steppers is not 0. `unguarded` test its guard.
   virtual void on_instruction(const Context&, Mask /*unguarded*/) {}
   virtual void on_enter(const Context&, const Frame&) {}  ///< with no instruction, for the kernel's
   virtual void on_parameter(const Context&, const Parameter&) {}

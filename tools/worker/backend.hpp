@@ -21,10 +21,10 @@ bool is_simulator();
 /// Comes before the first CUDA call.
 void start(const WorkerSettings& settings);
 
+/// Comes before each call, while the devices are idle.
+void prepare(const WorkerSettings& settings, const Order& order);
 /// Announces a device array that the harness owns.
-void adopt(const std::byte* data, std::size_t bytes, const std::string& name,
-           std::size_t element_bytes);
-
+void adopt(const std::byte* data, const Slot& slot);
 /// Announces that these device bytes are garbage, whatever was written to them.
 void forget_contents(const std::byte* data, std::size_t bytes);
 

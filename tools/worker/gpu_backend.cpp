@@ -42,16 +42,17 @@ void start(const WorkerSettings& /*settings*/) {
   sigaction(SIGSEGV, &action, &earlier_handler);
 }
 
-void adopt(const std::byte* data, std::size_t bytes, const std::string& name,
-           std::size_t /*element_bytes*/) {
+void prepare(const WorkerSettings& /*settings*/, const Order& /*order*/) {}
+
+void adopt(const std::byte* data, const Slot& slot) {
   const Finding finding{
       .kind = Kind::wrong_memory_space,
-      .message = "Host code read or wrote " + name + ", which is in device memory.",
+      .message = "Host code read or wrote " + slot.name + ", which is in device memory.",
       .advice =
           "Only a kernel can follow a device pointer. From the host, use cudaMemcpy or "
           "cudaMemset."};
-  recent_arrays[adopted++ % recent_arrays.size()] = {reinterpret_cast<std::uintptr_t>(data), bytes,
-                                                     encode(Reply{.fatal = {finding}}) + '\n'};
+  recent_arrays[adopted++ % recent_arrays.size()] = {
+      reinterpret_cast<std::uintptr_t>(data), slot.bytes, encode(Reply{.fatal = {finding}}) + '\n'};
 }
 
 // Hardware keeps no record of what is initialised, or of what ran.

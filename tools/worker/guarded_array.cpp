@@ -53,9 +53,7 @@ GuardedArray::GuardedArray(Slot slot, bool guarded, std::uint8_t guard_byte)
       guard_bytes_(guarded || slot_.memory != Memory::device ? guard_zone_bytes : 0),
       guard_byte_(guard_byte),
       memory_(allocate(slot_, std::max<std::size_t>(slot_.bytes + 2 * guard_bytes_, 1))) {
-  if (slot_.memory == Memory::device) {
-    backend::adopt(data(), slot_.bytes, slot_.name, slot_.element_bytes);
-  }
+  if (slot_.memory == Memory::device) backend::adopt(data(), slot_);
   fill(-static_cast<std::int64_t>(guard_bytes_), guard_bytes_, guard_byte_);
   fill(static_cast<std::int64_t>(slot_.bytes), guard_bytes_, guard_byte_);
 }

@@ -78,6 +78,8 @@ class Worker {
   }
 
   void call_once(const Order& order, Reply& reply) {
+    std::printf("%c%s\n", label_mark, order.label.c_str());
+    backend::prepare(settings_, order);
     stage_.load(order.slots, order.poison);
     stage_.poison();
     check(synchronize_devices());
@@ -106,6 +108,7 @@ class Worker {
     check(thrown);
     check(faulted);
     check(refused);
+    if (order.scrutiny == Scrutiny::launches) return;
 
     stage_.inspect(reply);
     stage_.hand_back();

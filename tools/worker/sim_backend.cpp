@@ -11,6 +11,8 @@ namespace {
 
 // Warp instructions for one call: far more than any small case needs, and spent in seconds.
 constexpr std::uint64_t instruction_budget = 100'000'000;
+// A medium case is a bonus, which must not keep the student waiting.
+constexpr std::uint64_t medium_budget = 30'000'000;
 
 Finding convert(const sim::Finding& finding) {
   return {.kind = kind_named(finding.kind).value(),
@@ -19,7 +21,8 @@ Finding convert(const sim::Finding& finding) {
           .file = finding.where.file,
           .line = finding.where.line,
           .other_line = finding.other ? finding.other->line : 0,
-          .other_file = finding.other ? finding.other->file : ""};
+          .other_file = finding.other ? finding.other->file : "",
+          .is_too_slow = finding.is_over_budget};
 }
 
 std::vector<Finding> convert_all(const std::vector<sim::Finding>& findings) {
@@ -34,17 +37,23 @@ std::vector<Finding> convert_all(const std::vector<sim::Finding>& findings) {
 
 bool is_simulator() { return true; }
 
-void start(const WorkerSettings& settings) {
+void start(const WorkerSettings& settings) { prepare(settings, {}); }
+
+void prepare(const WorkerSettings& settings, const Order& order) {
+  const bool checks = order.scrutiny == Scrutiny::everything;
   sim::configure({.devices = settings.devices,
-                  .seed = settings.seed,
-                  .counters = settings.counters,
-                  .instruction_budget = instruction_budget,
-                  .on_finding = [](const sim::Finding& finding) { stop_with(convert(finding)); }});
+                  .seed = order.seed,
+                  .checks = checks,
+                  .counters = settings.counters && order.is_counted,
+                  .instruction_budget = checks ? instruction_budget : medium_budget,
+                  .on_finding = [](const sim::Finding& finding) { stop_with(convert(finding)); },
+                  .shares = settings.counters && (order.is_counted || !checks),
+                  .runs_kernels = order.scrutiny != Scrutiny::launches});
 }
 
-void adopt(const std::byte* data, std::size_t /*bytes*/, const std::string& name,
-           std::size_t element_bytes) {
-  sim::name_allocation(data, name, element_bytes);
+void adopt(const std::byte* data, const Slot& slot) {
+  sim::name_allocation(data, slot.name, slot.element_bytes);
+  if (slot.tolerates_races) sim::tolerate_races(data);
 }
 
 void forget_contents(const std::byte* data, std::size_t bytes) {

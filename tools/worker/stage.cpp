@@ -31,7 +31,8 @@ void Stage::load(const std::vector<Slot>& slots, std::uint8_t poison) {
   for (std::size_t i = 0; i < slots.size(); ++i) {
     auto& [slot, source, array, pointer] = operands_[i];
     slot = slots[i];
-    if (slot.role != Role::output) {
+    const bool has_source = slot.role != Role::output && slot.input_offset != no_input;
+    if (has_source) {
       source = Mapping(inputs_descriptor, slot.input_offset, slot.bytes, Mapping::Access::read);
     }
     if (slot.role == Role::scalar) {
@@ -39,7 +40,7 @@ void Stage::load(const std::vector<Slot>& slots, std::uint8_t poison) {
       continue;
     }
     if (!array) array.emplace(slot, guarded_, next_guard_byte());
-    if (slot.role != Role::output) array->copy_from(source.data());
+    if (has_source) array->copy_from(source.data());
     pointer = array->data();
     values_.push_back(static_cast<const void*>(&pointer));
   }

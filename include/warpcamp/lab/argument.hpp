@@ -36,6 +36,7 @@ struct Argument {
   Memory memory = Memory::device;
   int device = 0;
   bool has_unused_tail = false;
+  bool tolerates_races = false;
 
   std::size_t size() const {
     return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>{});
@@ -62,6 +63,12 @@ struct Typed : Argument {
   /// Places the array on another GPU. The index wraps round where there are fewer.
   Typed on_device(int index) && {
     device = index;
+    return std::move(*this);
+  }
+
+  /// The algorithm is right whichever thread wins, so a race in this array is only a warning.
+  Typed with_tolerated_races() && {
+    tolerates_races = true;
     return std::move(*this);
   }
 

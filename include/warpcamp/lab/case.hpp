@@ -2,6 +2,7 @@
 
 #include <any>
 #include <cstddef>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -10,10 +11,12 @@ namespace warpcamp::harness {
 
 /// Decides where a case runs.
 enum class Scale {
-  tiny,   ///< everywhere, also in the simulator's slow, unoptimised pass: a few thousand elements
-  small,  ///< everywhere: about 100,000 elements
-  large,  ///< on a GPU: several waves of blocks
-  huge,   ///< on a GPU with room, in `verify` and `check --thorough`: past 2^31 elements
+  tiny,    ///< everywhere, also in the simulator's slow, unoptimised pass: a few thousand elements
+  small,   ///< everywhere: about 100,000 elements
+  medium,  ///< everywhere, with only bounds checked on the simulator: a few million elements
+  large,   ///< on a GPU: several waves of blocks. From here on, the simulator checks only launches.
+  huge,    ///< on a GPU with room, in `verify` and `check --thorough`: past 2^31 elements
+  limit,   ///< only for those launches: the largest sizes that the contract allows, in any memory
 };
 
 struct Case {
@@ -29,6 +32,8 @@ struct Case {
 
   /// A sampled case checks one output in this many: a prime, so that they drift through every tile.
   int sample_period = 257;
+  std::string note;  ///< tells the user what was left out of their file, or done to it
+  std::function<Case()> simulated;  ///< makes what the simulator takes in place of this case
 
   std::size_t operator[](std::size_t index) const { return sizes.at(index); }
 };
@@ -47,6 +52,7 @@ inline Cases vector_cases(const std::string& data = {}) {
     cases.push_back({{n}, Scale::tiny, data});
   }
   cases.push_back({.sizes = {100'003}, .scale = Scale::small, .data = data, .counted = true});
+  cases.push_back({{(std::size_t{1} << 21) + 1027}, Scale::medium, data});
   cases.push_back({{(std::size_t{1} << 24) + 1027}, Scale::large, data});
   cases.push_back({{(std::size_t{1} << 31) + 1027}, Scale::huge, data});
   return cases;
@@ -65,6 +71,7 @@ inline Cases matrix_cases(const std::string& data = {}) {
           {{67, 37}, Scale::tiny, data},
           {.sizes = {256, 384}, .scale = Scale::small, .data = data, .counted = true},
           {{70'000, 2}, Scale::small, data},
+          {{1031, 2053}, Scale::medium, data},
           {{2, 70'000}, Scale::large, data},
           {{4099, 3001}, Scale::large, data},
           {{2048, 4160}, Scale::large, data},

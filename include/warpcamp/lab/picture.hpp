@@ -31,5 +31,9 @@ inline constexpr std::size_t most_picture_pixels = 64'000'000;
 /// Reads any kind of PNG, at 8 bits a sample. A palette becomes RGB, and a transparent colour
 /// becomes alpha. Throws BadInput if the file is no whole PNG, or if its header is past the limits.
 Picture read_png(const std::string& path);
+/// Reads a JPEG, and turns it the way up that the camera has noted. Throws BadInput likewise.
+Picture read_jpeg(const std::string& path);
+/// Either of the two, by its content.
+Picture read_picture(const std::string& path);
 
 }  // namespace warpcamp::harness

@@ -2,6 +2,8 @@
 // checks them against the lab's signature and erases the types, so the checker is compiled once.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -23,6 +25,10 @@ namespace warpcamp::harness {
 inline constexpr double float_roundoff = 0x1p-24;
 inline constexpr double half_roundoff = 0x1p-11;
 inline constexpr double double_roundoff = 0x1p-53;
+
+/// How far the sum of `count` independent terms from -1 to 1 may be from 0, but for a chance of
+/// 1e-13 (Hoeffding). Roundings add up in that way too (Higham and Mary, 2019).
+inline double random_walk(double count) { return std::min(count, 8 * std::sqrt(count)); }
 
 /// Which elements of each output a reference has to compute: all, unless the case is `sampled`.
 /// A reference that takes one as its last parameter may skip the rest.

@@ -27,8 +27,11 @@ class Review {
   /// Fails the case with `message` unless `holds`. Write the condition so that NaN makes it false.
   virtual void require(bool holds, const std::string& message) = 0;
 
-  /// Says what probably caused the failure, in place of the general diagnosis.
+  /// Names the mistake, in place of the general diagnosis. Call it only if the outputs are what
+  /// that very mistake gives.
   virtual void advise(const std::string& advice) = 0;
+  /// Says what is true of the wrong outputs, and names no cause. The general diagnosis follows it.
+  virtual void observe(const std::string& fact) = 0;
 
   /// Explains why only the first `covered` of `size` inputs might have reached the result.
   virtual void advise_partial(std::size_t covered, std::size_t size, std::size_t element_bytes) = 0;

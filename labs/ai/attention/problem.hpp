@@ -9,7 +9,7 @@
 #include <warpcamp/lab/problem.hpp>
 
 #include "attention.hpp"
-#include "reference.hpp"
+#include "mistakes.hpp"
 
 namespace warpcamp::harness {
 
@@ -37,6 +37,9 @@ struct Attention {
         {{1, 1, 37}, Scale::tiny, rising},
         {{1, 1, 37}, Scale::tiny, falling},
         {.sizes = {1, 2, 133}, .scale = Scale::small, .counted = true},
+        {{33, 9, 2}, Scale::medium},
+        {{255, 257, 255}, Scale::limit},
+        {{1, 1, 16'777'215}, Scale::limit},
         {{1, 3, 640}, Scale::large},
         {{1, 3, 640}, Scale::large, rising},
         {{9, 50, 37}, Scale::large},
@@ -91,7 +94,7 @@ struct Attention {
         std::vector<double> shares;
         for (size_t col = 0; col < size; ++col) {
           if (!sample.includes(start + col)) continue;
-          if (shares.empty()) shares = head.shares(query, 0, query + 1);
+          if (shares.empty()) shares = head.shares(query);
           out[start + col] = head.mix(shares, col);
         }
       }
@@ -99,54 +102,30 @@ struct Attention {
     in_parallel(size_t{1} * batch * heads, attend, 1);
   }
 
-  // Looks for the mistake that gives the first wrong row of the first head.
+  // Looks for the mistake that gives every row of the first head.
   static void review(Review& review, const __half* q, const __half* k, const __half* v, __half* out,
                      int /*batch*/, int /*heads*/, int tokens) {
     if (!review.failed() || review.test_case().scale > Scale::small) return;
     const AttentionHead head(q, k, v, 0, tokens);
     const Tolerance allowed = tolerance(review.test_case());
-    int query = 0;
-    const auto is_mix = [&](const std::vector<double>& shares) {
-      for (size_t col = 0; col < size; ++col) {
-        if (!allowed.admits(__half2float(out[query * size + col]), head.mix(shares, col)))
+    const auto is_like = [&](float actual, float other) {
+      return std::isfinite(other) ? allowed.admits(actual, other) : !std::isfinite(actual);
+    };
+    // A lone query says too little, and a right head nothing.
+    if (tokens == 1 || std::equal(out, out + tokens * size, review.expected(out), is_like)) return;
+    const auto comes_from = [&](attention::Slip slip, int tile) {
+      for (int query = 0; query < tokens; ++query) {
+        // Past the last key there is padding, which each code makes in its own way.
+        if (slip == attention::Slip::sees_next_key && query + 1 == tokens) continue;
+        const attention::Row row = attention::attend_with(slip, head, query, tokens, tile);
+        if (!std::equal(out + query * size, out + (query + 1) * size, row.begin(), is_like))
           return false;
       }
       return true;
     };
-    const auto saw = [&](int first, int last) { return is_mix(head.shares(query, first, last)); };
-    while (query < tokens && saw(0, query + 1)) ++query;
-    if (query == tokens) return;
-
-    const std::string who = "Query " + std::to_string(query);
-    const bool is_number = std::isfinite(__half2float(out[query * size]));
-    const int tile_start = query / 16 * 16;
-    if (!is_number && review.test_case().data == rising) {
-      review.advise(
-          "These scores run from -150 to 150, where exp() gives 0 and infinity. Subtract the "
-          "highest score so far, and start that from -INFINITY.");
-    } else if (!is_number && review.test_case().data == falling && tile_start > 0) {
-      review.advise(
-          "These scores fall from 150 to -150. If the peak falls with them, exp(old peak - new "
-          "peak) overflows. The new peak is the higher of the old one and this tile's.");
-    } else if (!is_number && query == 0) {
-      review.advise("0/0 comes from a row with every key hidden. Does a query see its own key?");
-    } else if (query + 1 < tokens && (saw(0, tokens) || saw(0, query + 2))) {
-      review.advise(who +
-                    " has seen a key that comes after it. Is the mask missing, or off by one?");
-    } else if (tile_start > 0 && saw(0, tile_start)) {
-      review.advise(who + " has seen only the first " + std::to_string(tile_start) +
-                    " keys. Is its last tile left out?");
-    } else if (query > 0 && saw(0, query)) {
-      review.advise(who + " has not seen its own key. Is the mask off by one?");
-    } else if (is_mix(head.shares(query, 0, query + 1, 1))) {
-      review.advise("That is the answer for bare dot products. Multiply them by score_scale.");
-    } else if (tile_start > 0 && saw(tile_start, query + 1)) {
-      review.advise(who + " has forgotten the keys before key " + std::to_string(tile_start) +
-                    ". Carry the total and the mix from each tile to the next.");
-    } else if (tile_start > 0) {
-      review.advise("The first " + std::to_string(query) +
-                    " queries are right, so one tile works and a second does not. When the peak "
-                    "rises, are both the total and the mix rescaled?");
+    for (const auto& [slip, advice] : attention::explanations) {
+      if (comes_from(slip, 16) || comes_from(slip, 32) || comes_from(slip, 64))
+        return review.advise(advice);
     }
   }
 

@@ -18,14 +18,17 @@ class AttentionHead {
   AttentionHead(const __half* q, const __half* k, const __half* v, size_t head, size_t tokens)
       : q_(widened(q, head, tokens)), k_(widened(k, head, tokens)), v_(widened(v, head, tokens)) {}
 
-  /// The softmax of a query's scores for the keys from `first` up to, but not including, `last`.
-  std::vector<double> shares(size_t query, size_t first, size_t last,
-                             double scale = 1 / std::sqrt(double{size})) const {
+  double dot(size_t query, size_t key) const {
     const double* row = &q_[query * size];
-    std::vector<double> weights(last, -HUGE_VAL);
-    for (size_t key = first; key < last; ++key) {
-      weights[key] = scale * std::transform_reduce(row, row + size, &k_[key * size], 0.0);
-    }
+    return std::transform_reduce(row, row + size, &k_[key * size], 0.0);
+  }
+  double value(size_t key, size_t col) const { return v_[key * size + col]; }
+
+  /// The softmax of a query's scores for the keys up to its own.
+  std::vector<double> shares(size_t query) const {
+    std::vector<double> weights(query + 1);
+    for (size_t key = 0; key <= query; ++key)
+      weights[key] = dot(query, key) / std::sqrt(double{size});
     const double peak = std::ranges::max(weights);
     for (double& weight : weights) weight = std::exp(weight - peak);
     const double total = std::reduce(weights.begin(), weights.end());

@@ -21,6 +21,8 @@ struct Conv2d {
                    {{1, 9, 2, 5, 4}, Scale::tiny, real_numbers},
                    {.sizes = {2, 16, 64, 8, 8}, .scale = Scale::small, .counted = true},
                    {{3, 2, 67, 9, 11}, Scale::small},
+                   {{1100, 2, 3, 3, 2}, Scale::medium},
+                   {{1, 1, 1, 32'768, 32'768}, Scale::limit},
                    {{3, 37, 70, 29, 45}, Scale::large},
                    {{5, 32, 64, 28, 28}, Scale::large},
                    {{70'001, 2, 3, 2, 2}, Scale::large}};  // too many for a grid's y or z

@@ -37,7 +37,8 @@ struct Detect {
             {{1, 6, 4, 6, 4, lab::most_candidates}, Scale::small},
             {{5, 1080, 1920, 544, 960, 1000}, Scale::large},
             {{3, 482, 642, 1001, 777, lab::most_candidates}, Scale::large},
-            {{1024, 18, 34, 7, 5, 33}, Scale::large}};
+            {{1024, 18, 34, 7, 5, 33}, Scale::medium},
+            {{1, 8192, 8192, 8192, 8192, lab::most_candidates}, Scale::limit}};
   }
 
   // A place in the frame is off by at most 4 roundoffs of that side, and from one pixel to the next

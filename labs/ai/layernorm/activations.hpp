@@ -47,7 +47,7 @@ class Activations {
     };
   }
 
-  // A sum of n terms, in any order, errs by at most n roundoffs of the sum of their sizes. The
+  // A sum of n terms, in any order, errs by random_walk(n) roundoffs of the sum of their sizes. The
   // constants added to n stand for the few operations before and after.
   Tolerance mean_tolerance() const { return {.absolute = 2 * least_scale_ * mean_error()}; }
   Tolerance rstd_tolerance() const { return {.relative = xhat_error()}; }
@@ -68,7 +68,7 @@ class Activations {
   static bool mentions(const Case& test_case, const char* words) {
     return test_case.data.find(words) != std::string::npos;
   }
-  static double roundoffs(size_t count) { return count * float_roundoff; }
+  static double roundoffs(size_t count) { return random_walk(count) * float_roundoff; }
 
   // In units of the row's scale.
   double mean_error() const { return roundoffs(cols_ + 8) * (most_offset_ + 2); }

@@ -25,6 +25,8 @@ struct LayerNorm {
     Cases cases = {
         {{2, 3}, Scale::tiny, large_mean},
         {{9, 64}, Scale::tiny, large_mean},
+        {{131'071, lab::most_cols}, Scale::limit, "forward"},
+        {{1'000'000'000, 2}, Scale::limit, "forward"},
         {{5, 33}, Scale::tiny, small_variance},
         {.sizes = {64, 768}, .scale = Scale::small, .data = "backward", .counted = true}};
     for (const std::string direction : {"forward", "backward"}) {
@@ -34,6 +36,8 @@ struct LayerNorm {
                                  {{5, 33}, Scale::tiny, direction},
                                  {{67, 12}, Scale::tiny, direction},
                                  {{3, 772}, Scale::tiny, outlier},
+                                 {{1, lab::most_cols}, Scale::tiny, outlier},
+                                 {{20'011, 3}, Scale::medium, direction},
                                  {{2, 4099}, Scale::small, outlier},
                                  {{70'000, 2}, Scale::large, direction},
                                  {{4099, 768}, Scale::large, direction},
@@ -112,10 +116,7 @@ struct LayerNorm {
         is_always([](double variance) { return 1 / (std::sqrt(variance) + epsilon); })) {
       return "epsilon has to be added to the variance, under the square root.";
     }
-    if (review.test_case().data != large_mean) return {};
-    return "These rows lie in the thousands and vary by about 1. The mean of x^2 and the square of "
-           "the mean then agree in all of a float's digits, and their difference is noise. "
-           "Subtract the mean first, and then square.";
+    return {};
   }
 
   static std::string explain_dx(const Review& review, const float* dy, const float* x,
@@ -160,6 +161,17 @@ struct LayerNorm {
     review.advise(direction == Direction::forward
                       ? explain_rstd(review, x, rstd, rows, cols)
                       : explain_dx(review, dy, x, weight, mean, rstd, dx, rows, cols));
+    if (review.test_case().data != large_mean) return;
+    const Activations data(review.test_case());
+    const auto is_right = [&](const float* actual, Tolerance allowed) {
+      return static_cast<bool>(
+          compare(std::span(actual, rows), std::span(review.expected(actual), rows), allowed));
+    };
+    if (is_right(mean, data.mean_tolerance()) && !is_right(rstd, data.rstd_tolerance())) {
+      review.observe(
+          "The mean is right, and the variance is not. These rows lie in the thousands and vary by "
+          "about 1, which the last digit of a float's x^2 is too coarse to show.");
+    }
   }
 };
 

@@ -14,6 +14,7 @@
 #include <warpcamp/learn/host/pictures.hpp>
 #include <warpcamp/learn/host/training.hpp>
 
+#include "baseline.hpp"
 #include "dataset.hpp"
 #include "digits.hpp"
 #include "mlp.hpp"
@@ -38,6 +39,8 @@ struct Mlp {
             {{1, 1, 1, 2, 2, 1, 0}, Scale::tiny},
             {{11, 6, 5, 3, 2, 5, 3}, Scale::tiny},
             {.sizes = {33, 40, 64, 10, 2, 33, 0}, .scale = Scale::small, .counted = true},
+            {{13, 3, 4, 3, 2, 4, 8}, Scale::small},
+            {{1100, 3, 40, 3, 2, 1100, 0}, Scale::medium},
             {{131, 301, 67, 37, 3, 131, 0}, Scale::large},
             {.sizes = {16'384, Digits::pixels, 128, Digits::classes, 2, 128, 600},
              .scale = Scale::large,
@@ -133,28 +136,26 @@ struct Mlp {
         learn::host::training_arguments(network, schedule_of(test_case), std::move(parameters)));
   }
 
-  static std::string advice_for(const learn::host::GradientFault& fault, const Case& test_case) {
+  static void explain(Review& review, const learn::host::GradientFault& fault) {
+    const Case& test_case = review.test_case();
     const auto is_factor = [&](double factor) {
       return fault.factor && std::abs(*fault.factor - factor) <= 0.01 * factor;
     };
-    if (fault.layer + size_t{1} < test_case[4]) {
-      if (is_factor(0)) return "It is all 0: no delta has been passed back to this layer.";
-      return test_case.data == all_positive
-                 ? "The delta that reaches it is wrong, even where ELU changes nothing. The weight "
-                   "from an input to an output is weights[input * outputs + output], in both "
-                   "passes. And is the sum multiplied by the slope at `in`, not at the sum itself?"
-                 : "The delta that reaches it is wrong once some outputs are negative. Is it "
-                   "multiplied by the slope of ELU, at this layer's own output?";
+    if (is_factor(0)) {
+      review.observe("It is all 0.");
+    } else if (test_case[5] > 1 && is_factor(1.0 / test_case[5])) {
+      review.advise(
+          "It is too small by a factor of the batch. The loss kernel has divided by that already.");
+    } else if (fault.layer + size_t{1} < test_case[4]) {
+      review.observe(test_case.data == all_positive
+                         ? "No value is negative here, so ELU changes nothing. This layer's delta "
+                           "has come through the next one's weights."
+                         : "This layer's delta has come through the next one's weights, and the "
+                           "slope of ELU.");
+    } else if (!fault.in_weights) {
+      review.observe(
+          "The biases are row `inputs` of d_weights: weights whose input is 1 in every sample.");
     }
-    if (is_factor(0)) return "It is all 0, as it was before the backward pass.";
-    if (is_factor(1.0 / test_case[5])) {
-      return "It is too small by a factor of the batch. The loss kernel has divided by that "
-             "already.";
-    }
-    if (!fault.in_weights) {
-      return "The biases are row `inputs` of d_weights: weights whose input is 1 in every sample.";
-    }
-    return "A weight's gradient is its input times its output's delta, summed over all samples.";
   }
 
   // The test images never reach the GPU: the trained parameters are tried on them here.
@@ -196,18 +197,23 @@ struct Mlp {
     };
     const Case& test_case = review.test_case();
     const TrainingReview training(review, network, schedule, parameters, gradients, losses, loss);
-    if (const auto& fault = training.gradient_fault()) review.advise(advice_for(*fault, test_case));
+    if (const auto& fault = training.gradient_fault()) explain(review, *fault);
 
     const Files files = files_of(test_case);
     if (review.failed() || (!files && test_case.data != full_training)) return;
     review.draw("loss", loss_curve(losses, schedule));
     if (files) {
       const LabelledImages& unseen = files->test;
-      test(review, network, training.end(),
-           {[&](size_t i) { return unseen.pixels[i] / 255.0; },
-            [&](size_t i) { return unseen.labels[i]; }},
-           unseen.labels.size(), unseen.rows);
-      return;
+      const double accuracy = test(review, network, training.end(),
+                                   {[&](size_t i) { return unseen.pixels[i] / 255.0; },
+                                    [&](size_t i) { return unseen.labels[i]; }},
+                                   unseen.labels.size(), unseen.rows);
+      const double least = least_accuracy_on(*files);
+      return review.require(
+          accuracy >= least,
+          "The accuracy on the test images is " + rounded(accuracy) +
+              ". Going by what the classes' mean images achieve, it should reach " +
+              rounded(least) + '.');
     }
     Random random(std::bit_cast<std::uint64_t>(training.start()[0]));
     const double accuracy =

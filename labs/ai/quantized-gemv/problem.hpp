@@ -30,7 +30,8 @@ struct QuantizedGemv {
             {{5, 384}, Scale::tiny, real_numbers},
             {.sizes = {64, 4096}, .scale = Scale::small, .counted = true},
             {{18, 11'008}, Scale::small},
-            {{70'001, 128}, Scale::large},
+            {{70'001, 128}, Scale::medium},
+            {{16'777'215, 1024}, Scale::limit},
             {{4099, 14'336}, Scale::large},
             {{301, 53'376}, Scale::large}};
   }
@@ -106,6 +107,13 @@ struct QuantizedGemv {
       return Tolerance{.absolute = 0.5}.admits(actual, expected);
     };
 
+    const auto has_wrapped = [&] {
+      std::vector<float> other(rows);
+      multiply(packed, scales, x, other.data(), rows, cols,
+               [](uint32_t word, int place) { return static_cast<unsigned>(level(word, place)); });
+      return static_cast<bool>(compare(std::span(y, rows), other, {.absolute = 1e6}));
+    };
+
     if (is_product_with(scales, nibble)) {
       review.advise("The zero point was not subtracted: q stands for q - 8.");
     } else if (is_product_with(scales,
@@ -118,15 +126,13 @@ struct QuantizedGemv {
     } else if (is_product_with(first_scales.data(), level)) {
       review.advise(
           "A row's first scale was used for all of it. Every 128 weights have their own.");
-    } else if (std::ranges::any_of(y, y + rows,
-                                   [](float value) { return std::abs(value) > 1e7F; })) {
+    } else if (has_wrapped()) {
       review.advise(
-          "If the zero point is subtracted from an unsigned q, -1 wraps round to 4 billion. "
+          "The zero point is subtracted from an unsigned q, so -1 wraps round to 4 billion. "
           "Convert q to int first.");
     } else if (std::equal(y, y + rows, review.expected(y), is_close)) {
-      review.advise(
-          "This is close, but these inputs make every product and every sum in float exact. Is a "
-          "sum kept in half, or a weight left out?");
+      review.observe(
+          "This is close, but these inputs make every product and every sum in float exact.");
     }
   }
 };

@@ -32,6 +32,10 @@ struct Softmax {
                    {{4, 1009}},
                    {.sizes = {8, 4096}, .scale = Scale::small, .counted = true},
                    {{2, vocabulary}, Scale::small, masked},
+                   {{3001, 5}, Scale::medium},
+                   {{1, 1'100'003}, Scale::medium, masked},
+                   {{1'073'741'823, 2}, Scale::limit},
+                   {{1, 2'147'483'647}, Scale::limit},
                    {{70'000, 2}, Scale::large},
                    {{4099, 1021}, Scale::large},
                    {{301, 12'289}, Scale::large, masked},
@@ -102,40 +106,27 @@ struct Softmax {
     in_parallel(rows, some_rows, 1 + 65'536 / cols);
   }
 
-  static std::string explain_wrong_row(Row x, Row y, Row expected, Tolerance allowed) {
+  // Many mistakes end in the same NaN, so this only says what is special about the row.
+  static std::string describe_wrong_row(Row x, Row y, Row expected, Tolerance allowed) {
     const auto [least, most] = std::ranges::minmax(x);
     const double total = std::reduce(y.begin(), y.end(), 0.0);
-    const auto underflows = [](float logit) { return std::isfinite(logit) && logit < -87; };
-    if (most < -1e9) {
-      return "Every logit of this row is below -1e9. A maximum has to start below any logit, at "
-             "-FLT_MAX.";
-    }
-    if (most < 0 && std::ranges::any_of(x, underflows)) {
-      return "This row is all negative, and exp underflows. Subtract the row's maximum, and do not "
-             "start it at 0 or FLT_MIN.";
-    }
-    if (!std::isfinite(total) && most > 80) {
-      return "exp overflows a float above 88.7, and infinity over infinity is NaN. Subtract the "
-             "row's maximum from each element first.";
-    }
-    if (!std::isfinite(total) && std::isinf(least)) {
-      return "A thread that has seen only masked elements computes -inf - (-inf), which is NaN. "
-             "Start the maximum at -FLT_MAX.";
-    }
-    if (std::isnan(total) && x.size() < 32) {
-      return "Nothing in this row can overflow, but some lanes get no element of it. Merging two "
-             "of those may compute -inf - (-inf), which is NaN. Start the maximum at -FLT_MAX.";
+    if (!std::isfinite(total)) {
+      if (most < -1e9) return "Every logit of that row is below -1e9.";
+      if (most < -87)
+        return "Every logit of that row is so negative that exp of it underflows to 0.";
+      if (most > 80)
+        return "That row has logits in the hundreds, and exp overflows a float above 88.7.";
+      if (std::isinf(least)) return "That row has masked elements, and -inf - (-inf) is NaN.";
+      return x.size() < 32 ? "Nothing in that row can overflow, but it is so short that some lanes "
+                             "get no element of it."
+                           : "";
     }
     const auto in_proportion = [&](float actual, float wanted) {
       return allowed.admits(actual / total, wanted);
     };
     if (!std::ranges::equal(y, expected, in_proportion)) return {};
-    const std::string start =
-        "A row has the right proportions, but adds up to " + std::to_string(total) + ". ";
-    return start + (total < 1 ? "Its divisor is too large: when the maximum rises, is the sum so "
-                                "far rescaled by exp(old maximum - new maximum)?"
-                              : "Its divisor is too small: does every element, of every thread "
-                                "and warp, reach the sum?");
+    return "That row has the right proportions, but adds up to " + std::to_string(total) +
+           ": its divisor is too " + (total < 1 ? "large." : "small.");
   }
 
   static void review(Review& review, const float* x, float* y, int rows, int cols) {
@@ -145,7 +136,7 @@ struct Softmax {
       const Row actual(y + start, cols);
       const Row expected(review.expected(y) + start, cols);
       if (!compare(actual, expected, allowed))
-        return review.advise(explain_wrong_row(Row(x + start, cols), actual, expected, allowed));
+        return review.observe(describe_wrong_row(Row(x + start, cols), actual, expected, allowed));
     }
   }
 };

@@ -35,6 +35,10 @@ struct TensorCores {
             {{6, 5, 67}, Scale::tiny, reals},
             {.sizes = {130, 136, 80}, .scale = Scale::small, .counted = true},
             {{17, 20, 331}, Scale::small},
+            {{1100, 24, 9}, Scale::medium},
+            {{1 << 20, 2040, 2040}, Scale::limit},
+            {{2040, 1 << 20, 2040}, Scale::limit},
+            {{2040, 2040, 1 << 20}, Scale::limit},
             {{70'001, 3, 5}, Scale::large},
             {{3, 70'001, 8}, Scale::large},
             {{40, 24, 20'011}, Scale::large},
@@ -65,10 +69,12 @@ struct TensorCores {
   }
 
   // The product of two halves is exact in float. Tensor cores truncate as they add, so each of the
-  // k additions errs by up to two roundoffs of a sum that is at most k. The result and the
-  // reference are then each rounded to half, whose spacing is never under 2^-24.
+  // k additions errs by up to two roundoffs of the sum so far. That stays within 4 sqrt(k), which
+  // is 12 deviations. The result and the reference are then each rounded to half, whose spacing is
+  // never under 2^-24.
   static Tolerance tolerance_for_reals(size_t k) {
-    return {.absolute = 2 * float_roundoff * static_cast<double>(k * k) + 0x1p-24,
+    const double largest_sum = std::min<double>(k, 4 * std::sqrt(k));
+    return {.absolute = 2 * float_roundoff * k * largest_sum + 0x1p-24,
             .relative = 2 * half_roundoff};
   }
 

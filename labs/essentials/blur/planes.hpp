@@ -17,10 +17,34 @@ inline std::uint8_t to_sample(float value) {
   return value > 0 ? static_cast<std::uint8_t>(std::lround(255 * std::min(value, 1.0F))) : 0;
 }
 
+/// Each pixel is the mean of `factor` x `factor`, in which a colour counts by its alpha.
+inline Picture reduced(const Picture& photo, size_t factor) {
+  Picture copy{(photo.rows + factor - 1) / factor, (photo.cols + factor - 1) / factor,
+               photo.channels};
+  for (size_t i = 0; i < copy.samples.size(); ++i) {
+    const size_t channel = i % photo.channels;
+    const size_t top = i / photo.channels / copy.cols * factor;
+    const size_t left = i / photo.channels % copy.cols * factor;
+    const bool is_weighted = photo.has_alpha() && channel + 1 < photo.channels;
+    size_t sum = 0;
+    size_t total = 0;
+    for (size_t row = top; row < std::min(top + factor, photo.rows); ++row) {
+      for (size_t col = left; col < std::min(left + factor, photo.cols); ++col) {
+        const size_t weight = is_weighted ? photo.at(row, col, photo.channels - 1) : 1;
+        sum += weight * photo.at(row, col, channel);
+        total += weight;
+      }
+    }
+    copy.samples[i] = (sum + total / 2) / std::max<size_t>(total, 1);
+  }
+  return copy;
+}
+
 class Planes {
  public:
   explicit Planes(Picture photo) : photo_(std::move(photo)) {}
 
+  const Picture& picture() const { return photo_; }
   size_t rows() const { return photo_.channels * pitch() - 2 * margin; }
   size_t cols() const { return photo_.cols; }
 

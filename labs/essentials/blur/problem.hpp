@@ -31,23 +31,35 @@ struct Blur {
       if (each[0] == 70'000) each.scale = Scale::large;
     }
     cases.push_back({{150, 200}, Scale::small, test_card});
+    cases.push_back({{100'000, 21'474}, Scale::limit});
+    cases.push_back({{21'474, 100'000}, Scale::limit});
     return cases;
+  }
+
+  static Case case_of(Picture picture) {
+    const auto photo = std::make_shared<const Planes>(std::move(picture));
+    return {.sizes = {photo->rows(), photo->cols()}, .seconds = 300, .content = photo};
   }
 
   static Case read(const std::string& path) {
     constexpr size_t most_simulated = 4'000'000;
-    Picture picture = read_png(path);
-    Case test_case{.seconds = 300};
-    if (picture.samples.size() > most_simulated) {
-      test_case.needs_gpu = "has " + std::to_string(picture.cols) + " x " +
-                            std::to_string(picture.rows) + " x " +
-                            std::to_string(picture.channels) +
-                            " samples, and the simulator takes 4 million: 1280 x 720 in colour "
-                            "fits. Scale it down, or use a GPU.";
-    }
-    const auto photo = std::make_shared<const Planes>(std::move(picture));
-    test_case.sizes = {photo->rows(), photo->cols()};
-    test_case.content = photo;
+    constexpr size_t most_when_reduced = 1'000'000;  // It may as well be quick.
+    Case test_case = case_of(read_picture(path));
+    const Photo photo = photo_of(test_case);
+    if (photo->picture().samples.size() <= most_simulated) return test_case;
+    test_case.simulated = [photo] {
+      const Picture& whole = photo->picture();
+      const Picture copy =
+          reduced(whole, std::ceil(std::sqrt(1.0 * whole.samples.size() / most_when_reduced)));
+      const auto size_of = [](const Picture& picture) {
+        return std::to_string(picture.cols) + " x " + std::to_string(picture.rows);
+      };
+      Case smaller = case_of(copy);
+      smaller.note = "The photo is " + size_of(whole) +
+                     ", which is too much for the simulator, so this blurs a copy reduced to " +
+                     size_of(copy) + '.';
+      return smaller;
+    };
     return test_case;
   }
 
@@ -143,9 +155,7 @@ struct Blur {
       review.advise("out is a plain copy of in. Each pixel has to take in its neighbours.");
     } else if (rows == 1 && std::abs(out[cols - 1]) > 1e6F) {
       // That is the garbage an output starts as. A single row has no map to speak for it.
-      review.advise(
-          "No thread got this far along the row. Has the grid enough blocks in x for "
-          "cols, rounded up, and does col include blockIdx.x?");
+      review.observe("No thread got this far along the row.");
     } else if (is_blur_with([&](int y, int x) { return weights[x * side + y]; })) {
       review.advise(
           "The window's rows and columns are swapped. Its y goes with the picture's row.");

@@ -22,6 +22,7 @@ struct Compact {
       cases.push_back({{20'011}, Scale::small, data});
     }
     cases.push_back({{(1 << 22) + 5}, Scale::large, "few kept"});
+    cases.push_back({{UINT_MAX}, Scale::limit});
     return cases;
   }
 
@@ -53,12 +54,17 @@ struct Compact {
       std::ranges::sort(copy);
       return copy;
     };
+    const auto is_without_equals = [&] {
+      std::vector<int> above;
+      std::copy_if(in, in + n, std::back_inserter(above),
+                   [=](int value) { return value > threshold; });
+      return std::ranges::equal(above, std::span(out, *count));
+    };
     if (*count == kept && sorted(out) == sorted(review.expected(out))) {
-      review.advise(
-          "The right elements are there, in another order. Each one's place is the number of kept "
-          "elements before it in the input: an exclusive scan, with each thread holding "
-          "consecutive elements.");
-    } else if (*count < kept && kept - *count == std::count(in, in + n, threshold)) {
+      review.observe(
+          "The right elements are there, in another order.  Each one's place is the number of kept "
+          "elements before it in the input.");
+    } else if (*count < kept && is_without_equals()) {
       review.advise("Elements that equal the threshold are kept too.");
     }
   }

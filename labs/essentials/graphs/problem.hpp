@@ -24,6 +24,7 @@ struct Graphs {
             {{33, 64}},
             {{1009, 5}},
             {.sizes = {263, 307}, .scale = Scale::small, .counted = true},
+            {{300'007, 5}, Scale::medium},
             {{4099, 101}, Scale::large},
             {{1'000'003, 37}, Scale::large}};
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <numeric>
 #include <string>
 
@@ -22,6 +23,7 @@ struct Histogram {
     cases.push_back({{100'003}, Scale::small, "skewed"});
     // Enough of one value to overflow any 8-bit or 16-bit private counter.
     cases.push_back({{(size_t{1} << 26) + 19}, Scale::large, "skewed"});
+    cases.push_back({{UINT_MAX}, Scale::limit});
     return cases;
   }
 
@@ -50,9 +52,8 @@ struct Histogram {
     if (std::equal(of_prefix.begin(), of_prefix.end(), counts)) {
       review.advise_partial(total, n, sizeof *bytes);
     } else {
-      review.advise("The counts add up to " + std::to_string(total) + " of " + std::to_string(n) +
-                    ". Increments get lost when two threads update a bin without an atomic, or "
-                    "when bins are read before every thread has counted.");
+      review.observe("The counts add up to " + std::to_string(total) + " of " + std::to_string(n) +
+                     '.');
     }
   }
 };

@@ -35,19 +35,28 @@ struct Scan {
     std::inclusive_scan(in, in + n, out);
   }
 
-  static void review(Review& review, const unsigned* in, unsigned* out, size_t n) {
+  static void review(Review& review, const unsigned*, unsigned* out, size_t n) {
     if (!review.failed()) return;
     const unsigned* expected = review.expected(out);
     const size_t first_wrong = std::mismatch(out, out + n, expected).first - out;
-    if (n > 1 && out[0] == 0 && out[1] == in[0]) {
+    const auto starts_again = [&] {
+      const size_t count = std::min<size_t>(n - first_wrong, 32);
+      const auto lacks_carry = [&](unsigned actual, unsigned wanted) {
+        return actual == wanted - expected[first_wrong - 1];
+      };
+      return std::equal(out + first_wrong, out + first_wrong + count, expected + first_wrong,
+                        lacks_carry);
+    };
+    if (n > 1 && out[0] == 0 && std::equal(out + 1, out + n, expected)) {
       review.advise("That is an exclusive scan. Here out[i] includes in[i].");
-    } else if (first_wrong >= 32 && first_wrong % 32 == 0 && out[first_wrong] == in[first_wrong]) {
+    } else if (first_wrong == 0 || first_wrong % 32 != 0) {
+      return;
+    } else if (starts_again()) {
       review.advise("The sum starts again at element " + std::to_string(first_wrong) +
                     ". Each warp and block has to add the total of all that come before it.");
-    } else if (first_wrong >= 32 && first_wrong % 32 == 0) {
-      review.advise("The sums go wrong at element " + std::to_string(first_wrong) +
-                    ", where a warp or a tile begins. It has to add the totals of all that come "
-                    "before it, and not its own.");
+    } else {
+      review.observe("The sums go wrong at element " + std::to_string(first_wrong) +
+                     ", a multiple of 32, as where a warp or a tile begins.");
     }
   }
 };

@@ -25,6 +25,7 @@ struct Streams {
             {{1009, 7}},
             {{4099, 4}},
             {.sizes = {100'003, 5}, .scale = Scale::small, .counted = true},
+            {{(1 << 21) + 1027, 3}, Scale::medium},
             {{100'003, 300}, Scale::large},
             {{(1 << 24) + 1027, 3}, Scale::large}};
   }

@@ -23,7 +23,9 @@ struct ThreadIds {
             {{4, 256}},
             {{2, 1024}},
             {.sizes = {1200, 96}, .scale = Scale::small, .counted = true},
-            {{70'001, 250}, Scale::large}};
+            {{8209, 250}, Scale::medium},
+            {{70'001, 250}, Scale::large},
+            {{2'097'151, 1024}, Scale::limit}};
   }
 
   static auto arguments(const Case& test_case, Random& /*random*/) {

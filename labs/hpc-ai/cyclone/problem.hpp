@@ -34,6 +34,7 @@ struct Cyclone {
     return {{{13, 12, 4, 1, 4, 0}, Scale::tiny},
             {{7, 1, 5, 1, 2, 2}, Scale::tiny},
             {.sizes = {4099, 131, 3, 1, 33, 0}, .scale = Scale::small, .counted = true},
+            {{2053, 1100, 3, 1, 1100, 0}, Scale::medium},
             {{20'011, 301, 9, 3, 131, 0}, Scale::large},
             {.sizes = {8192, 1000, 32, 8, 64, 600},
              .scale = Scale::large,
@@ -112,13 +113,16 @@ struct Cyclone {
                               std::to_string(wanted(worst)) + '.');
 
     const long total = std::accumulate(confusion, confusion + grades * grades, 0L);
+    long first_column = 0;
+    for (int label = 0; label < grades; ++label) first_column += actual(label, 0);
+    const bool is_first_column = first_column == tests;
     if (total != tests) {
-      review.advise("It sums to " + std::to_string(total) + " for " + std::to_string(tests) +
-                    " images. Each adds 1 to one element, and many to the same one at once.");
+      review.observe("It sums to " + std::to_string(total) + " for " + std::to_string(tests) +
+                     " images.");
     } else if (expected.admits([&](int label, int answer) { return actual(answer, label); })) {
       review.advise("It is transposed. A row is a true grade, and a column the network's answer.");
-    } else {
-      review.advise("Some answers are not the highest score. Scores may all be negative.");
+    } else if (is_first_column) {
+      review.observe("Every image got the answer 0. This network's scores are mostly negative.");
     }
   }
 
@@ -162,6 +166,7 @@ struct Cyclone {
       };
     };
     Weights weights = weights_of(labels, samples);
+    constexpr Weights unweighted = {1, 1, 1, 1, 1};
     const TrainingReview training(review, network, schedule, parameters, gradients, losses,
                                   loss_with(weights));
     const auto is_loss_with = [&](const Weights& other) {
@@ -169,14 +174,16 @@ struct Cyclone {
     };
     if (training.loss_is_wrong()) {
       for (double& weight : weights) weight = std::floor(weight);
-      review.advise(
-          is_loss_with(weights) ? "The weights are rounded down: divide as floats."
-          : is_loss_with({1, 1, 1, 1, 1})
-              ? "That is the loss with no weights, in which common grades drown rare ones."
-              : "A sample's weight is samples / (grades * counts[label]), where counts "
-                "covers all the training labels.");
+      if (is_loss_with(weights)) review.advise("The weights are rounded down: divide as floats.");
+      if (is_loss_with(unweighted))
+        review.advise("That is the loss with no weights, in which common grades drown rare ones.");
     } else if (training.gradient_fault()) {
-      review.advise("The loss is right. Is d_scores multiplied by the same weight, the label's?");
+      const auto plain = [&](const Reals& at) { return loss_with(unweighted)(at, schedule.steps); };
+      if (!GradientCheck(network, plain, training.end(), gradients, 8).fault()) {
+        review.advise(
+            "That is the gradient of the loss with no weights. Multiply d_scores by the same "
+            "weight, the label's.");
+      }
     }
     if (review.failed()) return;
 

@@ -31,6 +31,8 @@ struct LatticeBoltzmann {
             {{11, 12, 3}, Scale::tiny},
             {.sizes = {8, 520, 1}, .scale = Scale::small, .data = open_water, .counted = true},
             {{24, 40, 30}, Scale::small, tunnel},
+            {{259, 1027, 1}, Scale::medium},
+            {{15'000, 15'000, 1}, Scale::limit},
             {{1031, 1027, 2}, Scale::large},
             {{515, 2052, 3}, Scale::large},
             {.sizes = {cavity::side, cavity::side, cavity::steps},
@@ -93,8 +95,8 @@ struct LatticeBoltzmann {
   }
 
   // A collision keeps a cell's density, so after one step a wrong density points to the streaming.
-  static std::string explain_step(const d2q9::Lattice& lattice, const float* start,
-                                  const float* actual, const float* expected) {
+  static void explain_step(Review& review, const d2q9::Lattice& lattice, const float* start,
+                           const float* actual, const float* expected) {
     bool in_solid = false;
     bool in_open = false;
     bool by_still_wall = false;
@@ -122,26 +124,20 @@ struct LatticeBoltzmann {
         (sees_moving ? by_moving_wall : sees_wall ? by_still_wall : in_open) = true;
       }
     }
-    if (is_unmoved) return "Every cell has the density that it started with: nothing has streamed.";
-    if (is_reversed) {
-      return "The populations stream backwards. One that moves by (dx, dy) comes from "
-             "(row - dy, col - dx).";
+    if (is_unmoved) {
+      review.observe("Every cell has the density that it started with: nothing has streamed.");
+    } else if (is_reversed && in_open) {
+      review.advise(
+          "The populations stream backwards. One that moves by (dx, dy) comes from (row - dy, col "
+          "- dx).");
+    } else {
+      review.observe(
+          in_open          ? "The density is wrong far from any wall."
+          : by_still_wall  ? "The density is wrong only beside walls."
+          : by_moving_wall ? "The density is wrong only beside moving walls."
+          : in_solid       ? "The density is wrong only in solid cells, which must be set to 0."
+                     : "Every cell's density is right, but not its shares among the directions.");
     }
-    if (in_open) {
-      return "The density is wrong far from any wall. Does each population come from the right "
-             "neighbour, also across the edges, and does the equilibrium sum to the density?";
-    }
-    if (by_still_wall) {
-      return "The density is wrong only beside walls. What bounces back is this cell's own "
-             "population, of the opposite direction.";
-    }
-    if (by_moving_wall) {
-      return "The density is wrong only beside moving walls. Each adds "
-             "6 * weight(q) * dx(q) * speed to the population q that it sends back.";
-    }
-    if (in_solid) return "Solid cells must be set to 0.";
-    return "Every density is right, so the streaming is, and the fault is in the collision. Is the "
-           "velocity the momentum divided by the density? Has the equilibrium all four terms?";
   }
 
   static Picture speed_map(const d2q9::Lattice& lattice, const float* f) {
@@ -157,11 +153,8 @@ struct LatticeBoltzmann {
                      int cols, d2q9::Flow flow, int steps) {
     const d2q9::Lattice lattice{cells, rows, cols, flow};
     const Case& test_case = review.test_case();
-    if (review.failed() && test_case.scale == Scale::tiny) {
-      review.advise(steps == 1 ? explain_step(lattice, start, end, review.expected(end))
-                               : "If single steps pass, look at the arrays' turns: a step must not "
-                                 "write the array that it reads, and the last must write `end`.");
-    }
+    if (review.failed() && test_case.scale == Scale::tiny && steps == 1)
+      explain_step(review, lattice, start, end, review.expected(end));
     if (test_case.data == tunnel && test_case.scale == Scale::small) {
       review.draw("tunnel", speed_map(lattice, end));
     }

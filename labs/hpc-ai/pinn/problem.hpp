@@ -26,6 +26,7 @@ struct Pinn {
             {{2, 5, 4, 0}, Scale::tiny},
             {{7, 4, 3, 3}, Scale::tiny},
             {.sizes = {32, 16, 3, 0}, .scale = Scale::small, .counted = true},
+            {{1100, 4, 3, 0}, Scale::medium},
             {{301, 37, 3, 0}, Scale::large},
             {.sizes = {32, 16, 3, 1500},
              .scale = Scale::large,
@@ -98,19 +99,19 @@ struct Pinn {
                                   [&](const Reals& at, int) { return equation.loss(network, at); });
     if (training.loss_is_wrong()) {
       const double linear = equation.loss(network, training.start(), pinn::ChainRule::linear);
-      review.advise(TrainingReview::is_near(losses[0], linear)
-                        ? "The curvature of tanh(z) lacks its term in z.slope squared: tanh bends "
-                          "even a straight line."
-                        : "The forward pass is wrong. The slope of tanh(z) is tanh' times z.slope, "
-                          "and its curvature is the derivative of that product: two terms.");
+      if (TrainingReview::is_near(losses[0], linear)) {
+        review.advise(
+            "The curvature of tanh(z) lacks its term in z.slope squared: tanh bends even a "
+            "straight line.");
+      }
+      review.observe("The forward pass is wrong.");
     } else if (const auto& fault = training.gradient_fault()) {
-      // A bias moves only z.value, so its gradient shows that part alone.
-      review.advise(
+      review.observe(
           fault->in_biases
-              ? "The loss is right, but not its derivative by z.value. That moves all "
-                "three parts of tanh(z), the curvature through tanh's third derivative."
-              : "The derivative by z.value is right, but not that by z.slope or "
-                "z.curvature. z.slope appears in the slope, and squared in the curvature.");
+              ? "The loss is right, so the fault is in the backward pass. A bias moves only "
+                "z.value."
+              : "The loss is right, and so is the gradient of that layer's biases, which move only "
+                "z.value. Its weights move z.slope and z.curvature too.");
     }
     if (review.failed() || review.test_case().data != full_training) return;
     review.draw("loss", loss_curve(losses, schedule));

@@ -31,11 +31,12 @@ struct Surrogate {
     return {{{3, 4, 2, 1, 2, 0}, Scale::tiny},
             {{2, 4, 1, 2, 1, 2}, Scale::tiny},
             {.sizes = {3, 12, 2, 2, 2, 0}, .scale = Scale::small, .counted = true},
-            {{5, 24, 3, 3, 5, 0}, Scale::large},
+            {{5, 24, 3, 3, 5, 0}, Scale::medium},
             {.sizes = {256, tunnel::side, 8, 3, 8, 1200},
              .scale = Scale::large,
              .data = learn::host::full_training,
-             .seconds = 60}};
+             .seconds = 60,
+             .needs_gpu = "Solving for its flows takes seconds."}};
   }
 
   static learn::Network network_of(const Case& test_case) {
@@ -150,20 +151,20 @@ struct Surrogate {
                        " of the mean flow's, " + rounded(mean_error) + '.');
   }
 
-  static std::string advice_for(const learn::host::GradientFault& fault,
-                                const learn::Network& network) {
-    if (fault.layer + 1 == network.depth)
-      return "The loss is right, but not the d_out made with it.";
-    if (lab::skip_into(network, fault.layer + 1) < 0) {
-      return "This layer's output is used twice: by the next layer, and as a skip. Its gradient is "
-             "the sum of both, and a sum passes d_merged on to d_skip unchanged.";
+  static void explain(Review& review, const learn::host::GradientFault& fault,
+                      const learn::Network& network) {
+    if (fault.layer + 1 == network.depth) {
+      review.observe("The loss is right, but not the d_out made with it.");
+    } else if (lab::skip_into(network, fault.layer + 1) < 0) {
+      if (2 * fault.layer + 3 < network.depth)
+        review.observe("This layer's output is used twice: by the next layer, and as a skip.");
+    } else if (fault.factor && std::abs(*fault.factor - 0.25) < 0.01) {
+      review.advise(
+          "It is a quarter of the right one. The merge copies a coarse value four times, so the "
+          "four gradients are summed, not averaged.");
+    } else {
+      review.observe("This layer's output is a merge's coarse input.");
     }
-    if (fault.factor && std::abs(*fault.factor - 0.25) < 0.01) {
-      return "It is a quarter of the right one. The merge copies a coarse value four times, so the "
-             "four gradients are summed, not averaged.";
-    }
-    return "This layer's output is a merge's coarse input. Each element of d_coarse is the sum of "
-           "the 2 x 2 elements of d_merged that it was copied to.";
   }
 
   static void review(Review& review, const float* fluid, const float* flows, int samples,
@@ -182,14 +183,11 @@ struct Surrogate {
     };
     const TrainingReview training(review, network, schedule, parameters, gradients, losses, loss);
     if (training.loss_is_wrong()) {
-      review.advise(
-          TrainingReview::is_near(losses[0], loss(training.start(), 0, unet::Merge::skip_only))
-              ? "That is the loss if the merges leave out their coarse input."
-              : "The forward pass is wrong. A pixel takes coarse[sample][row / 2][col / "
-                "2][channel], "
-                "in an array whose side is half as long.");
+      if (TrainingReview::is_near(losses[0], loss(training.start(), 0, unet::Merge::skip_only)))
+        review.advise("That is the loss if the merges leave out their coarse input.");
+      review.observe("The forward pass is wrong.");
     } else if (const auto& fault = training.gradient_fault()) {
-      review.advise(advice_for(*fault, network));
+      explain(review, *fault, network);
     }
     if (review.failed() || review.test_case().data != full_training) return;
     review.draw("loss", loss_curve(losses, schedule));

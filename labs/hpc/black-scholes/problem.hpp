@@ -39,6 +39,9 @@ struct BlackScholes {
              .data = repeated,
              .counted = true,
              .seconds = 120},  // simulating curandState's curand_init takes half a minute
+            {{1100, 5}, Scale::medium},
+            {{1 << 24, 1}, Scale::limit},
+            {{1, 1 << 24}, Scale::limit},
             {{70'001, 5}, Scale::large},
             {{7, 1'000'003}, Scale::large},
             {{4096, 10'007}, Scale::large, repeated}};
@@ -123,13 +126,14 @@ struct BlackScholes {
     const pricing::Scatter scatter = pricing::judge_scatter(scores);
     if (all_equal || scatter == pricing::Scatter::too_narrow) {
       review.require(false, "The estimates of one price agree too well to come from chance.");
-      review.advise(
-          "Every option needs draws of its own: does the subsequence depend on the block as well "
-          "as on the thread?");
+      if (all_equal)
+        review.advise(
+            "Every option has had the same draws. The subsequence has to depend on the block as "
+            "well as on the thread.");
     } else if (scatter == pricing::Scatter::too_wide) {
       review.require(false, "The estimates stray further than the mean of " +
                                 std::to_string(paths) + " independent draws would.");
-      review.advise(repeated_draws);
+
     } else if (came_from_another_seed(estimates, seed)) {
       review.require(false, "Two calls with different seeds gave exactly the same estimates.");
       review.advise("A second run would tell you nothing new. Does `seed` reach curand_init?");
@@ -150,10 +154,6 @@ struct BlackScholes {
     return first_seeds.try_emplace(estimates, seed).first->second != seed;
   }
 
-  static constexpr const char* repeated_draws =
-      "Check the path's formula, and that no draw is used twice: each thread needs a subsequence "
-      "of its own, and curand_init belongs before the loop.";
-
   static std::string describe_miss(const std::string& name, double estimate, const Model& model,
                                    double allowed) {
     return name + " is " + std::to_string(estimate) + ", but the put is worth " +
@@ -169,20 +169,24 @@ struct BlackScholes {
       return std::abs(estimate - model.put()) <= allowed_miss(model, paths, paths);
     };
     if (is_calm) {
-      if (estimate == 0) return "No path has paid anything into the estimate.";
       const double growth = option.strike / right.strike;
-      return fits({right.spot * growth, option.strike, right.spread})
-                 ? "That is what the put pays at the end. Discount it by exp(-rate * years)."
-                 : "Here every path pays nearly the same. Are exactly `paths` of them added up, "
-                   "also when that is no multiple of the threads or of 4?";
+      if (fits({right.spot * growth, option.strike, right.spread}))
+        return "That is what the put pays at the end. Discount it by exp(-rate * years).";
+      // Here every path pays nearly the same.
+      const double added = std::round(estimate / right.put() * paths);
+      const bool is_sum =
+          added > 0 && added < 1e6 &&
+          fits({right.spot * added / paths, right.strike * added / paths, right.spread});
+      return is_sum && paths < 10
+                 ? "That is the payoff of " + std::to_string(std::lround(added)) + " paths, over " +
+                       std::to_string(paths) + ". Add up exactly `paths` of them."
+                 : "";
     }
-    if (fits(
-            {right.spot * std::exp(right.spread * right.spread / 2), right.strike, right.spread})) {
-      return "That fits a share that grows too fast. Is volatility^2 / 2 taken off the rate? If it "
-             "is: " +
-             std::string(repeated_draws);
-    }
-    return repeated_draws;
+    const Model uncorrected{right.spot * std::exp(right.spread * right.spread / 2), right.strike,
+                            right.spread};
+    return fits(uncorrected)
+               ? "That fits a share that grows too fast. Is volatility^2 / 2 taken off the rate?"
+               : "";
   }
 
   static Picture chart_of(const std::vector<double>& scores) {

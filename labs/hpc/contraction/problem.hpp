@@ -24,6 +24,8 @@ struct Contraction {
             {{4, 3, 3, 2}, Scale::tiny, "real numbers"},
             {.sizes = {12, 3, 10, 4}, .scale = Scale::small, .counted = true},
             {{67, 2, 35, 1}, Scale::small},
+            {{40, 3, 70, 5}, Scale::medium},
+            {{1024, 32, 1024, 32}, Scale::limit},
             {{201, 3, 263, 5}, Scale::large},
             {{256, 4, 128, 6}, Scale::large},
             {{33, 9, 20, 31}, Scale::large}};
@@ -88,10 +90,6 @@ struct Contraction {
     } else if (fits_op([&](int w, int v, int t, int s) { return net.op_at(v, w, t, s); })) {
       review.advise(
           "That is the answer with op's w and v swapped. Its first index, w, meets left.");
-    } else {
-      review.advise(
-          "Sizes that fit do not put indices in place. Write down each array's index order: the "
-          "summed ones must end one factor and begin the other, in the same order.");
     }
   }
 };

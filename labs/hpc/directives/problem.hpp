@@ -26,16 +26,12 @@ struct Directives : PairProblem {
                      const float* boxes, int frames, int atoms, float bin_width,
                      unsigned long long* counts) {
     const Frames input = frames_of(x, y, z, boxes, frames, atoms, bin_width);
-    const bool is_explained = judge(review, input, {counts, counts + lab::bins});
+    judge(review, input, {counts, counts + lab::bins});
     if (!review.failed() || review.simulated()) return;
     if (std::count(counts, counts + lab::bins, 0) == lab::bins) {
       review.advise(
           "counts is all zeros, so the device's copy may never have come back. copyin goes one "
           "way, and copy goes both.");
-    } else if (!is_explained) {
-      review.advise(
-          "On a GPU the iterations run at once, on the device's copies of the arrays. Is the "
-          "update atomic, and does each data clause cover its whole array?");
     }
   }
 };

@@ -34,6 +34,9 @@ struct Jacobi {
             {.sizes = {64, 512, 2}, .scale = Scale::small, .counted = true},
             {{53, 210, 9}, Scale::small},
             {{13, 13, 120}, Scale::small, settling},
+            {{1031, 2053, 1}, Scale::medium, hot_spot},
+            {{100'000, 10'737, 2}, Scale::limit},
+            {{10'737, 100'000, 2}, Scale::limit},
             {{70'000, 3, 5}, Scale::large},
             {{3, 70'000, 5}, Scale::large},
             {{1031, 2053, 4}, Scale::large, hot_spot},
@@ -86,8 +89,10 @@ struct Jacobi {
     const std::span grid(out, rows * cols);
     const bool grid_is_right{
         compare(grid, std::span(review.expected(out), grid.size()), grid_tolerance(sweeps))};
-    review.advise(grid_is_right ? explain_changes(changes, review.expected(changes), sweeps)
+    review.advise(grid_is_right ? explain_changes(in, {changes, changes + sweeps},
+                                                  review.expected(changes), rows, cols)
                                 : explain_grid(in, grid, rows, cols, sweeps));
+    if (grid_is_right) review.observe("The grid is right.");
   }
 
   static void show_plate(Review& review, const double* out, const double* changes, int rows,
@@ -101,7 +106,7 @@ struct Jacobi {
 
   static std::string explain_grid(const double* in, std::span<const double> out, int rows, int cols,
                                   int sweeps) {
-    if (out[0] != in[0]) {
+    if (std::abs(out[0]) > 1e50 && std::isfinite(out[0])) {  // as only garbage is
       return "The edge cells never change, but out starts as garbage, and so does scratch memory. "
              "Every grid that a sweep writes needs its edges too.";
     }
@@ -119,20 +124,30 @@ struct Jacobi {
     return {};
   }
 
-  static std::string explain_changes(const double* changes, const double* expected, int sweeps) {
-    for (int sweep = 0; sweep < sweeps; ++sweep) {
-      const double error = changes[sweep] - expected[sweep];
-      if (std::abs(error) < 1e-12) continue;
-      if (std::abs(error) > 2) {
-        return "The grid is right, but changes starts as garbage. Clear it before the first sweep, "
-               "and then raise it.";
-      }
-      if (std::abs(error) < 1e-6) return "The grid is right. Does the change pass through a float?";
-      if (error > 0) return "The grid is right. Is each sweep's change kept apart from the others?";
-      return "The grid is right, but the largest change was missed. Does a fall count as much as a "
-             "rise, and does every warp of every block reach the maximum?";
+  static std::string explain_changes(const double* in, const std::vector<double>& changes,
+                                     const double* expected, int rows, int cols) {
+    if (std::abs(changes[0]) > 1e50)
+      return "The grid is right, but changes starts as garbage. Clear it before the first sweep, "
+             "and then raise it.";
+    const auto is_as_float = [](double actual, double wanted) {
+      return actual == static_cast<float>(wanted);
+    };
+    if (std::equal(changes.begin(), changes.end(), expected, is_as_float))
+      return "The grid is right, but the changes have passed through a float.";
+    std::vector<double> grid(in, in + rows * cols);
+    std::vector<double> next(grid.size());
+    for (const double change : changes) {
+      laplace::sweep(grid.data(), next.data(), rows, cols);
+      const auto larger = [](double a, double b) { return std::max(a, b); };
+      const double rise =
+          std::transform_reduce(next.begin(), next.end(), grid.begin(), 0.0, larger, std::minus{});
+      if (!(std::abs(change - rise) < 1e-12)) return {};
+      grid.swap(next);
     }
-    return {};
+    // Code that stores 0 fits a case in which every cell falls.
+    return std::ranges::max(changes) > 0 ? "The grid is right, but those are the largest rises. "
+                                           "Let a fall count as much as a rise."
+                                         : "";
   }
 };
 

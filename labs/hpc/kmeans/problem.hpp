@@ -27,10 +27,14 @@ struct Kmeans {
             {{7, 1, 2, 1}},
             {{9, 2, 3, 3}},
             {{33, 3, 4, 2}, Scale::tiny, clouds::stray_centre},
+            {{3, lab::max_dims, 2, 1}},
+            {{2, 1, 1024, 1}},
             {{131, 5, 7, 2}},
             {.sizes = {601, 16, 9, 3}, .scale = Scale::small, .counted = true},
             {{45, 64, 131, 1}, Scale::small},
             {{259, 19, 5, 2}, Scale::small, clouds::planted},
+            {{100'003, 2, 9, 1}, Scale::medium},
+            {{30'000'000, lab::max_dims, 1024, 1}, Scale::limit},
             {{6007, 2, 7, 40}, Scale::large, clouds::blobs},
             {{3001, 33, 1024, 1}, Scale::large},
             {{300'007, 7, 37, 1}, Scale::large},
@@ -52,9 +56,12 @@ struct Kmeans {
 
   static void review(Review& review, const float* data, float* centres, int* labels,
                      double* inertia, int n, int dims, int k, int iterations) {
-    if (std::any_of(centres, centres + k * dims, [](float x) { return std::isnan(x); })) {
+    const float* nan =
+        std::find_if(centres, centres + k * dims, [](float x) { return std::isnan(x); });
+    const bool has_labels = std::all_of(labels, labels + n, [k](int c) { return c >= 0 && c < k; });
+    if (nan != centres + k * dims && has_labels &&
+        std::count(labels, labels + n, (nan - centres) / dims) == 0)
       review.advise(without_points);
-    }
     if (review.failed()) return;
     const int* stray = std::find_if(labels, labels + n, [k](int c) { return c < 0 || c >= k; });
     if (stray != labels + n) {
@@ -104,10 +111,10 @@ struct Kmeans {
       if (!review.failed() && !of_inertia.admits(answer.inertia[round], best.inertia)) {
         review.require(false, entry("inertia", round, answer.inertia[round]) + ", not " +
                                   std::to_string(best.inertia) + '.');
-        review.advise(round == 0
-                          ? "Sum the squared distance from each point to its nearest centre, "
-                            "with no square root, starting from 0."
-                          : moved_wrongly);
+        if (of_inertia.admits(answer.inertia[round], sum_of_distances(points, centres, best)))
+          review.advise(
+              "That is the sum of the distances. Add up their squares, with no square root.");
+        if (round > 0) review.observe("The rounds before had the right inertia.");
       }
       if (review.failed() || (!is_last && best.margin <= 2 * error)) return {};
       if (is_last) return centres;
@@ -120,9 +127,14 @@ struct Kmeans {
 
   static constexpr const char* without_points =
       "Leave a centre alone when its count is 0. The mean of no points is 0 / 0, which is NaN.";
-  static constexpr const char* moved_wrongly =
-      "Are the sums and the counts cleared in every round, and added to atomically? Does a centre "
-      "with no points stay where it is?";
+
+  static double sum_of_distances(const lloyd::Points& points, const lloyd::Centres& centres,
+                                 const lloyd::Assignment& best) {
+    double sum = 0;
+    for (size_t i = 0; i < points.n; ++i)
+      sum += std::sqrt(points.squared_distance(i, centres, best.labels[i]));
+    return sum;
+  }
 
   static void review_labels(Review& review, const lloyd::Points& points,
                             const lloyd::Centres& centres, const lloyd::Assignment& best,
@@ -136,10 +148,7 @@ struct Kmeans {
                                 std::to_string(own) + ", but centre " +
                                 std::to_string(best.labels[i]) + " is at " + std::to_string(least) +
                                 '.');
-      return review.advise(review.test_case()[3] > 1
-                               ? moved_wrongly
-                               : "Does the search start from infinity, and take in every "
-                                 "coordinate of every centre?");
+      return;
     }
   }
 
@@ -157,7 +166,6 @@ struct Kmeans {
                               (members == 0 ? ", but that centre has no points, and was at "
                                             : ", but the mean of that centre's points is ") +
                               std::to_string(means[at]) + '.');
-    review.advise(members == 0 ? without_points : moved_wrongly);
   }
 
   static void show(Review& review, const lloyd::Points& points, const Answer& answer) {

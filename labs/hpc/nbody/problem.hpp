@@ -33,6 +33,7 @@ struct Nbody {
             {{259, 1}},
             {{2, 256}, Scale::small, orbit},
             {.sizes = {613, 1}, .scale = Scale::small, .counted = true},
+            {{2111, 1}, Scale::medium},
             {{4096, 2}, Scale::large},
             {.sizes = {70'001, 1}, .scale = Scale::large, .sampled = true},
             {.sizes = {8192, 400}, .scale = Scale::large, .data = encounter, .sampled = true}};

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdint>
 #include <istream>
+#include <numbers>
 #include <span>
 #include <sstream>
 #include <string>
@@ -18,6 +19,7 @@
 
 #include <warpcamp/lab/case.hpp>
 
+#include "cell.hpp"
 #include "trajectory.hpp"
 
 namespace warpcamp::harness {
@@ -46,13 +48,19 @@ class DcdReader {
     Trajectory trajectory{.frames = std::min(count, frames_), .atoms = atoms_};
     for (std::size_t frame = 1; frame <= trajectory.frames; ++frame) {
       place_ = "frame " + std::to_string(frame);
-      const std::array<float, 3> sides = read_cell();
+      const UnitCell cell = read_cell();
+      const auto& [a, b, c] = cell.edges;
+      for (const double slant : {b[0], c[0], c[1]})
+        trajectory.slants.push_back(static_cast<float>(slant));
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        trajectory.boxes.push_back(sides[axis]);
-        read_axis(trajectory.positions[axis], sides[axis]);
+        trajectory.boxes.push_back(static_cast<float>(cell.edges[axis][axis]));
+        read_axis(trajectory.positions[axis], trajectory.boxes.back());
       }
+      turn_last_frame(trajectory, cell);
       if (has_charges_) record<float>(atoms_);
     }
+    if (std::ranges::count(trajectory.slants, 0) == std::ssize(trajectory.slants))
+      trajectory.slants.clear();
     return trajectory;
   }
 
@@ -138,6 +146,7 @@ class DcdReader {
     if (words[version] == 0 || words[has_cell] == 0) refuse("has no unit cell. ", cell_advice);
     if (words[has_fourth_axis] != 0) refuse("comes from dynamics in four dimensions.");
     has_charges_ = words[has_charges] != 0;
+    has_shape_matrix_ = words[version] > 24;  // Other programs pose as CHARMM 24.
   }
 
   void skip_title() {
@@ -173,7 +182,7 @@ class DcdReader {
 
   // Sides and angles are interleaved. An angle is in degrees, or a cosine, or CHARMM's entry in a
   // matrix of the cell's shape. The last two are both 0 for a right angle.
-  std::array<float, 3> read_cell() {
+  UnitCell read_cell() {
     const auto cell = record<double>(6);
     const std::array sides = {cell[0], cell[2], cell[5]};
     const std::array angles = {cell[4], cell[3], cell[1]};
@@ -189,12 +198,30 @@ class DcdReader {
       const bool is_length = side > 1e-6 && side < 1e12;
       if (!is_length) refuse("is damaged in ", place_, ": its cell has a side of ", side, '.');
     }
-    if (!all_near(angles, 90, 1e-3) && !all_near(angles, 0, 2e-5)) {
-      refuse("has a triclinic cell in ", place_, ": its angles are given as ", angles[0], ", ",
-             angles[1], " and ", angles[2], ". The lab takes only boxes with right angles.");
+    if (all_near(angles, 90, 1e-3) || all_near(angles, 0, 2e-5))
+      return UnitCell::from_angles(sides, {});
+    UnitCell::Vector cosines = angles;
+    for (double& angle : cosines)
+      angle = all_near(angles, 0, 1) ? angle : std::cos(angle * std::numbers::pi / 180);
+    const UnitCell shape = has_shape_matrix_ ? UnitCell::from_edges({{{cell[0], cell[1], cell[3]},
+                                                                      {cell[1], cell[2], cell[4]},
+                                                                      {cell[3], cell[4], cell[5]}}})
+                                             : UnitCell::from_angles(sides, cosines);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (shape.edges[axis][axis] > 1e-3 * sides[axis] && shape.edges[axis][axis] < 1e12) continue;
+      refuse("is damaged in ", place_, ": no cell has the angles ", angles[0], ", ", angles[1],
+             " and ", angles[2], '.');
     }
-    return {static_cast<float>(sides[0]), static_cast<float>(sides[1]),
-            static_cast<float>(sides[2])};
+    return shape;
+  }
+
+  void turn_last_frame(Trajectory& trajectory, const UnitCell& cell) const {
+    auto& [x, y, z] = trajectory.positions;
+    for (std::size_t i = x.size() - atoms_; i < x.size(); ++i) {
+      const UnitCell::Vector place = {x[i], y[i], z[i]};
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        trajectory.positions[axis][i] = static_cast<float>(UnitCell::dot(place, cell.axes[axis]));
+    }
   }
 
   void read_axis(std::vector<float>& coordinates, float side) {
@@ -217,6 +244,7 @@ class DcdReader {
   std::size_t marker_bytes_ = 4;
   std::endian order_ = std::endian::little;
   bool has_charges_ = false;
+  bool has_shape_matrix_ = false;
   std::size_t atoms_ = 0;
   std::size_t frames_ = 0;
 };

@@ -19,11 +19,11 @@
 #include "dcd.hpp"
 #include "matter.hpp"
 #include "pair_review.hpp"
+#include "recording.hpp"
 
 namespace warpcamp::harness {
 
 struct PairProblem {
-  using Recording = std::shared_ptr<const Trajectory>;
   static constexpr const char* size_names[] = {"frames", "atoms"};
 
   static Cases cases() {
@@ -36,11 +36,10 @@ struct PairProblem {
             {{1, 601}, Scale::small, matter::wandering},
             {{3, 4099}, Scale::large, matter::wandering},
             {{1, 10'007}, Scale::large},
-            {{1500, 40}, Scale::large}};
-  }
-
-  static double pairs_in(size_t frames, size_t atoms) {
-    return 0.5 * static_cast<double>(frames * atoms) * static_cast<double>(atoms - 1);
+            {{1500, 40}, Scale::large},
+            {{1, 2111}, Scale::medium},
+            {{65'535, 2}, Scale::limit},
+            {{1, 1'000'000}, Scale::limit}};
   }
 
   /// A pair takes five operations on each axis, two to sum the squares, a root and a division.
@@ -69,47 +68,45 @@ struct PairProblem {
     if (std::filesystem::is_regular_file(path)) file.open(path, std::ios::binary);
     if (!file.is_open()) throw BadInput(path + " is not a file that can be read.");
     DcdReader reader(file, path);
-    const size_t frames = std::min(frames_wanted(), reader.frames());
-    const double pairs = pairs_in(frames, reader.atoms());
-    const std::string size = "has " + std::to_string(std::llround(pairs / 1e6)) +
-                             " million pairs of atoms up to frame " + std::to_string(frames);
-    if (pairs > most_pairs) {
-      throw BadInput(path + ' ' + size +
-                     ", and the lab checks 50,000 million at most. Set "
-                     "WARPCAMP_FRAMES to fewer frames, or select fewer atoms.");
-    }
-    Case test_case{.sizes = {frames, reader.atoms()},
-                   .seconds = 300,
-                   .content = std::make_shared<const Trajectory>(reader.read(frames))};
-    if (pairs > most_simulated_pairs) {
-      test_case.needs_gpu = size +
-                            ", and 20 million is the limit without a GPU. Set "
-                            "WARPCAMP_FRAMES to fewer frames, or select fewer atoms.";
-    }
+    const size_t wanted = std::min(frames_wanted(), reader.frames());
+    const auto whole = std::make_shared<Recording>(
+        Recording{reader.read(frames_within(most_pairs, reader.atoms(), wanted))});
+    whole->is_cut_out = !whole->trajectory.slants.empty();
+    if (whole->is_cut_out) cut_out_bricks(whole->trajectory);
+    Case test_case = case_within(most_pairs, *whole, wanted);
+    test_case.simulated = [=] { return case_within(most_simulated_pairs, *whole, wanted); };
     return test_case;
+  }
+
+  static const Recording* recording_of(const Case& test_case) {
+    const auto* own = std::any_cast<std::shared_ptr<const Recording>>(&test_case.content);
+    return own == nullptr ? nullptr : own->get();
   }
 
   static auto arguments_in(Memory memory, const Case& test_case, Random& random) {
     const size_t frames = test_case[0];
     const size_t atoms = test_case[1];
-    const Trajectory trajectory = test_case.content.has_value()
-                                      ? *std::any_cast<Recording>(test_case.content)
-                                      : matter::make(test_case.data, frames, atoms, random);
+    const Recording* own = recording_of(test_case);
+    const Trajectory trajectory =
+        own != nullptr ? own->trajectory : matter::make(test_case.data, frames, atoms, random);
     const auto axis = [&](const char* name, size_t index) {
       return input<float>(name, {frames * atoms}, values(trajectory.positions[index])).in(memory);
     };
-    return std::tuple{axis("x", 0),
-                      axis("y", 1),
-                      axis("z", 2),
-                      input<float>("boxes", {3 * frames}, values(trajectory.boxes)).in(memory),
-                      scalar(static_cast<int>(frames)),
-                      scalar(static_cast<int>(atoms)),
-                      scalar(bin_width_for(trajectory.boxes)),
-                      output<unsigned long long>("counts", {distance_bins}).in(memory)};
+    return std::tuple{
+        axis("x", 0),
+        axis("y", 1),
+        axis("z", 2),
+        input<float>("boxes", {3 * frames}, values(trajectory.boxes)).in(memory),
+        scalar(static_cast<int>(frames)),
+        scalar(static_cast<int>(atoms)),
+        scalar(bin_width_for(trajectory.boxes) / (own != nullptr && own->is_cut_out ? 2 : 1)),
+        output<unsigned long long>("counts", {distance_bins}).in(memory)};
   }
 
-  static void present(Review& review, const Frames& input, const Counts& counts) {
+  static void present(Review& review, Frames input, const Counts& counts) {
     constexpr double longest_bond = 2;
+    if (const Recording* own = recording_of(review.test_case()))
+      std::tie(input.kept, input.is_cut_out) = std::tie(own->kept, own->is_cut_out);
     const std::vector<double> g = radial_distribution(input, counts);
     review.report("frames", static_cast<double>(input.frames));
     review.report("s2", pair_entropy(input, g, longest_bond));
@@ -129,18 +126,15 @@ struct PairProblem {
     return {{x, y, z}, boxes, frames, atoms, bin_width};
   }
 
-  /// Says whether it found a mistake that it could name.
-  static bool judge(Review& review, const Frames& input, const Counts& counts) {
+  static void judge(Review& review, const Frames& input, const Counts& counts) {
     const Case& test_case = review.test_case();
     const std::string complaint = misfit(counts, bracket_of(input));
     review.require(complaint.empty(), complaint);
     if (test_case.content.has_value() || test_case.data == matter::crystal) {
       present(review, input, counts);
     }
-    if (!review.failed() || test_case.scale > Scale::tiny) return false;
-    const std::string advice = explain_counts(input, counts);
-    review.advise(advice);
-    return !advice.empty();
+    if (review.failed() && test_case.scale == Scale::tiny)
+      review.advise(explain_counts(input, counts));
   }
 };
 

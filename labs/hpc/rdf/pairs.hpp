@@ -26,6 +26,8 @@ struct Frames {
   std::size_t frames;
   std::size_t atoms;
   double bin_width;
+  double kept = 1;          ///< the share of the matter's atoms that these are
+  bool is_cut_out = false;  ///< they fill only a brick with half the box's sides
 };
 
 /// The bins end at half the shortest side. Farther out, a sphere no longer fits in the box.
@@ -99,6 +101,20 @@ inline double density(const Frames& input) {
   for (const float* box = input.boxes; box < input.boxes + 3 * input.frames; box += 3) {
     sum += static_cast<double>(input.atoms) / (double{box[0]} * box[1] * box[2]);
   }
+  return sum / static_cast<double>(input.frames) * (input.is_cut_out ? 8 : 1);
+}
+
+/// The share of an atom's neighbours at distance r that lie in its brick, averaged over the frames.
+inline double share_in_brick(const Frames& input, double r) {
+  double sum = 0;
+  for (const float* box = input.boxes; box < input.boxes + 3 * input.frames; box += 3) {
+    // The mean of (1 - |x|)(1 - |y|)(1 - |z|) over a sphere, in units of the brick's sides.
+    const double x = 2 * r / box[0];
+    const double y = 2 * r / box[1];
+    const double z = 2 * r / box[2];
+    sum +=
+        1 - (x + y + z) / 2 + (2 * (x * y + y * z + z * x) / 3 - x * y * z / 4) / std::numbers::pi;
+  }
   return sum / static_cast<double>(input.frames);
 }
 
@@ -116,7 +132,8 @@ inline std::vector<double> radial_distribution(const Frames& input,
     const double inner = static_cast<double>(shell) * width;
     const double volume =
         4 * std::numbers::pi / 3 * (std::pow(inner + width, 3) - std::pow(inner, 3));
-    g[shell] /= per_volume * volume;
+    g[shell] /=
+        per_volume * volume * (input.is_cut_out ? share_in_brick(input, inner + width / 2) : 1);
   }
   return g;
 }
@@ -129,7 +146,7 @@ inline double pair_entropy(const Frames& input, std::span<const double> g, doubl
     const double value = r < from ? 0 : g[bin];
     integral += ((value > 0 ? value * std::log(value) : 0) - value + 1) * r * r * input.bin_width;
   }
-  return -2 * std::numbers::pi * density(input) * integral;
+  return -2 * std::numbers::pi * density(input) / input.kept * integral;
 }
 
 }  // namespace warpcamp::harness

@@ -25,6 +25,8 @@ struct Sgemm {
             {{7, 12, 35}, Scale::tiny, real_numbers},
             {.sizes = {128, 128, 64}, .scale = Scale::small, .counted = true},
             {{131, 261, 17}, Scale::small},
+            {{1100, 530, 3}, Scale::medium},
+            {{32'768, 32'768, 32'768}, Scale::limit},
             {{1031, 1157, 263}, Scale::large},
             {{515, 1028, 512}, Scale::large},
             {{1536, 1280, 16}, Scale::large, real_numbers},  // TF32 is exact for small integers
@@ -43,8 +45,10 @@ struct Sgemm {
         return exact ? integer(i) : real(i);
       };
     };
-    // A term is rounded at most k times, the reference once, and the k terms are at most 1 in size.
-    const Tolerance tolerance{.absolute = exact ? 0 : (k + 1.0) * float_roundoff * k};
+    // A sum is rounded k times and the reference once. Its terms, and those roundings, have any
+    // sign.
+    const Tolerance tolerance{
+        .absolute = exact ? 0 : (random_walk(k) + 1) * float_roundoff * random_walk(k)};
     return std::tuple{input<float>("a", {m, k}, numbers()),
                       input<float>("b", {k, n}, numbers()),
                       output<float>("c", {m, n}).within(tolerance),

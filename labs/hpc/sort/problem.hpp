@@ -25,6 +25,8 @@ struct Sort {
             {{1009}},
             {{300}, Scale::tiny, few_digits},
             {.sizes = {70'001}, .scale = Scale::small, .counted = true},
+            {{600'011}, Scale::medium},
+            {{2'147'483'647}, Scale::limit},
             {{1 << 20}, Scale::large},
             {{3'000'017}, Scale::large, few_digits},
             {{3'000'017}, Scale::large, skewed},
@@ -78,9 +80,7 @@ struct Sort {
     std::vector<unsigned> keys(out, out + n);
     std::ranges::sort(keys);
     if (!std::equal(keys.begin(), keys.end(), review.expected(out))) {
-      review.advise(
-          "out does not hold the same keys as in. Do two keys get the same place, or does padding "
-          "get one?");
+      review.observe("out does not hold the same keys as in.");
     } else if (std::equal(in, in + n, out)) {
       review.advise("out is a plain copy of in.");
     } else if (is_sorted_by([](unsigned key) { return static_cast<int>(key); })) {

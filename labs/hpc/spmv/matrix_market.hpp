@@ -48,7 +48,7 @@ class MatrixMarketReader {
   }
 
  private:
-  enum class Field { real, integer, pattern };
+  enum class Field { real, integer, pattern, unsigned_integer };  // The last is SciPy's.
   enum class Symmetry { general, symmetric, skew };
 
   struct Entry {
@@ -133,7 +133,8 @@ class MatrixMarketReader {
     }
     choose(words_[1], {"matrix"});
     is_dense_ = choose(words_[2], {"coordinate", "array"}) == 1;
-    field_ = static_cast<Field>(choose(words_[3], {"real", "integer", "pattern"}));
+    field_ =
+        static_cast<Field>(choose(words_[3], {"real", "integer", "pattern", "unsigned-integer"}));
     symmetry_ =
         static_cast<Symmetry>(choose(words_[4], {"general", "symmetric", "skew-symmetric"}));
     if (field_ == Field::pattern && (is_dense_ || symmetry_ == Symmetry::skew)) {
@@ -200,6 +201,9 @@ class MatrixMarketReader {
     const double value = number(word);
     if (field_ == Field::integer && value != std::floor(value)) {
       refuse("the banner says integer, but ", quoted(word), " is not one.");
+    }
+    if (field_ == Field::unsigned_integer && (value != std::floor(value) || value < 0)) {
+      refuse("the banner says unsigned-integer, but ", quoted(word), " is not one.");
     }
     return value;
   }

@@ -46,6 +46,7 @@ struct Spmv {
             {{2003, 0}, Scale::small, power_law},
             {.sizes = {401, 2}, .scale = Scale::small, .data = band, .counted = true},
             cube_solved(6, Scale::small),
+            {{size_t{42} * 42 * 42, 2}, Scale::medium, seven_point},
             {{300'007, 0}, Scale::large},
             {{1'000'003, 0}, Scale::large, power_law},
             {{size_t{100} * 100 * 100, 3}, Scale::large, seven_point},
@@ -163,6 +164,7 @@ struct Spmv {
       review.advise(sparse::explain_product(call));
     } else if (iterations > 0) {
       review.advise(sparse::explain_solver(call));
+      review.observe("y is right, so the fault is in the solver.");
     }
   }
 };

@@ -58,9 +58,9 @@ inline std::string explain_solver(const Call& call) {
   ConjugateGradients right(call.a, call.y.data());
   ConjugateGradients forgetful = right;
   for (int step = 0; step < call.iterations; ++step) {
-    if (is_near(u, right.solution())) {
+    if (step > 0 && is_near(u, right.solution())) {
       return "y is right, but u is as it should be after " + std::to_string(step) + " of the " +
-             std::to_string(call.iterations) + " steps. Do r and p both move on in each?";
+             std::to_string(call.iterations) + " steps.";
     }
     right.step();
     forgetful.step();
@@ -69,9 +69,7 @@ inline std::string explain_solver(const Call& call) {
   if (is_near(u, forgetful.solution())) {
     return "That is steepest descent, with p = r. The new direction keeps beta times the old one.";
   }
-  if (call.iterations == 1) return {};
-  return "y is right, so look at the solver. Is beta the new r . r over the old, each in a place "
-         "of its own? Does r move by -alpha A p?";
+  return {};
 }
 
 /// Rounding makes two right solvers drift apart on a hard matrix, but only by a delay. So the error

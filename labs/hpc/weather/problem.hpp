@@ -30,6 +30,8 @@ struct Weather {
             {{131, 8, 1}, Scale::small},
             {{8, 59, 1}, Scale::small},
             {{20, 10, 4}, Scale::small, thermal},
+            {{1031, 9, 1}, Scale::medium},
+            {{16'384, 16'384, 1}, Scale::limit},
             {{1031, 517, 3}, Scale::large},
             // 400 s. The starter makes 180,000 launches here.
             {.sizes = {100, 50, 600}, .scale = Scale::large, .data = thermal, .seconds = 120}};
@@ -74,11 +76,11 @@ struct Weather {
           compare(actual, std::span(other, actual.size()), state_tolerance(steps)));
     };
     if (matches(review.expected(state))) {
-      review.advise(std::abs(peak_winds[0]) > 1e6
-                        ? "The state is right, but peak_winds starts as garbage. Clear it, and "
-                          "then raise each step's entry."
-                        : "The state is right. Does the peak take in every cell, sinking air as "
-                          "well as rising, after both of the step's sweeps?");
+      if (std::abs(peak_winds[0]) > 1e50)
+        review.advise(
+            "The state is right, but peak_winds starts as garbage. Clear it, and then raise each "
+            "step's entry.");
+      review.observe("The state is right.");
       return;
     }
     std::vector<double> other(review.before(state), review.before(state) + actual.size());

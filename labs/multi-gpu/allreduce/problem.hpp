@@ -33,6 +33,7 @@ struct Allreduce {
                  {{7, 11, 9, 2, 6}},  // more parts than devices
                  {.sizes = {9, 32, 25, 3, 4}, .scale = Scale::small, .counted = true},
                  {{5, 67, 71, 2, 3}, Scale::small},
+                 {{5, 67, 1100, 1, 4}, Scale::medium},
                  {{203, 4, 37, 60, 4}, Scale::large, teacher},
                  {{18, 255, 16'411, 3, 4}, Scale::large}};
     for (Case& each : all) each.seconds = 60;  // Opening several GPUs, or NCCL, takes a while.
@@ -84,7 +85,7 @@ struct Allreduce {
     if (review.failed() && parts > 1 && review.test_case().scale == Scale::tiny) {
       std::vector<float> alone(n);
       train(x, y, start, alone.data(), job, 0, job.samples / parts);
-      review.advise(explain(alone, {trained, parts * n}, review.expected(trained)));
+      explain(review, alone, {trained, parts * n}, review.expected(trained));
     }
     review.require(all_agree, "The parts' weights are close, but not the same to the bit.");
     if (!all_agree && is_close(review, trained, parts * n)) {
@@ -126,11 +127,12 @@ struct Allreduce {
     in_parallel(job.outputs, train_rows, 256);
   }
 
-  static std::string explain(const std::vector<float>& alone, std::span<const float> trained,
-                             const float* expected) {
+  static void explain(Review& review, const std::vector<float>& alone,
+                      std::span<const float> trained, const float* expected) {
     const size_t n = alone.size();
     if (compare(trained.first(n), alone, alike)) {
-      return "Part 0 has learnt from its own samples alone. No other gradient reached it.";
+      return review.observe(
+          "Part 0 has learnt from its own samples alone. No other gradient reached it.");
     }
     size_t somewhere_right = 0;
     size_t everywhere_right = 0;
@@ -143,14 +145,14 @@ struct Allreduce {
     }
     const size_t parts = trained.size() / n;
     if (n > parts && everywhere_right == n / parts * parts) {
-      return "Only the last " + std::to_string(n % parts) + " of each part's " + std::to_string(n) +
-             " weights went wrong. Do the chunks cover them all when they do not divide evenly?";
+      review.observe("Only the last " + std::to_string(n % parts) + " of each part's " +
+                     std::to_string(n) +
+                     " weights went wrong: those left over where chunks do not divide evenly.");
+    } else if (somewhere_right == n) {
+      review.observe(
+          "Each weight is right in some part, so the sums are complete, but they do not reach "
+          "every part.");
     }
-    if (somewhere_right == n) {
-      return "Each weight is right in some part, so the sums are complete, but they do not reach "
-             "every part. They need parts - 1 more rounds, which copy and do not add.";
-    }
-    return "Follow one chunk round the ring on paper. Does each part add to it exactly once?";
   }
 
   static void show_fit(Review& review, const float* x, const float* y, const float* start,

@@ -29,6 +29,7 @@ struct MpiHalo {
                  // MPI buffers short messages, and only rows this long make a send wait.
                  {{9, 1100, 2, 4}, Scale::small},
                  {.sizes = {203, 64, 6, 4}, .scale = Scale::small, .counted = true},
+                 {{1100, 1027, 2, 4}, Scale::medium},
                  {{14, 24, 141, 4}, Scale::large, hot_edge},
                  {{2051, 3001, 5, 4}, Scale::large}};
     for (Case& each : all) each.seconds = 30;  // A call may have to start the ranks first.
@@ -57,7 +58,8 @@ struct MpiHalo {
     for (int rank = 1; rank < ranks; ++rank) seams.push_back(lab::first_row(rank, ranks, rows));
     const bool all_agree = std::count(change, change + ranks, *change) == ranks;
     review.require(all_agree, "The ranks set *change to different values.");
-    if (!all_agree) {
+    const double largest = *std::max_element(change, change + ranks);
+    if (!all_agree && Tolerance{.absolute = 1e-12}.admits(largest, *review.expected(change))) {
       review.advise(
           "Each rank sees only its own rows. MPI_Allreduce with MPI_MAX gives all of them the "
           "largest change of any.");

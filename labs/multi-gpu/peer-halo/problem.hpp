@@ -24,6 +24,8 @@ struct PeerHalo {
                  {{16, 7, 5, 6}},   // more parts than devices
                  {.sizes = {51, 64, 6, 4}, .scale = Scale::small, .counted = true},
                  {{77, 67, 19, 2}, Scale::small},
+                 {{1100, 1027, 2, 4}, Scale::medium},
+                 {{65'535, 65'535, 1, 4}, Scale::limit},
                  {{26, 40, 400, 4}, Scale::large, hot_edge},
                  {{512, 512, 100, 4}, Scale::large, hot_edge},
                  {{2051, 3001, 11, 3}, Scale::large}};

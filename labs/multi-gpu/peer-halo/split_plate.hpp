@@ -82,14 +82,10 @@ inline void review_grid(Review& review, const double* grid, const std::vector<in
   };
   const auto is_untouched = [&](int row) { return row_equals(review.before(grid), row); };
   if (test_case.data.empty() && std::ranges::any_of(wrong_rows, is_untouched)) {
-    review.advise(
-        "Whole rows are as they were before the call. Do the parts cover all rows when those do "
-        "not divide evenly, and is the result taken from the right copy?");
+    review.observe("Whole rows are as they were before the call.");
   } else if (std::ranges::all_of(wrong_rows, is_near_seam)) {
-    review.advise(
-        "Every wrong row is near a seam between two parts, and an error spreads one row a sweep. "
-        "Does each halo hold its neighbour's edge row, from the sweep just before? Has every copy "
-        "of it finished before it is sent on?");
+    review.observe(
+        "Every wrong row is near a seam between two parts, and an error spreads one row a sweep.");
   }
 }
 

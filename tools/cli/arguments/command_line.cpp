@@ -33,6 +33,15 @@ void CommandLine::add_seed(CLI::App& command) {
       ->check(CLI::NonNegativeNumber.description(""));
 }
 
+void CommandLine::add_memory(CLI::App& command) {
+  command
+      .add_option(
+          "--memory", options_.memory_mb,
+          "MB of host memory for your code, or its compiler; a third of what is free by default")
+      ->check(CLI::Range(64, 1 << 24).description(""))
+      ->type_name("MB");
+}
+
 void CommandLine::add_device(CLI::App& command) {
   const auto choose = [this](const std::string& name) {
     options_.device = name == "gpu"   ? DeviceChoice::gpu

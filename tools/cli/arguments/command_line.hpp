@@ -25,6 +25,7 @@ class CommandLine {
   void add_json(CLI::App& command);
   void add_seed(CLI::App& command);
   void add_device(CLI::App& command);
+  void add_memory(CLI::App& command);
 
   int run(int argc, char** argv);
 

@@ -1,14 +1,18 @@
+#include <cstdio>
 #include "cli/arguments/command_line.hpp"
-#include "common/process.hpp"
+#include "common/interrupts.hpp"
 
 int main(int argc, char** argv) {
   using namespace warpcamp::cli;
-  warpcamp::forward_interrupts();
+  warpcamp::handle_interrupts();
   CommandLine line;
   add_student_commands(line);
   add_setup_commands(line);
   add_instructor_commands(line);
   add_grade_commands(line);
   add_contributor_commands(line);
-  return line.run(argc, argv);
+  const int status = line.run(argc, argv);
+  std::fflush(stdout);
+  warpcamp::stay_if_interrupted();
+  return status;
 }

@@ -15,11 +15,12 @@ void add_student_commands(CommandLine& line) {
     return command;
   };
   add_for_lab("lesson", "Read a lab's lesson", lesson_command);
-  line.add_device(add_for_lab("watch", "Check your file each time you save it", watch_command));
+  auto& watch = add_for_lab("watch", "Check your file each time you save it", watch_command);
+  line.add_device(watch);
+  line.add_memory(watch);
 
-  auto& check =
-      add_for_lab("check", "Build your file, check it, and explain what is wrong",
-                  [](const Options& given) { return check_command(given, terminal_control()); });
+  auto& check = add_for_lab("check", "Build your file, check it, and explain what is wrong",
+                            [](const Options& given) { return check_command(given, {}); });
   auto* file =
       check.add_option("--file", options.file, "Check this file instead of the workspace's");
   auto* solution =
@@ -31,6 +32,7 @@ void add_student_commands(CommandLine& line) {
   check.add_option("--input", options.input, "Your own data, for labs that read a file");
   line.add_device(check);
   line.add_seed(check);
+  line.add_memory(check);
   line.add_json(check);
 
   add_for_lab("hint", "Get one more hint", hint_command);
@@ -52,6 +54,7 @@ void add_student_commands(CommandLine& line) {
       line.add("run", "Build and run any CUDA program; its arguments follow --", run_command);
   run.add_option("FILE", options.file)->required();
   line.add_device(run);
+  line.add_memory(run);
 }
 
 }  // namespace warpcamp::cli

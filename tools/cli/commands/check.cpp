@@ -50,8 +50,8 @@ std::string what_next(TerminalStudent& student, const Report& report) {
 
 }  // namespace
 
-Status check_command(const Options& options, const Control& control) {
-  TerminalStudent student(options, control);
+Status check_command(const Options& options, const std::stop_token& stop) {
+  TerminalStudent student(options, {terminal_control().on_event, stop, options.memory_mb});
   const Lab lab = student.chosen_lab();
   if (!options.input.empty() && !fs::exists(options.input)) {
     throw misuse("There is no " + options.input + " to use as input.");

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/terminal/terminal.hpp"
+#include "common/interrupts.hpp"
 #include "student/workspace.hpp"
 
 namespace warpcamp::cli {
@@ -21,6 +22,7 @@ void print_json(nlohmann::json document) {
 
 void print_refusal(const std::string& message, const Options& options) {
   std::fflush(stdout);
+  stay_if_interrupted();  // Then it is only a consequence, such as a write to a closed pipe.
   const std::string text = printable(message);
   fmt::print(stderr, "{}", is_terminal(fileno(stderr)) ? wrapped(text, 0) : text + '\n');
   if (options.json) print_json({{"error", message}});

@@ -27,6 +27,7 @@ struct Options {
   bool solution = false;
   bool starter = false;
   bool thorough = false;
+  std::size_t memory_mb = 0;
   bool yes = false;
   std::string input;
   std::string out;
@@ -51,7 +52,7 @@ Status solution_command(const Options& options);
 Status reset_command(const Options& options);
 Status watch_command(const Options& options);
 Status profile_command(const Options& options);
-Status check_command(const Options& options, const Control& control);
+Status check_command(const Options& options, const std::stop_token& stop);
 Status run_command(const Options& options);
 Status new_command(const Options& options);
 Status verify_command(const Options& options);

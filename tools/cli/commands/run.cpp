@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <csignal>
 #include <cstring>
 
 #include "cli/commands/commands.hpp"
@@ -16,7 +17,7 @@ namespace warpcamp::cli {
 
 Status run_command(const Options& options) {
   read_source(options.file);
-  const Control control = terminal_control();
+  const Control control{terminal_control().on_event, {}, options.memory_mb};
   const Devices devices = choose_devices(options.device, control);
   if (!devices.any()) throw inability(devices.why_none());
   if (!devices.gpu) {
@@ -29,7 +30,7 @@ Status run_command(const Options& options) {
     const Activity activity(control, "Compiling " + options.file);
     return compile_program(options.file,
                            devices.gpu ? gpu_target(*devices.gpu) : simulator_debug_target,
-                           Workspace(options.workspace).cache());
+                           Workspace(options.workspace).cache(), control);
   }();
   if (!outcome.unchecked.empty()) throw inability(outcome.unchecked);
   name_real_files(outcome, options.file, nullptr);
@@ -39,9 +40,18 @@ Status run_command(const Options& options) {
   }
   if (!outcome.passed()) return Status::failed;
 
-  Command command{.arguments = {program}, .captured = false};
+  Command command{
+      .arguments = {program}, .captured = false, .memory_limit = control.memory_limit()};
   append(command.arguments, options.passed_on);
   const Exit exit = run(command);
+  if (exit.passed_memory_limit) {
+    fmt::print(
+        stderr, "{}",
+        finding_text(explain_memory_limit("The program", command.memory_limit), terminal_layout()));
+    return Status::failed;
+  }
+  // Whoever read its output has had enough. A shell gives that this status, and says nothing.
+  if (exit.signal == SIGPIPE) return static_cast<Status>(128 + SIGPIPE);
   if (exit.signal != 0)
     throw Refusal(Status::failed, fmt::format("The program crashed: {}.", strsignal(exit.signal)));
   return static_cast<Status>(exit.status);

@@ -24,7 +24,7 @@ class RunningCheck {
   explicit RunningCheck(const Options& options)
       : thread_([this, options](const std::stop_token& stop) {
           try {
-            check_command(options, {terminal_control().on_event, stop});
+            check_command(options, stop);
           } catch (const std::exception& error) {
             if (!stop.stop_requested()) print_refusal(error.what(), options);
           }

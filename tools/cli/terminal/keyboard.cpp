@@ -28,8 +28,10 @@ void restore_and_pass_on(int signal) {
   struct sigaction ours{};
   sigaction(signal, &earlier_actions[signal], &ours);
   std::raise(signal);
-  sigaction(signal, &ours, nullptr);
-  set_mode(key_mode);
+  if (signal == SIGTSTP) {
+    sigaction(signal, &ours, nullptr);
+    set_mode(key_mode);
+  }
   errno = saved_errno;
 }
 

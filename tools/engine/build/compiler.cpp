@@ -8,6 +8,7 @@
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/cache_entry.hpp"
+#include "engine/build/device_code.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/build/libraries.hpp"
 #include "engine/build/mpi.hpp"
@@ -19,31 +20,13 @@
 namespace warpcamp {
 namespace {
 
-constexpr double compile_seconds = 300;
-
-constexpr std::array machine_troubles = {"Unsupported gpu architecture",
-                                         "No space left on device",
-                                         "Disk quota exceeded",
-                                         "Cannot allocate memory",
-                                         "Resource temporarily unavailable",
-                                         "Killed signal",
-                                         "due to signal 9"};
-
 // Every CUDA file includes <cmath>, whose Bessel functions and their like take a third of a small
 // file's compile time. A file that needs them, or a header that they bring, is compiled again.
 constexpr const char* without_special_functions = "-D_GLIBCXX_BITS_SPECFUN_H";
 
 bool may_need_more_headers(const Exit& exit) {
-  return !exit.succeeded() && contains(exit.output, "error") &&
+  return !exit.succeeded() && !exit.timed_out && contains(exit.output, "error") &&
          !contains(exit.output, "--extended-lambda");
-}
-
-// What the compiler leaves behind is the source's doing. A link there must not be followed.
-std::string read_product(const fs::path& path) {
-  if (!fs::is_regular_file(fs::symlink_status(path))) {
-    throw std::runtime_error("The compiler did not produce " + path.filename().string() + '.');
-  }
-  return read_file(path);
 }
 
 // Messages should name the user's file, as far as its name is safe to give to nvcc.
@@ -65,23 +48,37 @@ std::string obstacle(const Recipe& recipe) {
                      recipe.target.capability);
 }
 
-// nvcc pastes paths into shell commands, where a quote or a dollar sign in a user's path would be
-// obeyed. So it works on a copy in a temporary folder, and reaches everything else through links.
+// For PTX, and for a file of the compiler's options: both read it as C does.
+std::string escaped(std::string text) {
+  for (const char* special : {"\\", "\""}) replace_all(text, special, std::string("\\") + special);
+  return text;
+}
+
 class Build {
  public:
-  Build(Recipe recipe, std::stop_token stop)
-      : recipe_(std::move(recipe)), stop_(std::move(stop)), text_(read_source(recipe_.source)) {
+  Build(Recipe recipe, const Control& control)
+      : recipe_(std::move(recipe)), control_(control), text_(read_source(recipe_.source)) {
     recipe_.needs = needed_architecture(text_);
   }
 
-  Compiled run(const fs::path& cache) const {
+  Compiled run(const fs::path& cache) const try {
     if (auto reason = obstacle(recipe_); !reason.empty()) return {.outcome = {.unchecked = reason}};
-    const CacheEntry entry(cache / recipe_.cached_name(), recipe_.inputs() + text_);
+    CacheEntry entry(cache / recipe_.cached_name(), recipe_.inputs() + text_);
     if (!entry.is_current()) {
       entry.forget();
-      if (Outcome outcome = build(entry); !outcome.passed()) return {.outcome = outcome};
+      const Workshop workshop(recipe_, text_, control_);
+      const Outcome outcome =
+          recipe_.offloads() ? build_directives(workshop, entry) : build_cuda(workshop, entry);
+      if (!outcome.passed()) return {.outcome = outcome};
     }
-    return {entry.binary(), {.warnings = compile_warnings(entry.log())}};
+    Outcome outcome{.warnings = compile_warnings(entry.companion(".log").value_or(""))};
+    if (entry.companion(".newer") == "differs") {
+      outcome.not_tried = {
+          {"the code for compute capability 9.0", "It differs from the code that ran here."}};
+    }
+    return {entry.binary(), outcome};
+  } catch (const std::system_error& error) {
+    return {.outcome = {.unchecked = fmt::format("{}.", error.what())}};
   }
 
  private:
@@ -102,110 +99,93 @@ class Build {
                 fmt::format("{} is machine code, which the simulator cannot run.", binary->name)};
   }
 
-  double time_limit() const {
-    return compile_seconds * (recipe_.sandbox != nullptr ? recipe_.sandbox->patience() : 1);
-  }
-
-  Outcome failure(const Exit& exit, const std::optional<Cell>& cell) const {
-    if (const auto intervention = cell ? cell->intervention() : std::nullopt) return *intervention;
-    if (exit.timed_out) {
-      return {
-          .findings = {{.kind = Kind::compile_error,
-                        .message = fmt::format("The compiler had not finished after {:g} seconds.",
-                                               time_limit())}}};
-    }
-    if (auto advice = missing_library_advice(exit.output); !advice.empty())
-      return {.unchecked = advice};
-    const bool not_the_files_fault = exit.status == not_found_status || exit.signal != 0 ||
-                                     std::ranges::any_of(machine_troubles, [&](auto words) {
-                                       return contains(exit.output, words);
-                                     });
-    if (not_the_files_fault)
-      return {.unchecked = fmt::format("The compiler cannot run. {}", trimmed(exit.output))};
-    return {.findings = {first_compile_error(exit.output)}};
-  }
-
-  std::vector<std::string> own_headers(const std::string& dependencies) const {
+  std::vector<std::string> own_headers(const Workshop& workshop) const {
+    // A submission can get any path into the list of headers, and we would read it out here.
+    if (recipe_.sandbox != nullptr) return {};
     std::vector<std::string> headers;
     const auto links = recipe_.links();
-    for (const std::string& name : dependencies_in(dependencies)) {
+    for (const std::string& name : dependencies_in(workshop.product("headers"))) {
       const auto link = links.find(name.substr(0, name.find('/')));
       if (link != links.end())
         headers.push_back(link->second / name.substr(link->first.size() + 1));
+      if (name.starts_with('/') && !is_within(name, workshop.folder())) headers.push_back(name);
     }
     return headers;
   }
 
-  std::optional<Cell> cell_for(const fs::path& folder) const {
-    if (recipe_.sandbox == nullptr) return {};
-    std::vector<fs::path> inputs = {recipe_.lab->entry};
-    for (const auto& [name, real] : recipe_.links()) inputs.push_back(real);
-    return recipe_.sandbox->for_compiler(folder, inputs);
+  Outcome build_directives(const Workshop& workshop, const CacheEntry& entry) const {
+    write_file(workshop.folder() / "module.cpp", fmt::format("#include \"{}\"\n", recipe_.name));
+    const Exit compiled = workshop.run(compile_command(recipe_));
+    if (!compiled.succeeded()) return workshop.failure(compiled);
+    const Exit linked = workshop.run(link_command(recipe_, {}));
+    if (!linked.succeeded()) return workshop.failure(linked);
+    entry.keep(workshop.product("binary"), {{".log", compiled.output}}, own_headers(workshop));
+    return {};
   }
 
-  Outcome build(const CacheEntry& entry) const {
-    const TemporaryFolder temporary;
-    const fs::path& folder = temporary.path();
-    const std::optional<Cell> cell = cell_for(folder);
-    const auto run_there = [&](std::vector<std::string> command) {
-      if (cell) command.insert(command.begin(), cell->wrapper().begin(), cell->wrapper().end());
-      return warpcamp::run({.arguments = std::move(command),
-                            .environment = {{"LC_ALL", "C"}, {"TMPDIR", folder}},
-                            .folder = folder,
-                            .stop = stop_},
-                           time_limit());
-    };
-    write_file(folder / recipe_.name, text_);
-    for (const auto& [name, real] : recipe_.links())
-      fs::create_directory_symlink(real, folder / name);
+  // Findings quote the compiler's names for files, and its folder will be gone by then. A program
+  // prints its own, which name_real_files never sees, so it is given the real ones.
+  std::vector<std::pair<std::string, std::string>> lasting_names(const fs::path& folder) const {
+    if (recipe_.lab != nullptr) return {{folder / recipe_.name, recipe_.name}};
+    const fs::path source = fs::absolute(recipe_.source).lexically_normal();
+    return {{folder / recipe_.name, source}, {folder / "beside/", source.parent_path() / ""}};
+  }
 
-    if (recipe_.offloads()) {
-      write_file(folder / "module.cpp", fmt::format("#include \"{}\"\n", recipe_.name));
-      const Exit compiled = run_there(compile_command(recipe_));
-      if (!compiled.succeeded()) return failure(compiled, cell);
-      const Exit linked = run_there(link_command(recipe_, {}));
-      if (!linked.succeeded()) return failure(linked, cell);
-      keep(entry, folder, compiled.output);
-      return {};
+  // Leaves in `flags` those that the file has turned out to need.
+  Exit compile(const Workshop& workshop, std::vector<std::string>& flags) const {
+    std::string names;
+    for (const auto& [from, to] : lasting_names(workshop.folder())) {
+      for (const std::string& spelling :
+           {from, fs::path(from).lexically_relative(workshop.folder()).string()}) {
+        names += fmt::format("\"-fdebug-prefix-map={}={}\"\n", escaped(spelling), escaped(to));
+      }
     }
-    const auto compile_with = [&](std::initializer_list<std::string> flags) {
+    write_file(workshop.folder() / "names", recipe_.lab == nullptr ? names : "");
+    const auto compile_with = [&](std::vector<std::string> some) {
+      flags = std::move(some);
       auto arguments = compile_command(recipe_);
-      arguments.insert(arguments.end(), flags);
-      return run_there(arguments);
+      append(arguments, flags);
+      arguments.emplace_back("-Xcompiler=@names");
+      return workshop.run(arguments);
     };
     Exit compiled = compile_with({without_special_functions});
     if (may_need_more_headers(compiled)) compiled = compile_with({});
     // This flag makes every compile take nearly twice as long, so it waits until nvcc asks for it.
-    if (!compiled.succeeded() && contains(compiled.output, "--extended-lambda")) {
+    if (!compiled.succeeded() && contains(compiled.output, "--extended-lambda"))
       compiled = compile_with({"--extended-lambda"});
-    }
-    if (!compiled.succeeded()) return failure(compiled, cell);
-    std::string ptx = read_product((folder / recipe_.name).replace_extension("ptx"));
-    // Findings quote the PTX's names for files, and this folder will be gone by then. A program
-    // prints its own, which name_real_files never sees.
-    replace_all(ptx, (folder / recipe_.name).string(), recipe_.name);
-    if (recipe_.lab == nullptr) replace_all(ptx, (folder / "beside/").string(), "");
-    const Exit imports = run_there({toolchain().nm, "-u", "object.o"});
-    if (!imports.succeeded()) return failure(imports, cell);
+    return compiled;
+  }
+
+  Outcome build_cuda(const Workshop& workshop, const CacheEntry& entry) const {
+    std::vector<std::string> flags;
+    const Exit compiled = compile(workshop, flags);
+    if (!compiled.succeeded()) return workshop.failure(compiled);
+    std::string ptx = workshop.product(fs::path(recipe_.name).replace_extension("ptx"));
+    for (const auto& [from, to] : lasting_names(workshop.folder()))
+      replace_all(ptx, from, escaped(to));
+
+    const Exit imports = workshop.run({toolchain().nm, "-u", "object.o"});
+    if (!imports.succeeded()) return workshop.failure(imports);
     const auto libraries = libraries_used(ptx, imports.output);
     if (Outcome outcome = screen(libraries); !outcome.passed()) return outcome;
-    if (const Exit linked = run_there(link_command(recipe_, libraries)); !linked.succeeded())
-      return failure(linked, cell);
+    const Exit linked = workshop.run(link_command(recipe_, libraries));
+    if (!linked.succeeded()) return workshop.failure(linked);
 
-    if (recipe_.target.simulated)
-      write_file(fs::path(entry.binary()).replace_extension("ptx"), ptx);
-    keep(entry, folder, compiled.output);
+    // A lab's file has an optimised build besides the one with -G, and a program does not.
+    const Target& target = recipe_.target;
+    CacheEntry::Companions companions = {{".log", compiled.output}, {".newer", ""}};
+    if (target.simulated) companions[".ptx"] = ptx;
+    if (target.simulated && (target.optimised || recipe_.lab == nullptr))
+      companions[".ptxas"] = register_listing(workshop, recipe_, flags);
+    if (recipe_.lab != nullptr && target.optimised && target.capability < newer_capability &&
+        differs_for_newer_gpus(workshop, recipe_, flags))
+      companions[".newer"] = "differs";
+    entry.keep(workshop.product("binary"), companions, own_headers(workshop));
     return {};
   }
 
-  void keep(const CacheEntry& entry, const fs::path& folder, const std::string& log) const {
-    // A submission can get any path into the list of headers, and we would read it out here.
-    const std::string headers = recipe_.sandbox != nullptr ? "" : read_product(folder / "headers");
-    entry.keep(read_product(folder / "binary"), log, own_headers(headers));
-  }
-
   Recipe recipe_;
-  std::stop_token stop_;
+  const Control& control_;
   std::string text_;
 };
 
@@ -221,14 +201,13 @@ std::optional<Architecture> needed_architecture(const std::string& source) {
 std::string compiled_name(const Lab& lab) { return lab.id + ".cu"; }
 
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
-                        const fs::path& cache, const std::stop_token& stop,
-                        const Sandbox* sandbox) {
+                        const fs::path& cache, const Control& control, const Sandbox* sandbox) {
   Recipe recipe{implementation.source, compiled_name(lab), target, &lab, {}, sandbox};
   if (!implementation.may_use_libraries) recipe.forbidden = lab.forbidden;
   recipe.compiler = compiler_for(lab, implementation);
   // Directives run on the host where there is no GPU, so one build serves both simulated passes.
   if (recipe.compiler != Compiler::nvcc) recipe.target.optimised = true;
-  return Build(recipe, stop).run(cache);
+  return Build(recipe, control).run(cache);
 }
 
 fs::path real_file(const fs::path& named, const fs::path& source, const Lab* lab) {
@@ -251,8 +230,9 @@ void name_real_files(Outcome& outcome, const fs::path& source, const Lab* lab) {
   for (LineCost& cost : outcome.lines) rename(cost.file);
 }
 
-Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache) {
-  return Build({source, safe_name(source), target}, {}).run(cache);
+Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache,
+                         const Control& control) {
+  return Build({source, safe_name(source), target}, control).run(cache);
 }
 
 }  // namespace warpcamp

@@ -50,7 +50,7 @@ std::string compiled_name(const Lab& lab);
 /// sandbox the compiler sees all that lies beside the source, and `cache` does not notice when a
 /// header changes.
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
-                        const fs::path& cache, const std::stop_token& stop = {},
+                        const fs::path& cache, const Control& control = {},
                         const Sandbox* sandbox = nullptr);
 
 /// The user's file, for the compiler's name for its copy or link. `lab` is null for a program.
@@ -59,7 +59,8 @@ fs::path real_file(const fs::path& named, const fs::path& source, const Lab* lab
 /// The same, for all of an outcome's locations.
 void name_real_files(Outcome& outcome, const fs::path& source, const Lab* lab);
 
-Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache);
+Compiled compile_program(const fs::path& source, const Target& target, const fs::path& cache,
+                         const Control& control = {});
 
 /// Brings the lab's checker and entry up to date, and these further CMake targets with them.
 /// Throws a Refusal with the compiler's first error if they do not build.

@@ -1,5 +1,6 @@
 #include "engine/build/installation.hpp"
 
+#include <unistd.h>
 #include "common/machine.hpp"
 #include "common/process.hpp"
 #include "common/status.hpp"
@@ -56,7 +57,10 @@ fs::path command_line_program() {
 }
 
 fs::path default_workspace() {
-  if (!is_installed()) return course_folder() / "work";
+  // In somebody else's checkout, it is where an installed copy has it.
+  fs::path work = course_folder() / "work";
+  const fs::path& decisive = fs::exists(work) ? work : course_folder();
+  if (!is_installed() && access(decisive.c_str(), W_OK) == 0) return work;
   if (variable("HOME").empty())
     throw misuse("HOME is not set. Say where your files go: --workspace DIR.");
   return fs::path(variable("HOME")) / "warpcamp";

@@ -31,7 +31,7 @@ std::vector<fs::path> library_folders();
 /// The command line itself.
 fs::path command_line_program();
 
-/// work/ in a checkout, and ~/warpcamp when installed.
+/// work/ in a checkout that the user can write to, and otherwise ~/warpcamp.
 fs::path default_workspace();
 
 struct Toolchain {

@@ -58,7 +58,7 @@ void compile_on_host(const Lab& lab, const fs::path& product, Arguments argument
   for (const fs::path& folder : toolchain().header_folders()) {
     append(arguments, {"-I", folder, "-I", folder / "cccl"});
   }
-  const CacheEntry entry(product, toolchain().cuda_version + join(arguments, " "));
+  CacheEntry entry(product, toolchain().cuda_version + join(arguments, " "));
   if (entry.is_current()) return;
   entry.forget();
   const Activity activity(control, "Building the checker of " + lab.id);
@@ -69,8 +69,7 @@ void compile_on_host(const Lab& lab, const fs::path& product, Arguments argument
                          .folder = folder,
                          .stop = control.stop});
   if (!exit.succeeded()) throw build_failure(lab, exit.output);
-  entry.keep(read_file(folder / "binary"), exit.output,
-             dependencies_in(read_file(folder / "headers")));
+  entry.keep(read_file(folder / "binary"), {}, dependencies_in(read_file(folder / "headers")));
 }
 
 }  // namespace

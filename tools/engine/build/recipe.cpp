@@ -22,7 +22,7 @@ std::vector<std::string> nvcc_command(const Recipe& recipe) {
   std::vector<std::string> arguments = {toolchain().nvcc, "-ccbin", toolchain().host_compiler,
                                         code};
   append(arguments, {target.optimised ? "-lineinfo" : "-G", target.simulated ? "-g" : "-O3"});
-  append(arguments, {"-Xcompiler=-fPIC,-fvisibility=hidden", "--keep", recipe.name});
+  append(arguments, {"-Xcompiler=-fPIC,-fvisibility=hidden", recipe.name});
   if (recipe.uses_mpi()) append(arguments, open_mpi()->compile_flags);
   return arguments;
 }
@@ -46,8 +46,12 @@ fs::path Recipe::cached_name() const {
 }
 
 std::string Recipe::inputs() const {
-  return join({toolchain().cuda_version, join(compile_command(*this), " "), program_folder(),
-               join(forbidden, " "), lab != nullptr ? read_file(lab->entry) : ""},
+  std::string settings;
+  for (const char* setting :
+       {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH", "CPLUS_INCLUDE_PATH"})
+    settings += variable(setting) + '\n';
+  return join({settings, toolchain().cuda_version, join(compile_command(*this), " "),
+               program_folder(), join(forbidden, " "), lab != nullptr ? read_file(lab->entry) : ""},
               " ");
 }
 
@@ -72,11 +76,18 @@ fs::path Recipe::real_file(const fs::path& named) const {
   return named;
 }
 
-std::vector<std::string> compile_command(const Recipe& recipe) {
+std::vector<std::string> reading_command(const Recipe& recipe) {
   auto arguments = recipe.offloads() ? directives_command(recipe) : nvcc_command(recipe);
   // The lab's header comes first, so that a copy beside the file cannot stand in for it.
   arguments.insert(arguments.begin() + 1, {"-Ilab", "-Iinclude", "-Ibeside"});
-  append(arguments, {"-std=c++20", "-MMD", "-MF", "headers", "-c", "-o", "object.o"});
+  arguments.emplace_back("-std=c++20");
+  return arguments;
+}
+
+std::vector<std::string> compile_command(const Recipe& recipe) {
+  auto arguments = reading_command(recipe);
+  append(arguments, {"-MMD", "-MF", "headers", "-c", "-o", "object.o"});
+  if (!recipe.offloads()) arguments.emplace_back("--keep");
   return arguments;
 }
 

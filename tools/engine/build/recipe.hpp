@@ -35,6 +35,9 @@ struct Recipe {
   fs::path real_file(const fs::path& named) const;
 };
 
+/// The compiler and what it is to read, with nothing yet about what to make of it.
+std::vector<std::string> reading_command(const Recipe& recipe);
+
 /// Both run in a folder with the copy and the links. The first leaves `object.o` and the list
 /// `headers` there, and the second `binary`.
 std::vector<std::string> compile_command(const Recipe& recipe);

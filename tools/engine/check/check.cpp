@@ -107,7 +107,7 @@ void run_passes_at_once(FileCheck& check, const CheckSettings& settings) {
   if (!devices.any()) {
     build_lab(runner.lab, {}, runner.control);
     Outcome outcome =
-        compile_module(runner.lab, check.own, {}, runner.cache, runner.control.stop).outcome;
+        compile_module(runner.lab, check.own, {}, runner.cache, runner.control).outcome;
     if (outcome.passed())
       outcome.unchecked = "It compiles, but cannot be run. " + devices.why_none();
     return check.evidence.add({}, outcome);

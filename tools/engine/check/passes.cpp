@@ -36,7 +36,8 @@ Request request_for(const Runner& runner, const Pass& pass) {
                   .largest_scale = pass.largest_scale,
                   .input = pass.input,
                   .pictures = pass.pictures,
-                  .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu)};
+                  .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu),
+                  .memory_bytes = runner.custody != nullptr ? 0 : runner.control.memory_limit()};
   if (runner.lab.mpi && open_mpi()) request.settings.mpirun = open_mpi()->mpirun;
   if (!pass.sanitizer_tool.empty()) {
     request.sanitizer = find_toolkit_program("compute-sanitizer").value_or("compute-sanitizer");
@@ -93,7 +94,7 @@ Response Runner::run(const Pass& pass, const std::vector<Implementation>& implem
     const bool is_held = custody != nullptr && i == 0;
     compiled[i] =
         compile_module(lab, implementations[i], pass.target, is_held ? custody->cache : cache,
-                       control.stop, is_held ? &custody->sandbox : nullptr);
+                       control, is_held ? &custody->sandbox : nullptr);
   });
   Request request = request_for(*this, pass);
   for (std::size_t i = 0; i < compiled.size(); ++i) {
@@ -117,6 +118,8 @@ Response Runner::run(const Pass& pass, const std::vector<Implementation>& implem
     if (of_compiler.passed()) {
       place->warnings.insert(place->warnings.begin(), of_compiler.warnings.begin(),
                              of_compiler.warnings.end());
+      place->not_tried.insert(place->not_tried.end(), of_compiler.not_tried.begin(),
+                              of_compiler.not_tried.end());
     } else {
       response.outcomes.insert(place, of_compiler);
     }

@@ -26,7 +26,7 @@ struct Pass {
 inline Pass safety_pass() { return {simulator_debug_target, harness::Scale::tiny}; }
 
 /// Optimised code is what a GPU would run, so this pass's counters decide the goals.
-inline Pass counting_pass() { return {simulator_target, harness::Scale::small}; }
+inline Pass counting_pass() { return {simulator_target, harness::Scale::limit}; }
 
 inline Target gpu_target(const Probe& gpu) { return {.capability = gpu.device.compute_capability}; }
 

@@ -17,7 +17,11 @@ bool tells_more(const Finding& a, const Finding& b) {
 Outcome as_second_opinion(const Outcome& simulated, const Outcome& on_gpu) {
   const bool only_compiles_for_gpu =
       simulated.has(Kind::compile_error) && !on_gpu.has(Kind::compile_error);
-  if (simulated.unchecked.empty() && !only_compiles_for_gpu) return simulated;
+  if (simulated.unchecked.empty() && !only_compiles_for_gpu) {
+    Outcome opinion = simulated;
+    opinion.not_tried.clear();  // The GPU's own list is the one that counts.
+    return opinion;
+  }
   const std::string& reason =
       only_compiles_for_gpu ? simulated.findings.front().message : simulated.unchecked;
   return {.warnings = {
@@ -97,6 +101,10 @@ Outcome merged(const std::vector<Outcome>& outcomes) {
     for (const std::string& label : outcome.passed_cases) {
       if (std::ranges::count(all.passed_cases, label) == 0) all.passed_cases.push_back(label);
     }
+    for (const Untried& untried : outcome.not_tried) {
+      if (std::ranges::count(all.not_tried, untried.what, &Untried::what) == 0)
+        all.not_tried.push_back(untried);
+    }
     if (all.unchecked.empty()) all.unchecked = outcome.unchecked;
     if (all.printed.empty()) all.printed = outcome.printed;
     if (!outcome.lines.empty()) all.lines = outcome.lines;
@@ -104,6 +112,9 @@ Outcome merged(const std::vector<Outcome>& outcomes) {
     for (const auto& [name, value] : outcome.results) all.results[name] = value;
     for (const auto& [name, path] : outcome.pictures) all.pictures[name] = path;
   }
+  std::erase_if(all.not_tried, [&](const Untried& each) {
+    return std::ranges::count(all.passed_cases, each.what) > 0;
+  });
   // A real fault is a verdict, whatever else could not be run.
   const auto is_fault = [](const Finding& finding) { return finding.kind != Kind::unsupported; };
   if (std::ranges::any_of(all.findings, is_fault)) {

@@ -37,6 +37,7 @@ struct GoalResult {
   Goal goal;
   std::optional<double> value;  ///< none where this device cannot measure it
   std::optional<bool> met;
+  std::string remark;  ///< why, if it is not the value that has decided
 };
 
 std::vector<GoalResult> judge_goals(const Lab& lab, const Metrics& metrics);

@@ -24,21 +24,54 @@ Metric parse_metric(const std::string& name) {
                                           nearest_name(name, known)));
 }
 
-Goal parse_goal(const json& object) {
-  allow_only(object,
-             {"name", "says", "advice", "metric", "per", "at_least", "at_most", "required"});
-  Goal goal{.name = object.at("name"),
-            .says = object.at("says"),
-            .advice = object.value("advice", ""),
-            .metric = parse_metric(object.at("metric")),
-            .required = object.value("required", false)};
-  if (object.contains("per")) goal.per = parse_metric(object["per"]);
-  if (object.contains("at_least")) goal.at_least = object["at_least"].get<double>();
-  if (object.contains("at_most")) goal.at_most = object["at_most"].get<double>();
-  if (!goal.at_least && !goal.at_most) {
-    throw std::invalid_argument(fmt::format("the goal {} needs at_least or at_most", goal.name));
+Bound parse_bound(const json& object, const std::string& goal) {
+  Bound bound{.metric = parse_metric(object.at("metric")), .says = object.at("says")};
+  if (object.contains("per")) bound.per = parse_metric(object["per"]);
+  if (object.contains("at_least")) bound.at_least = object["at_least"].get<double>();
+  if (object.contains("at_most")) bound.at_most = object["at_most"].get<double>();
+  if (bound.at_least || bound.at_most) return bound;
+  throw std::invalid_argument(fmt::format("the goal {} needs at_least or at_most", goal));
+}
+
+Goal standard_goal(const std::string& name) {
+  if (name == "parallel") {
+    return {.name = name,
+            .says = "no thread has more than a small share of the work",
+            .advice =
+                "One thread of a GPU is far slower than a CPU. Launch many, and give each its own "
+                "elements by threadIdx and blockIdx.",
+            .metric = Metric::busiest_thread_share,
+            .at_most = 0.03,
+            .required = true,
+            .is_standard = true};
   }
-  return goal;
+  if (name == "many-blocks") {
+    return {.name = name,
+            .says = "no block has most of the work",
+            .advice =
+                "A block runs on one multiprocessor, and a GPU has dozens. Launch more blocks as "
+                "the problem grows.",
+            .metric = Metric::busiest_block_share,
+            .at_most = 0.6,
+            .is_standard = true};
+  }
+  throw std::invalid_argument(
+      fmt::format("the standard goals are parallel and many-blocks, not \"{}\"", name));
+}
+
+Goal parse_goal(const json& object) {
+  if (object.is_string()) return standard_goal(object);
+  allow_only(object, {"name", "says", "advice", "metric", "per", "at_least", "at_most", "required",
+                      "needs", "or"});
+  const std::string name = object.at("name");
+  const auto further = [&](const char* key) -> std::optional<Bound> {
+    if (!object.contains(key)) return {};
+    allow_only(object[key], {"says", "metric", "per", "at_least", "at_most"});
+    return parse_bound(object[key], name);
+  };
+  const auto [metric, per, at_least, at_most, says] = parse_bound(object, name);
+  return {name,     says,    object.value("advice", ""),      metric,           per,
+          at_least, at_most, object.value("required", false), further("needs"), further("or")};
 }
 
 Lab parse_lab(const json& object, const fs::path& folder) {

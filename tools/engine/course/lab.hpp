@@ -11,6 +11,15 @@
 
 namespace warpcamp {
 
+/// A further condition of a goal.
+struct Bound {
+  Metric metric{};
+  std::optional<Metric> per;
+  std::optional<double> at_least;
+  std::optional<double> at_most;
+  std::string says;
+};
+
 struct Goal {
   std::string name;
   std::string says;
@@ -19,7 +28,10 @@ struct Goal {
   std::optional<Metric> per;  ///< what divides it
   std::optional<double> at_least;
   std::optional<double> at_most;
-  bool required = false;  ///< missing it fails the lab
+  bool required = false;           ///< missing it fails the lab
+  std::optional<Bound> needs;      ///< that the technique is used at all
+  std::optional<Bound> otherwise;  ///< meets the goal as well
+  bool is_standard = false;        ///< most labs have it, so it is shown only when it is missed
 
   /// Whether it takes a GPU's clock. Any other goal is counted on the simulator.
   bool is_timed() const { return entry_of(metric).use == Use::timed; }

@@ -48,6 +48,8 @@ json report_json(const Report& report) {
                      {"met", or_null(result.met)},
                      {"value", or_null(result.value)}});
   }
+  json not_tried = json::array();
+  for (const auto& [what, why] : outcome.not_tried) not_tried.push_back(what + ": " + why);
   json times = json::array();
   for (const auto& [name, figures] : report.times)
     times.emplace_back(metrics_json(figures))["name"] = name;
@@ -62,6 +64,7 @@ json report_json(const Report& report) {
           {"findings", findings_json(outcome.findings, report.file)},
           {"warnings", findings_json(outcome.warnings, report.file)},
           {"passed_cases", outcome.passed_cases},
+          {"not_tried", not_tried},
           {"goals", goals},
           {"metrics", metrics_json(outcome.metrics)},
           {"times", times},

@@ -44,6 +44,19 @@ std::string warnings_text(const std::vector<Finding>& warnings, const Layout& la
   return text;
 }
 
+// One line for each reason, with the last and largest of the cases that have it.
+std::string not_tried_text(const std::vector<Untried>& all, const Layout& layout) {
+  std::string text;
+  for (auto each = all.begin(); each != all.end(); ++each) {
+    if (std::ranges::count(each + 1, all.end(), each->why, &Untried::why) > 0) continue;
+    const auto others = std::ranges::count(all.begin(), each, each->why, &Untried::why);
+    const std::string more = others == 0 ? "" : ", and " + counted(others, "other case");
+    text += layout.wrapped(
+        printable(fmt::format("Not tried: {}{}. {}", each->what, more, each->why)), 2);
+  }
+  return text;
+}
+
 std::string device_text(const Lab& lab, const Devices& devices) {
   if (lab.offloads()) return devices.gpu ? "the " + devices.gpu->device.name : "the host";
   if (!devices.gpu) return "the simulator";
@@ -140,6 +153,7 @@ std::string verdict_text(const Report& report, const Layout& layout) {
                             device_text(report.lab, report.devices), report.seed));
     for (const auto& [name, value] : outcome.results)
       text += fmt::format("  {} = {:.7g}\n", name, value);
+    text += not_tried_text(outcome.not_tried, layout);
   } else if (report.status() == Status::unchecked) {
     text = heading("UNCHECKED", Style::yellow, "");
     text += outcome.findings.empty() ? layout.wrapped(printable(outcome.unchecked), 2)
@@ -164,6 +178,7 @@ std::string goals_text(const Report& report, const Layout& layout) {
   std::string text;
   for (const GoalResult& result : report.goals) {
     const Goal& goal = result.goal;
+    if (goal.is_standard && result.met != false) continue;
     const std::string mark = !result.met   ? layout.styled("[ ]", Style::dim)
                              : *result.met ? layout.styled("[x]", Style::green)
                                            : layout.styled("[!]", Style::yellow);

@@ -50,6 +50,11 @@ Expectation Expectation::read(const fs::path& file, const std::string& device) {
       expectation.words.push_back(word);
     }
   }
+  expectation.never_said = find_note(source, "never says").value_or("");
+  if (device == "sim") {
+    expectation.warning = find_note(source, "warns").value_or("");
+    expectation.untried = find_note(source, "not tried").value_or("");
+  }
   // Only the simulator knows lines.
   if (const auto code = find_note(source, "line"); code && device == "sim") {
     const auto lines = split_lines(source);
@@ -66,6 +71,18 @@ std::string Expectation::complaint(const Lab& lab, const Outcome& outcome) const
   const auto is_listed = [&](const std::string& word) {
     return std::ranges::count(words, word) > 0;
   };
+  const auto any_says = [](const std::vector<Finding>& findings, const std::string& text) {
+    return std::ranges::any_of(findings, [&](const Finding& each) {
+      return contains(each.message + ' ' + each.advice, text);
+    });
+  };
+  const auto is_it = [&](const Untried& each) { return contains(each.what, untried); };
+  if (!never_said.empty() && any_says(outcome.findings, never_said))
+    return fmt::format("it must never say \"{}\", but {}", never_said, what_happened(outcome));
+  if (!warning.empty() && !any_says(outcome.warnings, warning))
+    return fmt::format("expected a warning that says \"{}\"", warning);
+  if (!untried.empty() && std::ranges::none_of(outcome.not_tried, is_it))
+    return fmt::format("expected \"{}\" among what was not tried", untried);
   if (verdict == Verdict::fail) {
     const auto matches = [&](const Finding& finding) {
       // With no kind named, any will do that shows the code to have been compiled and run.

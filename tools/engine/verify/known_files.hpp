@@ -31,6 +31,9 @@ struct Expectation {
   std::vector<std::string> words;
   std::string phrase;      ///< must be in that finding's message or advice
   std::vector<int> lines;  ///< if there are any, that finding must point at one of them
+  std::string never_said;  ///< by any finding
+  std::string warning;     ///< must be in a warning of the simulator's
+  std::string untried;     ///< must be among what the simulator has not tried
 
   /// Reads the note "expect on DEVICE:", or else "expect:", and throws std::invalid_argument if
   /// there is neither.

@@ -139,7 +139,7 @@ class Verification {
       if (!needed || needed->suits(target)) return;
       const Outcome compiled =
           compile_module(lab_, subject.implementation, {.capability = needed->capability},
-                         runner_.cache, runner_.control.stop)
+                         runner_.cache, runner_.control)
               .outcome;
       if (compiled.findings.empty()) {
         subject.outcome.unchecked += compiled.passed() ? " It compiles." : ' ' + compiled.unchecked;

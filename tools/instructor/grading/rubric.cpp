@@ -40,8 +40,12 @@ double Rubric::total() const {
 Rubric default_rubric(const Lab& lab) {
   constexpr std::size_t for_all_goals = 30;
   Rubric rubric{.correct = 100};
+  // Without a standard goal that is required, an answer is no answer: it adds nothing to a right
+  // one.
+  const auto earns = [](const Goal& goal) { return !goal.is_standard || !goal.required; };
   for (const Goal& goal : lab.goals) {
-    const std::size_t whole_points = for_all_goals / lab.goals.size();
+    if (!earns(goal)) continue;
+    const std::size_t whole_points = for_all_goals / std::ranges::count_if(lab.goals, earns);
     rubric.goals[goal.name] = static_cast<double>(whole_points);
     rubric.correct -= rubric.goals[goal.name];
   }

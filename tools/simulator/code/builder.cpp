@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "memory/windows.hpp"
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
@@ -24,6 +25,7 @@ Builder::Builder(Program& program, const ptx::Function& source)
       limits_(program.device().description),
       source_(source),
       registers_(source.scopes.size()) {
+  function_.stack_bytes = source.usage.stack_bytes;
   lay_out_frame();
 }
 
@@ -46,7 +48,9 @@ void Builder::lay_out_frame() {
   function_.locals.offset = end;
   for (const ptx::Scope& scope : source_.scopes) {
     for (const ptx::Variable& variable : scope.variables) {
-      if (variable.space == VariableSpace::local) place(variable);
+      if (variable.space != VariableSpace::local) continue;
+      place(variable);
+      if (frame_fits_) set_arrays_apart(variable);
     }
   }
   function_.locals.bytes = frame_fits_ ? end - function_.locals.offset : 0;
@@ -64,6 +68,34 @@ void Builder::lay_out_frame() {
     function_.parameters.clear();
     function_.results.clear();
   }
+}
+
+void Builder::set_arrays_apart(const ptx::Variable& locals) {
+  const auto found = module().local_arrays.find(locals.name);
+  if (found == module().local_arrays.end()) return;
+  constexpr u64 widest_alignment = 256;
+  locals_offset_ = extents_.at(&locals).offset;
+  u64 shift = round_up(locals_offset_ + locals.bytes, widest_alignment);
+  const u64 gap = (local_slot_address(0) - shift) / (found->second.size() + 1) / widest_alignment *
+                  widest_alignment;
+  std::vector<ptx::LocalArray> arrays = found->second;
+  std::ranges::sort(arrays, std::greater{}, &ptx::LocalArray::offset);
+
+  for (u64 end = locals.bytes; const auto& [name, offset, bytes, element_bytes] : arrays) {
+    if (offset > end || bytes > end - offset) continue;  // A second name for the same bytes.
+    end = offset;
+    const Extent extent{static_cast<u32>(locals_offset_ + offset), static_cast<u32>(bytes)};
+    function_.arrays.push_back({name, extent, element_bytes, shift += gap});
+  }
+}
+
+u64 Builder::relocated(std::string_view base, u64 offset) const {
+  if (base != "%SP" && base != "%SPL") return offset;
+  for (const LocalArray& array : function_.arrays) {
+    if (locals_offset_ + offset - array.extent.offset < array.extent.bytes)
+      return offset - array.shift;
+  }
+  return offset;
 }
 
 Builder::Origin Builder::origin_of(int location) const {

@@ -67,6 +67,8 @@ class Builder {
   const std::vector<std::string_view>& branch_table(std::string_view name) const;
 
   Extent call_parameter(const ptx::Operand& operand) const;
+  /// What to add to `base` in place of `offset`, which differs if the sum is in a local array.
+  u64 relocated(std::string_view base, u64 offset) const;
   bool is_predicate(const ptx::Operand& operand) const;
   std::optional<Slot> find_register(std::string_view name);
 
@@ -78,6 +80,7 @@ class Builder {
   };
 
   void lay_out_frame();
+  void set_arrays_apart(const ptx::Variable& locals);
   Origin origin_of(int location) const;
   const ptx::Variable* find_variable(std::string_view name) const;
   bool is_kernel_parameter(const ptx::Variable& variable) const;
@@ -97,6 +100,7 @@ class Builder {
   std::unordered_map<u64, Slot> constants_;
   std::map<const ptx::Variable*, Extent> extents_;
   bool frame_fits_ = true;
+  u32 locals_offset_ = 0;
 };
 
 // Each of these lowers the statement and returns true, or returns false if it is not of their kind.

@@ -88,8 +88,11 @@ struct Instruction {
 
   bool is_strong = false;  ///< races with no other strong access
   bool is_volatile = false;
+  bool acquires = false;
   bool releases = false;
   bool block_scope = false;
+  bool system_scope = false;
+  bool may_be_dropped = false;  ///< a load whose value some lanes may never use
 
   /// The width of the request that ptxas would make of it: 0 if it is merged into another.
   u8 request_bytes = 0;
@@ -114,6 +117,12 @@ struct Instruction {
 
   int inputs() const { return static_cast<int>(operands.size()) - outputs; }
   Slot input(int index) const { return operands[outputs + index]; }
+  bool selects() const { return opcode.starts_with("selp"); }
+  /// Whether it may order its thread's accesses with those of others.
+  bool may_synchronise() const {
+    return is_strong || (op >= Op::load_matrix && op <= Op::collective && op != Op::nothing) ||
+           op == Op::call;
+  }
 };
 
 /// Visits the registers that an instruction reads, and then those that it writes.
@@ -139,6 +148,14 @@ struct Call {
   std::vector<Extent> arguments;
 };
 
+/// A local array is given addresses far below its frame's, so that an overrun hits nothing.
+struct LocalArray {
+  std::string name;
+  Extent extent;
+  u64 element_bytes = 0;
+  u64 shift = 0;  ///< how far below its bytes its addresses are
+};
+
 struct Function {
   std::vector<Instruction> code;
   std::vector<Lanes> constants;
@@ -148,6 +165,8 @@ struct Function {
   std::vector<u32> shared_slots;
   std::vector<Extent> results;
   std::vector<Extent> parameters;
+  std::vector<LocalArray> arrays;
+  u32 stack_bytes = 0;  ///< that a GPU would need for a call
   Slot registers = 1;
   Extent locals;                 ///< the part of a frame that a pointer may reach
   u32 frame_bytes = 0;           ///< for each thread

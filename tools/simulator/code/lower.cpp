@@ -68,8 +68,10 @@ void lower_computation(Builder& builder, Opcode& opcode) {
   for (std::size_t i = 1; i < builder.operand_count(); ++i) {
     const std::size_t next = computation.operands.size();
     require(next < operation->operand_types.size());
-    builder.add_inputs(computation, builder.operand(i),
-                       literal_type(operation->operand_types[next]));
+    ptx::Operand operand = builder.operand(i);
+    if (opcode.stem() == "add" && operand.kind == OperandKind::integer)
+      operand.value = builder.relocated(builder.operand(1).name, operand.value);
+    builder.add_inputs(computation, operand, literal_type(operation->operand_types[next]));
   }
   require(computation.operands.size() == operation->operand_types.size());
   builder.emit(std::move(computation));

@@ -15,12 +15,14 @@ void take_cache_hints(Opcode& opcode) {
   }
 }
 
-// Every strong read counts as an acquire, so only a release needs to be told apart.
 void take_ordering(Opcode& opcode, Instruction& instruction) {
   const int ordering = opcode.take_one_of({"relaxed", "acquire", "release", "acq_rel"});
   instruction.is_strong |= ordering >= 0;
   instruction.releases = ordering >= 2;
-  instruction.block_scope = opcode.take_one_of({"cta", "gpu", "sys"}) == 0;
+  instruction.acquires = ordering == 1 || ordering == 3;
+  const int scope = opcode.take_one_of({"cta", "gpu", "sys"});
+  instruction.block_scope = scope == 0;
+  instruction.system_scope = scope == 2;
 }
 
 void lower_load_or_store(Builder& builder, Opcode& opcode) {
@@ -114,7 +116,7 @@ void emit_mbarrier(Builder& builder, Opcode& opcode, Mbarrier kind) {
   instruction.variant = static_cast<u8>(kind);
   instruction.space = take_space(opcode);
   take_ordering(opcode, instruction);
-  instruction.is_strong = true;
+  instruction.is_strong = instruction.acquires = true;
   require(opcode.take("b64"));
 
   std::size_t next = 0;

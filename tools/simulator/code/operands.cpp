@@ -118,7 +118,7 @@ int Builder::add_inputs(Instruction& instruction, const ptx::Operand& operand,
 
 void Builder::add_address(Instruction& instruction, const ptx::Operand& address) {
   require(address.kind == OperandKind::address && address.items.empty());
-  instruction.offset = static_cast<s64>(address.value);
+  instruction.offset = static_cast<s64>(relocated(address.name, address.value));
   const bool is_register = find_register(address.name).has_value();
   const ptx::Variable* variable = is_register ? nullptr : find_variable(address.name);
   if (variable != nullptr && variable->space == VariableSpace::param) {

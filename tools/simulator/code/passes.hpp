@@ -27,6 +27,11 @@ void assign_slots(Function& function);
 /// Marks the loads whose address register is as an earlier load found it.
 void find_repeated_bases(Function& function);
 
+/// Marks the loads whose value is not used at once, by every lane.
+void find_droppable_loads(Function& function);
+/// Whether any path from instruction `pc` reads the register before it writes it.
+bool is_live(const Function& function, u32 pc, Slot slot);
+
 /// For each instruction, whether a run of code that is only entered at its top starts there.
 std::vector<bool> find_block_starts(const Function& function);
 

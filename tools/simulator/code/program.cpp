@@ -27,13 +27,22 @@ std::string last_name(const std::string& qualified) {
 
 std::string Kernel::short_name() const { return last_name(name); }
 
+u64 Kernel::threads_with_registers() const {
+  // A warp gets its registers eight to a thread, from one of four parts.
+  constexpr u64 parts = 4;
+  const u64 of_warp = round_up(std::max(usage.registers, 1U), 8) * warp_size;
+  return program->device().description.registers / parts / of_warp * parts * warp_size;
+}
+
 int Kernel::blocks_per_sm(u64 threads, u64 dynamic_shared_bytes) const {
   const DeviceDescription& limits = program->device().description;
   if (threads > max_threads || dynamic_shared_bytes > limits.shared_bytes_opt_in) return 0;
   const u64 shared =
       round_up(shared_bytes + dynamic_shared_bytes + limits.reserved_shared_bytes, 128);
-  return static_cast<int>(std::min<u64>({limits.blocks_per_sm, limits.shared_bytes_per_sm / shared,
-                                         limits.threads_per_sm / round_up(threads, warp_size)}));
+  return static_cast<int>(
+      std::min<u64>({limits.blocks_per_sm, limits.shared_bytes_per_sm / shared,
+                     std::min<u64>(limits.threads_per_sm, threads_with_registers()) /
+                         round_up(threads, warp_size)}));
 }
 
 Program::Program(const ptx::Module& module, Device& device, Program* home)
@@ -57,6 +66,24 @@ Program::~Program() {
   }
 }
 
+void Program::reset() {
+  for (auto& [index, kernel] : kernels_) kernel.dynamic_shared_limit.reset();
+  for (const auto& [variable, address] : addresses_) {
+    Allocation* allocation = device_.platform.memory.find(address);
+    if (allocation == nullptr) continue;
+    std::memset(allocation->bytes, 0, allocation->size);
+    initialise(*variable, *allocation);
+  }
+}
+
+std::vector<u64> Program::managed_variables() {
+  std::vector<u64> addresses;
+  for (const auto& [name, variable] : module_.variables) {
+    if (variable.is_managed) addresses.push_back(address_of(variable));
+  }
+  return addresses;
+}
+
 const std::string* Program::user_file(int index) const {
   const auto found = user_files_.find(index);
   return found == user_files_.end() ? nullptr : found->second;
@@ -76,6 +103,7 @@ const Function& Program::function(std::size_t index) {
     if (!module_.is_debug) merge_shared_requests(*function);
     assign_slots(*function);
     find_repeated_bases(*function);
+    find_droppable_loads(*function);
     functions_[index] = std::move(function);
   }
   return *functions_[index];
@@ -109,8 +137,12 @@ Kernel* Program::kernel(std::string_view name) {
   if (!source.is_kernel || !source.has_body) return nullptr;
   if (!kernels_.contains(index)) {
     const u64 most = device_.description.threads_per_block;
-    kernels_[index] = {this, &function(index), demangle(name), static_shared_bytes(index),
-                       source.max_threads == 0 ? most : std::min(most, source.max_threads)};
+    kernels_[index] = {this,
+                       &function(index),
+                       demangle(name),
+                       static_shared_bytes(index),
+                       source.max_threads == 0 ? most : std::min(most, source.max_threads),
+                       source.usage};
   }
   return &kernels_[index];
 }
@@ -160,11 +192,15 @@ void Program::allocate(const ptx::Variable& variable) {
     device_.platform.reporter.report_unsupported("a variable as large as " + name);
   }
   addresses_[&variable] = allocation->base;  // Before the relocations, which may lead back here.
-  std::ranges::copy(variable.initial, allocation->bytes);
+  initialise(variable, *allocation);
+}
+
+void Program::initialise(const ptx::Variable& variable, Allocation& allocation) {
+  std::ranges::copy(variable.initial, allocation.bytes);
   for (const ptx::Relocation& relocation : variable.relocations) {
     const u64 address = address_of(relocation.symbol).value_or(0) + relocation.addend;
     const u64 part = address >> (8 * relocation.first_byte);
-    std::memcpy(allocation->bytes + relocation.offset, &part, relocation.bytes);
+    std::memcpy(allocation.bytes + relocation.offset, &part, relocation.bytes);
   }
 }
 

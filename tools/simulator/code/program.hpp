@@ -21,12 +21,15 @@ struct Kernel {
   std::string name;      ///< demangled
   u64 shared_bytes = 0;  ///< static, with that of the functions it calls
   u64 max_threads = 0;
+  ptx::Usage usage;
   std::optional<u64> dynamic_shared_limit;  ///< if it has opted in to one
 
   /// Without its parameters and template arguments.
   std::string short_name() const;
 
-  /// How many blocks one multiprocessor holds. Registers do not count: PTX does not allocate them.
+  /// The threads that a multiprocessor has registers for.
+  u64 threads_with_registers() const;
+  /// How many blocks one multiprocessor holds.
   int blocks_per_sm(u64 threads, u64 dynamic_shared_bytes) const;
 };
 
@@ -47,6 +50,9 @@ class Program {
   const ptx::Module& module() const { return module_; }
   Device& device() const { return device_; }
 
+  /// Gives variables their first values again, and forgets what was set for kernels.
+  void reset();
+
   /// Null if there is none of that mangled name.
   Kernel* kernel(std::string_view name);
 
@@ -57,6 +63,8 @@ class Program {
   u64 address_of(const ptx::Variable& variable);
   std::optional<u64> address_of(std::string_view name);
 
+  /// The addresses of its __managed__ variables.
+  std::vector<u64> managed_variables();
   const std::vector<SharedVariable>& shared_variables() const { return shared_variables_; }
 
   /// Remembers the answers of find_operation(), which is slow.
@@ -68,6 +76,7 @@ class Program {
  private:
   u64 place_shared(const ptx::Variable& variable);
   void allocate(const ptx::Variable& variable);
+  void initialise(const ptx::Variable& variable, Allocation& allocation);
   u64 static_shared_bytes(std::size_t kernel);
 
   const ptx::Module& module_;

@@ -29,11 +29,10 @@ Reach reach_of(Frame& frame, Extent extent, u64 frame_address) {
 }
 
 Reach local_reach(const Context& context, u64 address) {
-  const u64 depth = within_window(address) >> local_slot_bits;
-  Frame* frame = context.frame;
-  while (frame != nullptr && frame->depth != depth) frame = frame->caller;
+  const auto [frame, frame_address, array] = find_local(context, address);
   if (frame == nullptr) return {};
-  return reach_of(*frame, frame->function->locals, local_window + local_slot_address(depth));
+  if (array != nullptr) return reach_of(*frame, array->extent, frame_address - array->shift);
+  return reach_of(*frame, frame->function->locals, frame_address);
 }
 
 Reach global_reach(const Context& context, u64 address, bool writes) {
@@ -110,6 +109,23 @@ void require_alignment(const Context& context, const Lanes& addresses, int bytes
           "A pointer may be cast to a wider type only where it is aligned for it. Handle the "
           "elements before and after the aligned part one at a time.");
   }
+}
+
+Local find_local(const Context& context, u64 address) {
+  const u64 depth = within_window(address) >> local_slot_bits;
+  Local local{context.frame, local_window + local_slot_address(depth)};
+  while (local.frame != nullptr && local.frame->depth != depth) local.frame = local.frame->caller;
+  if (local.frame == nullptr || address >= local.frame_address) return local;
+  u64 least = UINT64_MAX;
+  for (const LocalArray& array : local.frame->function->arrays) {
+    const u64 start = local.frame_address + array.extent.offset - array.shift;
+    const u64 distance =
+        address < start ? start - address : address - std::min(address, start + array.extent.bytes);
+    if (distance >= least) continue;
+    least = distance;
+    local.array = &array;
+  }
+  return local;
 }
 
 Region* shared_region(const Context& context, u64 address) {

@@ -27,6 +27,13 @@ inline Span span_of_lane(const Context& context, const Lanes& addresses, int lan
 /// Faults unless every address is a multiple of `bytes`.
 void require_alignment(const Context& context, const Lanes& addresses, int bytes);
 
+struct Local {
+  Frame* frame = nullptr;  ///< null if the call has returned
+  u64 frame_address = 0;
+  const LocalArray* array = nullptr;  ///< the nearest, unless the address is among the other locals
+};
+Local find_local(const Context& context, u64 address);
+
 /// The block's __shared__ variable in whose slot `address` lies, or null.
 Region* shared_region(const Context& context, u64 address);
 
@@ -54,8 +61,8 @@ bool store_by_shortcut(const Context& context);
 
 // Consecutive values of `bytes` bytes each, with every check.
 void load_values(const Context& context, const Lanes& addresses, int bytes,
-                 std::span<Lanes* const> values);
+                 std::span<Lanes* const> values, int first_register = 0);
 void store_values(const Context& context, const Lanes& addresses, int bytes,
-                  std::span<const Lanes* const> values);
+                  std::span<const Lanes* const> values, int first_register = 0);
 
 }  // namespace warpcamp::sim

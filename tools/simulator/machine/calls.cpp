@@ -35,6 +35,19 @@ Frame* find_frame(const Context& context, u32 pc, const Function& callee) {
   return nullptr;
 }
 
+// The compiler makes room for any chain of calls but one that recurs.
+void require_stack(const Context& context, const Frame& frame) {
+  const u64 limit = context.grid.device.stack_limit();
+  if (frame.stack_bytes <= limit) return;
+  for (const Frame* caller = frame.caller; caller != nullptr; caller = caller->caller) {
+    if (caller->function != frame.function) continue;
+    fault(context, first_lane(context.mask), FindingKind::crash,
+          format_text("overflows its stack of {} bytes, {} calls deep.", limit, frame.depth),
+          "Does the recursion end? If so, use a loop, or raise cudaLimitStackSize with "
+          "cudaDeviceSetLimit.");
+  }
+}
+
 void leave_frame(const Context& context, Frame& frame) {
   frame.lanes &= ~context.mask;
   if (frame.lanes == 0) context.grid.spare_frames.push_back(&frame);
@@ -51,7 +64,7 @@ Frame* open_frame(Grid& grid, const Function& function) {
   grid.spare_frames.pop_back();
   frame->function = &function;
   frame->caller = nullptr;
-  frame->depth = frame->path = frame->call_pc = 0;
+  frame->depth = frame->path = frame->call_pc = frame->stack_bytes = 0;
   frame->site = unknown_site;
 
   const auto at_least = [](auto& vector, std::size_t size) {
@@ -101,6 +114,8 @@ Frame* run_call(const Context& context, u32 pc) {
     frame->depth = context.frame->depth + 1;
     frame->path = context.frame->path * 31 + instruction.position;
     frame->site = context.site();
+    frame->stack_bytes = context.frame->stack_bytes + callee.stack_bytes;
+    require_stack(context, *frame);
   }
   enter_frame(context, *frame);
   copy_parameters(context, *context.frame, call.arguments, *frame, callee.parameters);

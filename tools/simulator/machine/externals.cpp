@@ -63,7 +63,7 @@ class Caller {
 };
 
 // The host's printf does the formatting, one conversion at a time.
-void run_printf(const Caller& caller) {
+void run_printf(const Caller& caller, std::string& printed) {
   const std::string pattern = caller.read_string(caller.argument(0));
   u64 next = caller.argument(1);
   int taken = 0;
@@ -72,10 +72,15 @@ void run_printf(const Caller& caller) {
     ++taken;
     return caller.read(next - bytes, bytes);
   };
+  const auto print = [&](const std::string& conversion, auto value) {
+    const std::size_t start = printed.size();
+    printed.resize(start + std::max(std::snprintf(nullptr, 0, conversion.c_str(), value), 0));
+    std::snprintf(&printed[start], printed.size() - start + 1, conversion.c_str(), value);
+  };
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     const std::size_t end = pattern.find_first_not_of("-+ #0123456789.*hlLzjt", i + 1);
     if (pattern[i] != '%' || end == std::string::npos) {
-      std::putchar(pattern[i]);
+      printed += pattern[i];
       continue;
     }
     std::string conversion;
@@ -94,28 +99,44 @@ void run_printf(const Caller& caller) {
     const std::size_t dot = conversion.find('.');
     conversion += is_integer && is_wide ? std::string("ll") + letter : std::string(1, letter);
     if (is_integer && is_wide) {
-      std::printf(conversion.c_str(), static_cast<long long>(take(8)));
+      print(conversion, static_cast<long long>(take(8)));
     } else if (is_integer || letter == 'c') {
-      std::printf(conversion.c_str(), static_cast<int>(take(4)));
+      print(conversion, static_cast<int>(take(4)));
     } else if (std::strchr("aAeEfFgG", letter) != nullptr) {
-      std::printf(conversion.c_str(), std::bit_cast<double>(take(8)));
+      print(conversion, std::bit_cast<double>(take(8)));
     } else if (letter == 'p') {
-      std::printf(conversion.c_str(), reinterpret_cast<void*>(take(8)));
+      print(conversion, reinterpret_cast<void*>(take(8)));
     } else if (letter == 's') {
       const std::size_t most =
           dot == std::string::npos ? SIZE_MAX : std::strtoul(&conversion[dot + 1], nullptr, 10);
-      std::printf(conversion.c_str(), caller.read_string(take(8), most).c_str());
+      print(conversion, caller.read_string(take(8), most).c_str());
     } else {
-      std::fputs(letter == '%' ? "%" : conversion.c_str(), stdout);
+      printed += letter == '%' ? "%" : conversion;
     }
   }
   caller.set_result(taken);
 }
 
+void require_room_to_print(const Context& context, int lane) {
+  constexpr std::size_t most_megabytes = 8;  // A GPU's buffer has lost its first lines by then.
+  constexpr std::size_t shown_bytes = 500;
+  std::string& printed = context.grid.platform.reporter.printed;
+  if (printed.size() <= most_megabytes << 20) return;
+  printed.resize(printed.rfind('\n', shown_bytes) + 1);
+  fault(context, lane, FindingKind::resource_limit,
+        format_text("is still printing after {} MB in all.", most_megabytes),
+        "Does the loop end? If so, print from one thread only.");
+}
+
 void run_malloc(const Context& context, const Caller& caller) {
   const u64 bytes = std::max<u64>(caller.argument(0), 1);
-  Allocation* allocation = context.grid.device.allocate(Allocation::Kind::heap, bytes);
-  if (allocation != nullptr) allocation->origin = context.grid.work.origin;
+  Device& device = context.grid.device;
+  const bool fits = bytes <= device.heap_limit() - std::min(device.heap_limit(), device.heap_bytes);
+  Allocation* allocation = fits ? device.allocate(Allocation::Kind::heap, bytes) : nullptr;
+  if (allocation != nullptr) {
+    allocation->origin = context.grid.work.origin;
+    device.heap_bytes += bytes;
+  }
   caller.set_result(allocation == nullptr ? 0 : allocation->base);
 }
 
@@ -128,6 +149,7 @@ void run_free(const Context& context, int lane, u64 address) {
           "frees a pointer that malloc did not return, or frees it twice.",
           "In a kernel, free only what a kernel has allocated.");
   }
+  context.grid.device.heap_bytes -= allocation->size;
   context.grid.latest_allocation = nullptr;
   context.grid.recent_loads = {};
   context.grid.platform.memory.release(*allocation);
@@ -139,7 +161,8 @@ void run_external(const Context& context, std::string_view name, const Call& cal
   for (const int lane : LanesOf{context.mask}) {
     const Caller caller(context, call, lane);
     if (name == "vprintf") {
-      run_printf(caller);
+      run_printf(caller, context.grid.platform.reporter.printed);
+      require_room_to_print(context, lane);
     } else if (name == "__assertfail") {
       fault(context, lane, FindingKind::crash,
             format_text("fails the assertion `{}`.", caller.read_string(caller.argument(0))),

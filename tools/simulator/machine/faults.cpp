@@ -67,6 +67,16 @@ const char* advice_for_array(const Launch& launch, const Region& array, u64 addr
                          : "Compare the array's size with the block's, and check the index.");
 }
 
+// A stand-in for the array, by which messages can name its elements.
+std::optional<Region> local_array_at(const Context& context, u64 address) {
+  const auto [frame, frame_address, array] = find_local(context, address);
+  if (array == nullptr) return {};
+  return Region{.name = array->name,
+                .element_bytes = array->element_bytes,
+                .base = frame_address + array->extent.offset - array->shift,
+                .size = array->extent.bytes};
+}
+
 [[noreturn]] void explain_global(const Stray& stray, bool writes) {
   const AddressSpace& memory = stray.context.grid.platform.memory;
   const u64 address = stray.address;
@@ -161,6 +171,10 @@ void fault_address(const Context& context, int lane, u64 address, int bytes, boo
   }
   if (window == shared_window) explain_shared(stray);
   if (window == local_window) {
+    if (const auto array = local_array_at(context, address))
+      stray.fail_outside(*array,
+                         "That is a local array. Make it as long as the largest size that the code "
+                         "may be given, or check the index.");
     stray.fail("outside its local variables",
                "Check the index into the local array, and that no pointer outlives its function.");
   }

@@ -69,7 +69,12 @@ void update_span(const Context& context, const Span& span, const Lanes& addresse
   const Instruction& instruction = *context.instruction;
   const bool is_shared = window_of(span.base) == shared_window;
   const Combiner combine = is_shared ? instruction.shared_combiner : instruction.combiner;
-  for (const int lane : LanesOf{span.lanes}) {
+  // The order is not specified. Any odd stride comes to every lane once.
+  const u32 stride = context.grid.draw(warp_size) | 1;
+  for (u32 left = span.lanes, lane = context.grid.draw(warp_size); left != 0;
+       lane = (lane + stride) % warp_size) {
+    if (!has_lane(left, lane)) continue;
+    left &= ~lane_bit(lane);
     u8* place = span.bytes + span.offset(addresses, lane);
     const Word old = read_word<Word>(place);
     const Word updated = combine(old, context.input(1)[lane], context.input(2)[lane]);
@@ -82,12 +87,13 @@ void update_span(const Context& context, const Span& span, const Lanes& addresse
 }  // namespace
 
 void load_values(const Context& context, const Lanes& addresses, int bytes,
-                 std::span<Lanes* const> values) {
+                 std::span<Lanes* const> values, int first_register) {
   const int count = static_cast<int>(values.size());
   require_alignment(context, addresses, bytes * count);
   for (Mask remaining = context.mask; remaining != 0;) {
     const Span span = next_span(context, addresses, remaining, bytes * count, false);
-    context.notify(&Observer::on_access, Access{span, addresses, Use::load, bytes, count});
+    context.notify(&Observer::on_access, Access{span, addresses, Use::load, bytes, count, 0,
+                                                Quads::scattered, first_register});
     for (int i = 0; i < count; ++i) {
       with_word(bytes,
                 [&]<class Word>(Word) { gather<Word>(*values[i], span, addresses, i * bytes); });
@@ -96,7 +102,7 @@ void load_values(const Context& context, const Lanes& addresses, int bytes,
 }
 
 void store_values(const Context& context, const Lanes& addresses, int bytes,
-                  std::span<const Lanes* const> values) {
+                  std::span<const Lanes* const> values, int first_register) {
   const int count = static_cast<int>(values.size());
   require_alignment(context, addresses, bytes * count);
   for (Mask remaining = context.mask; remaining != 0;) {
@@ -108,7 +114,8 @@ void store_values(const Context& context, const Lanes& addresses, int bytes,
       });
     }
     if (changed != 0) note_change(context, span.region);
-    const Access access{span, addresses, Use::store, bytes, count, ~changed};
+    const Access access{span,  addresses, Use::store,       bytes,
+                        count, ~changed,  Quads::scattered, first_register};
     context.notify(&Observer::on_access, access);
   }
 }

@@ -106,9 +106,9 @@ void run_fragment_access(const Context& context) {
       if (stores) {
         fill_lanes(part, all_lanes,
                    [&](int lane) { return context.input(2 + index)[lane] >> shift; });
-        store_values(context, addresses, bytes, std::array<const Lanes*, 1>{&part});
+        store_values(context, addresses, bytes, std::array<const Lanes*, 1>{&part}, index);
       } else {
-        load_values(context, addresses, bytes, std::array{&part});
+        load_values(context, addresses, bytes, std::array{&part}, index);
         Lanes& whole = context.output(index);
         fill_lanes(whole, all_lanes,
                    [&](int lane) { return (shift == 0 ? 0 : whole[lane]) | part[lane] << shift; });

@@ -1,5 +1,6 @@
-// Runs a grid. Blocks start in ascending order, two at a time; more are let in, up to what the
-// device holds, only when those that run are waiting for something.
+// Runs a grid. Blocks start in ascending order, as look-back algorithms need, and a few at a time;
+// more are let in, up to what the device holds, only when those that run are waiting for something.
+// With a seed each sits out some rounds first, so that later blocks overtake earlier ones.
 #include <algorithm>
 #include <cstring>
 #include <numeric>
@@ -16,6 +17,8 @@ namespace warpcamp::sim {
 namespace {
 
 using Blocks = std::vector<std::unique_ptr<Block>>;
+
+constexpr u32 longest_rest = 64;
 
 // Notices when the whole machine is back in a state that it has been in, by Brent's method.
 class RepetitionWatch {
@@ -65,21 +68,19 @@ class Scheduler {
         launch_.kernel->blocks_per_sm(volume(launch_.block), launch_.dynamic_shared_bytes);
     capacity_ = per_sm * grid.device.description.sm_count;
     std::iota(warp_order_.begin(), warp_order_.end(), 0);
-    std::minstd_rand random(grid.platform.seed + 1);
-    for (std::size_t i = 1; i < warp_order_.size() && grid.platform.seed != 0; ++i) {
-      std::swap(warp_order_[i], warp_order_[random() % (i + 1)]);
-    }
+    for (u32 i = 1; i < warp_order_.size(); ++i)
+      std::swap(warp_order_[i], warp_order_[i - grid.draw(i + 1)]);
   }
 
   void run() {
-    admit();
-    admit();
+    for (int count = grid_.random ? 3 : 2; count > 0; --count) admit();
     RepetitionWatch watch;
     while (!blocks_.empty()) {
       const u64 progress = grid_.progress;
       run_round();
       require_budget();
       const bool has_polled = std::exchange(grid_.has_polled, false);
+      if (has_polled) std::ranges::fill(rests_, 0);
       if (grid_.progress != progress || (has_polled && admit())) {
         watch = {};
       } else if (watch.has_repeated(blocks_)) {
@@ -94,6 +95,7 @@ class Scheduler {
     if (next_block_ == volume(launch_.grid) || blocks_.size() >= capacity_) return false;
     Block& block = *blocks_.emplace_back(std::make_unique<Block>());
     block.id = blocks_.size() - 1;  // None is removed while any is still to start.
+    rests_.push_back(0);
     start(block);
     return true;
   }
@@ -102,6 +104,7 @@ class Scheduler {
     const u64 threads = volume(launch_.block);
     block.index = next_block_++;
     block.position = coordinates(block.index, launch_.grid);
+    rests_[block.id] = block.index == 0 ? grid_.draw(2) * longest_rest : grid_.draw(4);
     block.live_warps = all_lanes >> (warp_size - warp_order_.size());
     for (Barrier& barrier : block.barriers) {
       if (barrier.threads != 0) barrier = {};
@@ -125,6 +128,11 @@ class Scheduler {
 
   void run_round() {
     for (auto& block : blocks_) {
+      if (u32& rest = rests_[block->id]; rest > 0) {
+        --rest;
+        ++grid_.progress;
+        continue;
+      }
       bool has_run = false;
       for (const int index : warp_order_) {
         if (has_lane(block->live_warps, index))
@@ -148,11 +156,14 @@ class Scheduler {
     std::erase(blocks_, nullptr);
   }
 
-  [[noreturn]] void report_timeout(const std::string& predicate, const std::string& advice) const {
+  [[noreturn]] void report_timeout(const std::string& predicate, const std::string& advice,
+                                   bool is_over_budget = false) const {
     if (grid_.deferred) throw DeferredFinding{*grid_.deferred};
     const std::string thread = describe_thread(grid_.loop_thread, grid_.loop_block, launch_);
-    grid_.platform.reporter.report(
-        finding_at(grid_, grid_.loop_site, FindingKind::timeout, thread + ' ' + predicate, advice));
+    Diagnostic finding =
+        finding_at(grid_, grid_.loop_site, FindingKind::timeout, thread + ' ' + predicate, advice);
+    finding.is_over_budget = is_over_budget;
+    grid_.platform.reporter.report(finding);
   }
 
   void require_budget() const {
@@ -160,7 +171,8 @@ class Scheduler {
     if (budget == 0 || grid_.platform.warp_instructions <= budget) return;
     report_timeout(format_text("is still running after {} warp instructions in all.", budget),
                    "Does every loop end? Check that its counter moves towards its bound, and that "
-                   "each thread does only its own share of the work.");
+                   "each thread does only its own share of the work.",
+                   true);
   }
 
   [[noreturn]] void report_endless_loop(bool has_polled) const {
@@ -183,6 +195,7 @@ class Scheduler {
   std::size_t capacity_;
   std::vector<int> warp_order_;
   Blocks blocks_;
+  std::vector<u32> rests_;  // The rounds that each has yet to sit out, by Block::id.
   u64 next_block_ = 0;
 };
 
@@ -204,6 +217,10 @@ void run_kernel(const Launch& launch, const WorkPointer& work) {
   Platform& platform = device.platform;
   Grid grid{launch, *work, device, platform,
             static_cast<u32>(round_up(volume(launch.block), warp_size))};
+  if (platform.seed != 0) {
+    std::seed_seq seeds{platform.seed, platform.seed >> 32, platform.launches++};
+    grid.random.emplace(seeds);
+  }
   for (Observer* observer : platform.observers) {
     if (observer->on_kernel_start(grid, work)) grid.observers.push_back(observer);
   }

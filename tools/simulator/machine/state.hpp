@@ -2,6 +2,7 @@
 // its own state in a table.
 #pragma once
 
+#include <random>
 #include "machine/launch.hpp"
 #include "machine/whole_warp.hpp"
 
@@ -21,7 +22,8 @@ struct Frame {
   u32 depth = 0;
   u32 path = 0;  ///< a hash of the places of the calls that led here
   Site site = unknown_site;
-  Mask lanes = 0;  ///< that have not returned
+  u32 stack_bytes = 0;  ///< that the calls which led here would take on a GPU
+  Mask lanes = 0;       ///< that have not returned
   std::vector<Register> registers;
   std::vector<u8> bytes;  ///< function->frame_bytes for each lane
 };
@@ -70,7 +72,7 @@ struct Warp {
   u32 id = 0;
   u32 index = 0;
   Mask alive = 0;
-  bool is_stepped = false;  ///< an observer has asked to see every instruction
+  int steppers = 0;         ///< the observers that have asked to see every instruction
   bool has_polled = false;  ///< since the last iteration of a loop
   int fruitless_polls = 0;
   std::vector<Group> groups;  ///< but for the one that is running
@@ -83,8 +85,8 @@ struct Warp {
   void restart(u32 new_index, Mask lanes) {
     index = new_index;
     alive = lanes;
-    is_stepped = has_polled = false;
-    fruitless_polls = 0;
+    has_polled = false;
+    steppers = fruitless_polls = 0;
     arrived = {};
     exchange.waiting = 0;
     copies.clear();
@@ -155,6 +157,7 @@ struct Grid {
   std::array<std::vector<Lanes>, 3> thread_indices;  ///< by dimension, then warp
   std::optional<Diagnostic> deferred;                ///< why lanes are frozen
   Site warned_site = unknown_site;
+  std::optional<std::minstd_rand> random;  ///< none if all is to run in the order of its index
 
   // Where a warp last ran out of time or polled, in case the loop never ends.
   Site loop_site = unknown_site;
@@ -162,6 +165,8 @@ struct Grid {
   u32 loop_thread = 0;
 
   SourceLine line_of(Site site) const { return platform.line_of(work, site); }
+  /// A number below `bound` for a choice of order, in which 0 stands for that of the index.
+  u32 draw(u32 bound) { return random ? (*random)() % bound : 0; }
 };
 
 /// An instruction, and the lanes that run it.

@@ -111,12 +111,12 @@ void run_plain(const Context& context) {
     context.instruction = next;
     context.mask = lanes;
     weight += next->weight;
-    if (next->guard != no_slot || warp.is_stepped) [[unlikely]] {
+    if (next->guard != no_slot || warp.steppers != 0) [[unlikely]] {
       if (next->guard != no_slot) {
         const Mask passed = true_lanes(context.read(next->guard));
         context.mask &= next->guard_negated ? ~passed : passed;
       }
-      if (warp.is_stepped) context.notify(&Observer::on_instruction, lanes);
+      if (warp.steppers != 0) context.notify(&Observer::on_instruction, lanes);
       if (context.mask == 0 && next->op <= Op::fence) continue;
     }
     // The two commonest come first, as a jump through a switch's table is hard to predict.

@@ -21,6 +21,14 @@ void* map_inaccessible(u64 address, u64 bytes) {
               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement, -1, 0);
 }
 
+// Gives a second view of the same pages, which the simulator can use while the host's is protected.
+u8* map_twice(u64 address, u64 bytes) {
+  void* first = mmap(reinterpret_cast<void*>(address), bytes, PROT_READ | PROT_WRITE,
+                     MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+  void* second = first == MAP_FAILED ? first : mremap(first, 0, bytes, MREMAP_MAYMOVE);
+  return second == MAP_FAILED ? nullptr : static_cast<u8*>(second);
+}
+
 u64 end_of(const Allocation& allocation) { return allocation.base + allocation.size; }
 
 }  // namespace
@@ -34,6 +42,7 @@ u64 AddressSpace::find_room(u64 bytes) {
     start_ = next_ = reinterpret_cast<std::uintptr_t>(reserved);
     reserved_bytes_ = address_bytes;
   }
+  if (bytes > address_bytes) return 0;
   const u64 gap = std::max(least_gap, bytes);
   for (int wraps = 0; wraps < 2;) {
     const u64 base = round_up(next_ + gap, granule);
@@ -60,10 +69,12 @@ Allocation* AddressSpace::allocate(Allocation::Kind kind, u64 bytes, int device,
   if (allocation->base == 0) return nullptr;
 
   if (allocation->host_can_access()) {
-    allocation->bytes = reinterpret_cast<u8*>(allocation->base);
-    if (mprotect(allocation->bytes, bytes, PROT_READ | PROT_WRITE) != 0) return nullptr;
+    allocation->bytes = map_twice(allocation->base, bytes);
+    if (allocation->bytes == nullptr) return nullptr;
     return insert(std::move(allocation));
   }
+  if (kind == Allocation::Kind::device && !stores_device_bytes)
+    return insert(std::move(allocation));
   allocation->storage = make_lazy_array<u8>(bytes);
   allocation->bytes = allocation->storage.get();
   return allocation->bytes == nullptr ? nullptr : insert(std::move(allocation));
@@ -110,6 +121,7 @@ void AddressSpace::release(Allocation& allocation) {
     used_[allocation.device] -= allocation.size;
   } else if (allocation.kind != Allocation::Kind::registered) {
     map_inaccessible(allocation.base, allocation.size);
+    munmap(allocation.bytes, allocation.size);
   }
   allocation.bytes = nullptr;
   allocation.storage.reset();

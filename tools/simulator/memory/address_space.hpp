@@ -51,6 +51,8 @@ class AddressSpace {
   u64 used_bytes(int device) const { return used_[device]; }
   const Allocations& allocations() const { return live_; }
 
+  bool stores_device_bytes = true;  ///< if not, new device memory has only addresses
+
  private:
   u64 find_room(u64 bytes);
   Allocation* insert(std::unique_ptr<Allocation> allocation);

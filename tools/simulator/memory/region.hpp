@@ -32,6 +32,8 @@ struct Region {
   u8* bytes = nullptr;
   LazyArray<u8> storage;  ///< owns `bytes`, unless they are the host's
 
+  bool tolerates_races = false;
+
   bool holds(u64 address, u64 count) const {
     return count <= size && address - base <= size - count;
   }
@@ -44,6 +46,7 @@ struct Allocation : Region {
   int device = 0;
   bool is_callers = false;      ///< not a leak: it is named, part of a module, or reported already
   bool is_being_freed = false;  ///< by work that is waiting in a stream
+  bool is_from_pool = false;    ///< cudaMallocAsync made it
   HostTrace origin;
 
   bool is_host_memory() const { return kind == Kind::pinned || kind == Kind::registered; }

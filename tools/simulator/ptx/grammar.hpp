@@ -24,4 +24,7 @@ void parse_body(Lexer& lexer, Function& function);
 
 void skip_statement(Lexer& lexer);
 
+/// From the insides of the two sections. It finds none in what it cannot follow.
+void find_local_arrays(std::string_view abbreviations, std::string_view entries, Module& module);
+
 }  // namespace warpcamp::sim::ptx

@@ -140,12 +140,14 @@ std::string Lexer::take_string() {
   return text;
 }
 
-void Lexer::skip_flat_block() {
+std::string_view Lexer::take_flat_block() {
   if (token_ != "{") fail("`{`");
   const std::size_t close = text_.find('}', position_);
   if (close == std::string_view::npos) fail("a block with an end");
+  const std::string_view inside = text_.substr(position_, close - position_);
   position_ = close + 1;
   advance();
+  return inside;
 }
 
 void Lexer::fail(std::string_view expected) const {

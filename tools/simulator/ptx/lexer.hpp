@@ -28,8 +28,8 @@ class Lexer {
   u64 take_integer();
   std::string take_string();
 
-  /// Passes over a {block} that holds no other, much faster than token by token.
-  void skip_flat_block();
+  /// The inside of a {block} that holds no other, much faster than token by token.
+  std::string_view take_flat_block();
 
   [[noreturn]] void fail(std::string_view expected) const;
 

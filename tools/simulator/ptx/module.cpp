@@ -61,14 +61,15 @@ Module parse(std::string_view text) {
   Lexer lexer(text);
   Module module;
   parse_header(lexer, module);
+  std::map<std::string_view, std::string_view> sections;
   while (lexer.kind() != Lexer::Kind::end) {
     if (lexer.accept(".file")) {
       const int index = static_cast<int>(lexer.take_integer());
       module.files[index] = lexer.take_string();
       while (lexer.accept(",")) lexer.take_integer();
     } else if (lexer.accept(".section")) {
-      lexer.take();
-      lexer.skip_flat_block();
+      const std::string_view name = lexer.take();
+      sections[name] = lexer.take_flat_block();
     } else if (lexer.accept(".pragma") || lexer.accept(".alias")) {
       skip_statement(lexer);
     } else {
@@ -87,6 +88,8 @@ Module parse(std::string_view text) {
       }
     }
   }
+  if (module.is_debug)
+    find_local_arrays(sections[".debug_abbrev"], sections[".debug_info"], module);
   return module;
 }
 

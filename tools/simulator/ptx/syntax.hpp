@@ -87,6 +87,21 @@ struct Scope {
   std::map<std::string_view, std::vector<std::string_view>> branch_tables;
 };
 
+/// An array among a function's locals, as the debug information of -G describes it.
+struct LocalArray {
+  std::string name;
+  u64 offset = 0;  ///< into the variable that holds all the locals
+  u64 bytes = 0;
+  u64 element_bytes = 0;
+};
+
+/// What ptxas says that a function needs; all 0 if it was not asked.
+struct Usage {
+  u32 registers = 0;
+  u32 spill_bytes = 0;
+  u32 stack_bytes = 0;
+};
+
 struct Function {
   std::string_view name;
   bool is_kernel = false;
@@ -97,6 +112,7 @@ struct Function {
   std::vector<Scope> scopes;  ///< a scope comes after its parent
   std::vector<Statement> statements;
   std::vector<Location> locations;
+  Usage usage;
 };
 
 struct Module {
@@ -105,10 +121,14 @@ struct Module {
   std::unordered_map<std::string_view, Variable> variables;
   std::vector<Function> functions;
   std::unordered_map<std::string_view, std::size_t> function_index;
+  std::map<std::string_view, std::vector<LocalArray>> local_arrays;  ///< by their variable
 };
 
 /// Throws SyntaxError, whatever is wrong with `text`, which must outlive the result.
 Module parse(std::string_view text);
+
+/// Takes the figures from what `ptxas -v` has printed for the module.
+void add_usage(Module& module, const std::string& listing);
 
 /// The size of a type such as "b32" or "f16x2", or 0 if `type` is not one.
 int size_of_type(std::string_view type);

@@ -68,6 +68,13 @@ void on_program_exit(int status, void* /*argument*/) {
   const auto lock = runtime().enter();
   if (reporter().has_ended || reporter().handler) return;
   queue().flush();
+  if (!std::exchange(reporter().printed, {}).empty()) {
+    reporter().warn({FindingKind::lost_output,
+                     "A kernel called printf, but the program ended without waiting for it, so "
+                     "nothing was shown.",
+                     "A kernel's output appears when the host waits. Call cudaDeviceSynchronize() "
+                     "after the launch."});
+  }
   std::vector<Finding> findings = take_leaks();
   if (runtime().has_unchecked_launch) {
     const std::vector<Diagnostic> calls = take_failed_calls();
@@ -107,6 +114,11 @@ void name_allocation(const void* pointer, std::string name, std::size_t element_
   announce(&Observer::on_name, allocation);
 }
 
+void tolerate_races(const void* pointer) {
+  const auto lock = runtime().enter();
+  allocation_at(pointer, "tolerate_races").tolerates_races = true;
+}
+
 void mark_uninitialized(const void* pointer, std::size_t bytes) {
   const auto lock = runtime().enter();
   if (bytes == 0) return;
@@ -120,6 +132,7 @@ void mark_uninitialized(const void* pointer, std::size_t bytes) {
 Activity take_activity() {
   const auto lock = runtime().enter();
   queue().flush();
+  reporter().show_printed();
   const std::vector<Diagnostic> warnings = std::exchange(reporter().warnings, {});
   const std::vector<Diagnostic> calls = take_failed_calls();
   Activity activity{{warnings.begin(), warnings.end()}, {calls.begin(), calls.end()}, take_leaks()};

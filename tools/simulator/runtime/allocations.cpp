@@ -49,14 +49,22 @@ Allocation& to_be_freed(const void* pointer, bool is_pinned) {
 }
 
 void free_now(void* pointer, bool is_pinned) {
-  if (pointer == nullptr) return;
   queue().forbid_during_capture();
+  if (pointer == nullptr) return;
   Allocation& allocation = to_be_freed(pointer, is_pinned);
-  queue().wait_for_all();
+  if (allocation.is_from_pool) {  // cudaFree does not wait for the users of such memory.
+    queue().flush();
+    announce(&Observer::on_transfer, Transfer{queue().host_work("cudaFree", call_site()),
+                                              Transfer::Effect::frees,
+                                              &allocation,
+                                              {0, allocation.size}});
+  } else {
+    queue().wait_for_all();
+  }
   address_space().release(allocation);
 }
 
-Stream& uncaptured(cudaStream_t handle) {
+Stream& outside_graphs(cudaStream_t handle) {
   Stream& stream = queue().stream(handle);
   if (stream.capture) report_unsupported_call("allocating or freeing memory inside a graph");
   return stream;
@@ -92,16 +100,25 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
   });
 }
 
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return api([&] { allocate_now(pointer, Kind::managed, bytes); });
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  return api([&] {
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+      reject("its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
+    allocate_now(pointer, Kind::managed, bytes);
+  });
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
   return api([&] { allocate_now(pointer, Kind::pinned, bytes); });
 }
 
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return api([&] { allocate_now(pointer, Kind::pinned, bytes); });
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  return api([&] {
+    constexpr unsigned known =
+        cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+    if ((flags & ~known) != 0) reject(format_text("{:#x} is not made of its flags", flags));
+    allocate_now(pointer, Kind::pinned, bytes);
+  });
 }
 
 cudaError_t cudaFree(void* pointer) {
@@ -114,9 +131,10 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return api([&] {
-    Device& device = runtime().devices[uncaptured(stream).device];
+    Device& device = runtime().devices[outside_graphs(stream).device];
     if (bytes > device.free_bytes()) queue().flush();  // Frees may be waiting.
     allocate(pointer, Kind::device, bytes, device);
+    if (bytes != 0) address_space().find(*pointer)->is_from_pool = true;
   });
 }
 
@@ -130,7 +148,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
       address_space().release(*allocation);
     };
     allocation->is_being_freed = true;
-    queue().submit(uncaptured(stream), {run});
+    queue().submit(outside_graphs(stream), {run});
   });
 }
 
@@ -209,7 +227,7 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, Location /*d
 #endif
                                  cudaStream_t stream) {
   return api([&] {
-    queue().stream(stream);
+    queue().uncaptured(stream);
     require_managed(pointer, bytes);
   });
 }

@@ -9,6 +9,7 @@
 #include "support/format.hpp"
 #include "support/names.hpp"
 #include "support/source_lines.hpp"
+#include "support/work.hpp"
 
 namespace warpcamp::sim {
 
@@ -30,6 +31,7 @@ struct HostThread {
   cudaError_t last_error = cudaSuccess;
   cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
   const char* call = "";                   ///< the function that is running
+  WorkPointer callback;                    ///< the host function that it is running
   const HostTrace* launch_site = nullptr;  ///< of the <<<...>>> that called it
 };
 
@@ -81,6 +83,10 @@ class Handles {
   void remove(Handle handle) {
     (*this)[handle];
     objects_.erase(handle);
+  }
+
+  void remove_those_of(int device) {
+    std::erase_if(objects_, [&](const auto& entry) { return entry.second.device == device; });
   }
 
   auto begin() { return objects_.begin(); }

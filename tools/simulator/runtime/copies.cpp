@@ -11,7 +11,7 @@ namespace {
 using AsyncStream = std::optional<cudaStream_t>;
 
 Rows rows_at(const void* pointer, u64 width, u64 pitch, u64 count) {
-  return {reinterpret_cast<std::uintptr_t>(pointer), width, pitch, count};
+  return {reinterpret_cast<std::uintptr_t>(pointer), width, count == 1 ? width : pitch, count};
 }
 
 Rows bytes_at(const void* pointer, u64 bytes) { return rows_at(pointer, bytes, bytes, 1); }
@@ -87,6 +87,12 @@ std::shared_ptr<std::vector<u8>> stage(Rows& source) {
   return staged;
 }
 
+void watch_rows(Task& task, const Allocation* allocation, const Rows& rows, bool are_written) {
+  if (rows.pitch != rows.width) return;
+  if (const auto pages = pages_within(allocation, rows.start, rows.end(), are_written))
+    task.host_pages.push_back(*pages);
+}
+
 void submit_copy(Rows target, Rows source, cudaMemcpyKind kind, AsyncStream handle = {}) {
   Stream& stream = queue().stream(handle.value_or(nullptr));
   if (static_cast<unsigned>(kind) > cudaMemcpyDefault) {
@@ -100,6 +106,10 @@ void submit_copy(Rows target, Rows source, cudaMemcpyKind kind, AsyncStream hand
   const Allocation* from =
       validate(source, "source", within_devices || kind == cudaMemcpyDeviceToHost);
 
+  if (!runtime().runs_kernels) {
+    if (to == nullptr || to->host_can_access()) stop_for_lack_of_results();
+    return;
+  }
   const bool involves_host =
       to == nullptr || from == nullptr || to->host_can_access() || from->host_can_access();
   const bool lands_on_host = to == nullptr || (is_on_host(to) && is_on_host(from));
@@ -117,22 +127,44 @@ void submit_copy(Rows target, Rows source, cudaMemcpyKind kind, AsyncStream hand
   Work copy{.kind = Work::Kind::copy, .route = {place_of(from), place_of(to)}};
   copy.bytes = target.width * target.count;
   copy.is_asynchronous = handle.has_value();
-  queue().submit(stream, {run, std::move(copy)});
-  if (waits) queue().wait(stream.clock);
+  Task task{run, std::move(copy)};
+  if (!waits) {
+    watch_rows(task, from, source, false);
+    watch_rows(task, to, target, true);
+  }
+  // The host goes on once pageable data is on its way. Only the stream knows when it has arrived.
+  const bool returns_early =
+      from == nullptr && !lands_on_host && !to->host_can_access() && to->device == stream.device;
+  if (waits && returns_early) {
+    queue().begin_work(stream);
+    queue().wait(stream.clock);
+  }
+  queue().submit(stream, std::move(task));
+  if (waits) returns_early ? queue().run(stream.clock) : queue().wait(stream.clock);
 }
 
 void submit_fill(Rows target, int value, AsyncStream handle = {}) {
   Stream& stream = queue().stream(handle.value_or(nullptr));
   if (target.width == 0 || target.count == 0) return;
-  const bool waits = validate(target, "destination", true)->host_can_access() && !handle;
+  const Allocation* to = validate(target, "destination", true);
+  if (!runtime().runs_kernels) return;
+  const bool waits = to->host_can_access() && !handle;
   const auto run = [target, value](const WorkPointer& work) {
     const Transfer side = begin_side(work, Transfer::Effect::writes, target, false);
     for (u64 row = 0; row < target.count; ++row) {
       std::memset(bytes_of(side, row), value, target.width);
     }
   };
-  queue().submit(stream, {run});
+  Task task{run};
+  watch_rows(task, to, target, true);
+  queue().submit(stream, std::move(task));
   if (waits) queue().wait(stream.clock);
+}
+
+// The other side may be anywhere, but the direction has to put the symbol on the device.
+cudaMemcpyKind symbol_direction(cudaMemcpyKind kind, cudaMemcpyKind usual) {
+  if (kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault) return kind;
+  fail(cudaErrorInvalidMemcpyDirection, "its direction puts the symbol on the host");
 }
 
 Rows part_of_symbol(const void* symbol, std::size_t bytes, std::size_t offset) {
@@ -197,27 +229,33 @@ cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int f
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                                cudaMemcpyKind kind) {
-  return api(
-      [&] { submit_copy(part_of_symbol(symbol, bytes, offset), bytes_at(from, bytes), kind); });
+  return api([&] {
+    submit_copy(part_of_symbol(symbol, bytes, offset), bytes_at(from, bytes),
+                symbol_direction(kind, cudaMemcpyHostToDevice));
+  });
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
   return api([&] {
-    submit_copy(part_of_symbol(symbol, bytes, offset), bytes_at(from, bytes), kind, stream);
+    submit_copy(part_of_symbol(symbol, bytes, offset), bytes_at(from, bytes),
+                symbol_direction(kind, cudaMemcpyHostToDevice), stream);
   });
 }
 
 cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                                  cudaMemcpyKind kind) {
-  return api(
-      [&] { submit_copy(bytes_at(to, bytes), part_of_symbol(symbol, bytes, offset), kind); });
+  return api([&] {
+    submit_copy(bytes_at(to, bytes), part_of_symbol(symbol, bytes, offset),
+                symbol_direction(kind, cudaMemcpyDeviceToHost));
+  });
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
   return api([&] {
-    submit_copy(bytes_at(to, bytes), part_of_symbol(symbol, bytes, offset), kind, stream);
+    submit_copy(bytes_at(to, bytes), part_of_symbol(symbol, bytes, offset),
+                symbol_direction(kind, cudaMemcpyDeviceToHost), stream);
   });
 }
 

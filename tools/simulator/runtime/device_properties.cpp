@@ -32,6 +32,9 @@ int attribute_of(cudaDeviceAttr attribute, const Device& device) {
       {cudaDevAttrMaxRegistersPerMultiprocessor, limits.registers},
       {cudaDevAttrMaxPitch, INT32_MAX},
       {cudaDevAttrTextureAlignment, 512},
+      {cudaDevAttrTexturePitchAlignment, 32},
+      {cudaDevAttrSurfaceAlignment, 512},
+      {cudaDevAttrMaxTexture1DWidth, 131072},
       {cudaDevAttrClockRate, limits.clock_kilohertz},
       {cudaDevAttrMemoryClockRate, limits.clock_kilohertz},
       {cudaDevAttrGlobalMemoryBusWidth, limits.bus_bits},
@@ -77,6 +80,9 @@ cudaDeviceProp properties_of(const Device& device) {
   p.regsPerBlock = p.regsPerMultiprocessor = limits.registers;
   p.memPitch = get(cudaDevAttrMaxPitch);
   p.textureAlignment = get(cudaDevAttrTextureAlignment);
+  p.texturePitchAlignment = get(cudaDevAttrTexturePitchAlignment);
+  p.surfaceAlignment = get(cudaDevAttrSurfaceAlignment);
+  p.maxTexture1D = get(cudaDevAttrMaxTexture1DWidth);
   p.memoryBusWidth = limits.bus_bits;
   p.l2CacheSize = limits.l2_bytes;
   p.pciBusID = get(cudaDevAttrPciBusId);
@@ -95,7 +101,12 @@ cudaDeviceProp properties_of(const Device& device) {
 }  // namespace
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return api([&] { out(value) = attribute_of(attribute, require_device(device)); });
+  return api([&] {
+    const auto number = static_cast<int>(attribute);
+    if (number < 1 || number >= cudaDevAttrMax)
+      reject(format_text("there is no attribute {}", number));
+    out(value) = attribute_of(attribute, require_device(device));
+  });
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {

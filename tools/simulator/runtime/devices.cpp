@@ -62,6 +62,10 @@ cudaError_t cudaDeviceReset() {
     }
     for (Allocation* allocation : owned) address_space().release(*allocation);
     settings() = {};
+    current_device().heap_bytes = 0;
+    reset_modules(host_thread().device);
+    queue().streams.remove_those_of(host_thread().device);
+    runtime().events.remove_those_of(host_thread().device);
   });
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "runtime/runtime.hpp"
 
@@ -9,80 +10,79 @@ namespace {
 
 struct ErrorText {
   cudaError_t code;
-  const char* name;
-  const char* description;
+  const char* text;
 };
 
-#define ENTRY(code, description) \
-  ErrorText { code, #code, description }
-
-// Those that the simulator returns, and those that programs commonly name.
-constexpr std::array error_texts = {
-    ENTRY(cudaSuccess, "no error"),
-    ENTRY(cudaErrorInvalidValue, "invalid argument"),
-    ENTRY(cudaErrorMemoryAllocation, "out of memory"),
-    ENTRY(cudaErrorInitializationError, "initialization error"),
-    ENTRY(cudaErrorCudartUnloading, "driver shutting down"),
-    ENTRY(cudaErrorInvalidConfiguration, "invalid configuration argument"),
-    ENTRY(cudaErrorInvalidPitchValue, "invalid pitch argument"),
-    ENTRY(cudaErrorInvalidSymbol, "invalid device symbol"),
-    ENTRY(cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"),
-    ENTRY(cudaErrorInsufficientDriver,
-          "CUDA driver version is insufficient for CUDA runtime version"),
-    ENTRY(cudaErrorMissingConfiguration, "__global__ function call is not configured"),
-    ENTRY(cudaErrorInvalidDeviceFunction, "invalid device function"),
-    ENTRY(cudaErrorNoDevice, "no CUDA-capable device is detected"),
-    ENTRY(cudaErrorInvalidDevice, "invalid device ordinal"),
-    ENTRY(cudaErrorNoKernelImageForDevice,
-          "no kernel image is available for execution on the device"),
-    ENTRY(cudaErrorUnsupportedLimit, "limit is not supported on this architecture"),
-    ENTRY(cudaErrorPeerAccessUnsupported, "peer access is not supported between these two devices"),
-    ENTRY(cudaErrorInvalidResourceHandle, "invalid resource handle"),
-    ENTRY(cudaErrorIllegalState, "the operation cannot be performed in the present state"),
-    ENTRY(cudaErrorNotReady, "device not ready"),
-    ENTRY(cudaErrorIllegalAddress, "an illegal memory access was encountered"),
-    ENTRY(cudaErrorLaunchOutOfResources, "too many resources requested for launch"),
-    ENTRY(cudaErrorPeerAccessAlreadyEnabled, "peer access is already enabled"),
-    ENTRY(cudaErrorPeerAccessNotEnabled, "peer access has not been enabled"),
-    ENTRY(cudaErrorAssert, "device-side assert triggered"),
-    ENTRY(cudaErrorHostMemoryAlreadyRegistered,
-          "part or all of the requested memory range is already mapped"),
-    ENTRY(cudaErrorHostMemoryNotRegistered,
-          "pointer does not correspond to a registered memory region"),
-    ENTRY(cudaErrorMisalignedAddress, "misaligned address"),
-    ENTRY(cudaErrorLaunchFailure, "unspecified launch failure"),
-    ENTRY(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"),
-    ENTRY(cudaErrorNotPermitted, "operation not permitted"),
-    ENTRY(cudaErrorNotSupported, "operation not supported"),
-    ENTRY(cudaErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"),
-    ENTRY(cudaErrorStreamCaptureInvalidated,
-          "operation failed due to a previous error during capture"),
-    ENTRY(cudaErrorStreamCaptureMerge,
-          "operation would result in a merge of separate capture sequences"),
-    ENTRY(cudaErrorStreamCaptureUnmatched, "capture was not ended in the same stream as it began"),
-    ENTRY(cudaErrorStreamCaptureUnjoined, "capturing stream has unjoined work"),
-    ENTRY(cudaErrorStreamCaptureIsolation,
-          "dependency created on uncaptured work in another stream"),
-    ENTRY(cudaErrorStreamCaptureImplicit,
-          "operation would make the legacy stream depend on a capturing blocking stream"),
-    ENTRY(cudaErrorCapturedEvent,
-          "operation not permitted on an event last recorded in a capturing stream"),
-    ENTRY(cudaErrorGraphExecUpdateFailure, "the graph update was not performed"),
-    ENTRY(cudaErrorUnknown, "unknown error"),
+// CMake lists them from the toolkit's header.
+#define ENTRY(code) ErrorText{code, #code},
+constexpr std::array error_names = {
+#include "error_names.inc"
 };
-
 #undef ENTRY
 
-ErrorText text_of(cudaError_t code) {
-  const auto* found = std::ranges::find(error_texts, code, &ErrorText::code);
-  if (found != error_texts.end()) return *found;
-  return {code, "unrecognized error code", "unrecognized error code"};
+// Those that the simulator returns, and those that programs commonly name.
+constexpr auto descriptions = std::to_array<ErrorText>({
+    {cudaSuccess, "no error"},
+    {cudaErrorInvalidValue, "invalid argument"},
+    {cudaErrorMemoryAllocation, "out of memory"},
+    {cudaErrorInitializationError, "initialization error"},
+    {cudaErrorCudartUnloading, "driver shutting down"},
+    {cudaErrorInvalidConfiguration, "invalid configuration argument"},
+    {cudaErrorInvalidPitchValue, "invalid pitch argument"},
+    {cudaErrorInvalidSymbol, "invalid device symbol"},
+    {cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
+    {cudaErrorInsufficientDriver, "CUDA driver version is insufficient for CUDA runtime version"},
+    {cudaErrorMissingConfiguration, "__global__ function call is not configured"},
+    {cudaErrorInvalidDeviceFunction, "invalid device function"},
+    {cudaErrorNoDevice, "no CUDA-capable device is detected"},
+    {cudaErrorInvalidDevice, "invalid device ordinal"},
+    {cudaErrorNoKernelImageForDevice, "no kernel image is available for execution on the device"},
+    {cudaErrorUnsupportedLimit, "limit is not supported on this architecture"},
+    {cudaErrorPeerAccessUnsupported, "peer access is not supported between these two devices"},
+    {cudaErrorInvalidResourceHandle, "invalid resource handle"},
+    {cudaErrorIllegalState, "the operation cannot be performed in the present state"},
+    {cudaErrorNotReady, "device not ready"},
+    {cudaErrorIllegalAddress, "an illegal memory access was encountered"},
+    {cudaErrorLaunchOutOfResources, "too many resources requested for launch"},
+    {cudaErrorPeerAccessAlreadyEnabled, "peer access is already enabled"},
+    {cudaErrorPeerAccessNotEnabled, "peer access has not been enabled"},
+    {cudaErrorAssert, "device-side assert triggered"},
+    {cudaErrorHostMemoryAlreadyRegistered,
+     "part or all of the requested memory range is already mapped"},
+    {cudaErrorHostMemoryNotRegistered, "pointer does not correspond to a registered memory region"},
+    {cudaErrorMisalignedAddress, "misaligned address"},
+    {cudaErrorLaunchFailure, "unspecified launch failure"},
+    {cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"},
+    {cudaErrorNotPermitted, "operation not permitted"},
+    {cudaErrorNotSupported, "operation not supported"},
+    {cudaErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"},
+    {cudaErrorStreamCaptureInvalidated, "operation failed due to a previous error during capture"},
+    {cudaErrorStreamCaptureMerge,
+     "operation would result in a merge of separate capture sequences"},
+    {cudaErrorStreamCaptureUnmatched, "capture was not ended in the same stream as it began"},
+    {cudaErrorStreamCaptureUnjoined, "capturing stream has unjoined work"},
+    {cudaErrorStreamCaptureIsolation, "dependency created on uncaptured work in another stream"},
+    {cudaErrorStreamCaptureImplicit,
+     "operation would make the legacy stream depend on a capturing blocking stream"},
+    {cudaErrorCapturedEvent,
+     "operation not permitted on an event last recorded in a capturing stream"},
+    {cudaErrorGraphExecUpdateFailure, "the graph update was not performed"},
+    {cudaErrorUnknown, "unknown error"},
+});
+
+const char* text_of(std::span<const ErrorText> texts, cudaError_t code, const char* otherwise) {
+  const auto found = std::ranges::find(texts, code, &ErrorText::code);
+  return found == texts.end() ? otherwise : found->text;
 }
 
 }  // namespace
 
-const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
-const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
+const char* cudaGetErrorName(cudaError_t error) {
+  return text_of(error_names, error, "unrecognized error code");
+}
+const char* cudaGetErrorString(cudaError_t error) {
+  return text_of(descriptions, error, cudaGetErrorName(error));
+}
 
 cudaError_t cudaPeekAtLastError() {
   const auto lock = runtime().enter();

@@ -56,7 +56,14 @@ void wait_in_capture(Stream& stream, const Event& event) {
 }  // namespace
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return api([&] { out(event) = runtime().events.add({flags, host_thread().device}); });
+  return api([&] {
+    constexpr unsigned known =
+        cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
+    if ((flags & ~known) != 0) reject(format_text("{:#x} is not made of an event's flags", flags));
+    if ((flags & cudaEventInterprocess) != 0 && (flags & cudaEventDisableTiming) == 0)
+      reject("cudaEventInterprocess needs cudaEventDisableTiming as well");
+    out(event) = runtime().events.add({flags, host_thread().device});
+  });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
@@ -89,7 +96,11 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api([&] { queue().wait(uncaptured(event).clock); });
+  return api([&] {
+    const Event& awaited = uncaptured(event);
+    queue().forbid_during_capture();
+    queue().wait(awaited.clock);
+  });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {

@@ -37,20 +37,7 @@ bool all_lead_to(const Graph& graph, const std::vector<std::size_t>& frontier) {
   return true;
 }
 
-void add_to_capture(Stream& stream, const Graph& child) {
-  const std::vector<std::size_t> before = stream.frontier;
-  Graph& graph = stream.capture->graph;
-  const std::size_t first = graph.size();
-  for (GraphNode node : child) {
-    for (std::size_t& dependency : node.dependencies) dependency += first;
-    if (node.dependencies.empty()) node.dependencies = before;
-    stream.frontier.push_back(graph.size());
-    graph.push_back(std::move(node));
-  }
-}
-
 void launch(Executable& executable, Stream& stream) {
-  if (stream.capture) return add_to_capture(stream, executable.graph);
   queue().begin_work(stream);
   stream.clock.join(executable.finished);
   const Clock start = stream.clock;
@@ -108,6 +95,9 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
     leave(origin);
     for (auto& entry : queue().streams) leave(entry.second);
     capture->has_ended = true;
+    if (capture->mode != cudaStreamCaptureModeRelaxed && capture->thread != &host_thread()) {
+      fail(cudaErrorStreamCaptureWrongThread, "another thread began the capture");
+    }
     if (capture->is_invalid) {
       fail(cudaErrorStreamCaptureInvalidated, "an earlier call has spoilt the capture");
     }
@@ -121,7 +111,12 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return api([&] { out(status) = status_of(queue().stream(stream)); });
+  return api([&] {
+    const Stream& asked = queue().stream(stream);
+    if (asked.is_legacy && queue().blocking_capture(asked.device) != nullptr)
+      fail(cudaErrorStreamCaptureImplicit, "");
+    out(status) = status_of(asked);
+  });
 }
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
@@ -169,7 +164,7 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  return api([&] { launch(executables()[executable], queue().stream(stream)); });
+  return api([&] { launch(executables()[executable], queue().uncaptured(stream)); });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {

@@ -1,4 +1,5 @@
 #include <ucontext.h>
+#include <unistd.h>
 
 #include "runtime/runtime.hpp"
 
@@ -43,9 +44,23 @@ void on_fault(int signal, siginfo_t* info, void* context) {
     if (info->si_code <= 0) raise(signal);  // It was sent; a real fault simply happens again.
     return;
   }
-  Diagnostic finding = explain(address);
+  const std::lock_guard lock(runtime().mutex);
   const void* instruction = faulting_instruction(*static_cast<ucontext_t*>(context));
-  finding.where = HostTrace::capture_from(runtime().host_lines, instruction).user_line();
+  const HostTrace trace = HostTrace::capture_from(runtime().host_lines, instruction);
+  const auto page_bytes = static_cast<u64>(sysconf(_SC_PAGESIZE));
+  if (const Allocation* watched = address_space().find(address / page_bytes * page_bytes);
+      watched != nullptr && watched->host_can_access()) {
+    const auto effect =
+        queue().watch.open(address) ? Transfer::Effect::writes : Transfer::Effect::reads;
+    if (watched->holds(address, 1))
+      announce(
+          &Observer::on_transfer,
+          Transfer{
+              queue().host_work("the host", trace), effect, watched, {address - watched->base, 1}});
+    return;
+  }
+  Diagnostic finding = explain(address);
+  finding.where = trace.user_line();
   reporter().report(finding);
 }
 

@@ -65,6 +65,13 @@ void validate(const Launch& launch) {
                      kernel.max_threads),
          "Use smaller blocks and more of them. The grid comes first in <<<grid, block>>>.");
   }
+  if (threads > kernel.threads_with_registers()) {
+    fail(cudaErrorLaunchOutOfResources,
+         format_text("{} needs {} registers in each of {} threads, and a block has enough for {}",
+                     name, kernel.usage.registers, threads, kernel.threads_with_registers()),
+         "Use smaller blocks, or keep fewer values in each thread. __launch_bounds__ makes the "
+         "compiler fit the block, by spilling if it has to.");
+  }
   require_shape(name, "blockDim", launch.block, limits().block_size);
   require_shape(name, "gridDim", launch.grid, limits().grid_size);
   if (kernel.shared_bytes > limits().shared_bytes) {
@@ -88,6 +95,35 @@ void validate(const Launch& launch) {
   }
 }
 
+void warn_of_spills(const Kernel& kernel) {
+  const auto& [registers, spill_bytes, stack_bytes] = kernel.usage;
+  if (spill_bytes == 0) return;
+  reporter().warn(
+      {FindingKind::spill,
+       format_text("Kernel {} has {} registers, and spills {} bytes more to local memory.",
+                   kernel.short_name(), registers, spill_bytes),
+       "That is right, but slow. Keep fewer values in each thread, or loosen its "
+       "__launch_bounds__.",
+       call_site().user_line()});
+}
+
+// The pinned and managed memory that its arguments point into, and its own managed variables.
+std::vector<HostPages> host_pages_of(const Launch& launch) {
+  std::vector<u64> pointers(launch.arguments.size() / sizeof(u64));
+  std::copy_n(launch.arguments.begin(), pointers.size() * sizeof(u64),
+              reinterpret_cast<u8*>(pointers.data()));
+  std::ranges::copy(launch.kernel->program->managed_variables(), std::back_inserter(pointers));
+  std::vector<HostPages> all;
+  for (const u64 pointer : pointers) {
+    const Allocation* array = address_space().find(pointer);
+    if (array == nullptr || !array->host_can_access()) continue;
+    if (!runtime().runs_kernels) stop_for_lack_of_results();
+    if (const auto pages = pages_within(array, array->base, array->base + array->size, true))
+      all.push_back(*pages);
+  }
+  return all;
+}
+
 void submit(const void* function, const Configuration& configuration, void** arguments) {
   const auto& [grid, block, shared_bytes, stream_handle, is_cooperative] = configuration;
   const int device = host_thread().device;
@@ -109,8 +145,17 @@ void submit(const void* function, const Configuration& configuration, void** arg
   }
   Work work{Work::Kind::kernel, "kernel " + kernel.short_name(), kernel.name, volume(launch.grid)};
   work.threads = work.blocks * volume(launch.block);
+  work.registers = kernel.usage.registers;
+  work.spill_bytes = kernel.usage.spill_bytes;
+  warn_of_spills(kernel);
+  const std::vector<HostPages> pages = host_pages_of(launch);
+  if (!runtime().runs_kernels) {
+    // Enough to have seen every kind of launch, and an end for a loop that waits for a result.
+    if (constexpr u64 most = 2000; ++runtime().skipped_launches > most) stop_for_lack_of_results();
+    return;
+  }
   const auto run = [launch](const WorkPointer& queued) { run_kernel(launch, queued); };
-  queue().submit(stream, {run, std::move(work)});
+  queue().submit(stream, {run, std::move(work), pages, !pages.empty()});
 }
 
 }  // namespace
@@ -197,9 +242,11 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     out(attributes) = {};
     attributes->sharedSizeBytes = kernel.shared_bytes;
     attributes->localSizeBytes = kernel.function->locals.bytes;
-    attributes->maxThreadsPerBlock = static_cast<int>(kernel.max_threads);
+    attributes->maxThreadsPerBlock =
+        static_cast<int>(std::min(kernel.max_threads, kernel.threads_with_registers()));
     attributes->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(kernel));
-    attributes->numRegs = nominal_registers;
+    attributes->numRegs =
+        kernel.usage.registers != 0 ? static_cast<int>(kernel.usage.registers) : nominal_registers;
     attributes->ptxVersion = attributes->binaryVersion = 10 * limits().major + limits().minor;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });

@@ -5,6 +5,8 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
+#include <sstream>
 
 #include "runtime/runtime.hpp"
 
@@ -21,7 +23,6 @@ class Module {
     path_ = resolved ? resolved.get() : name;
     const std::size_t dot = path_.rfind('.');
     if (dot != std::string::npos && dot > path_.rfind('/') + 1) path_.resize(dot);
-    path_ += ".ptx";
   }
 
   Program& on(int device) {
@@ -33,30 +34,40 @@ class Module {
     return *programs_[device];
   }
 
+  void reset(int device) {
+    if (programs_[device]) programs_[device]->reset();
+  }
+
   [[noreturn]] void refuse(const std::string& reason) const {
     reporter().report(
-        {FindingKind::unsupported, format_text("The simulator cannot use {}: {}.", path_, reason),
+        {FindingKind::unsupported,
+         format_text("The simulator cannot use {}.ptx: {}.", path_, reason),
          "Compile one .cu file with --keep for compute_80, and put its PTX beside the program.",
          call_site().user_line()});
   }
 
  private:
+  std::optional<std::string> read(const char* extension) const {
+    const std::ifstream file(path_ + extension, std::ios::binary);
+    if (!file) return {};
+    std::ostringstream text;
+    text << file.rdbuf();
+    return std::move(text).str();
+  }
+
   void load() {
-    std::FILE* file = std::fopen(path_.c_str(), "rb");
-    if (file == nullptr) refuse("it cannot be opened");
-    std::array<char, 1 << 16> buffer;
-    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
-      text_.append(buffer.data(), count);
-    }
-    std::fclose(file);
+    std::optional<std::string> text = read(".ptx");
+    if (!text) refuse("it cannot be opened");
+    text_ = std::move(*text);
     try {
       syntax_ = ptx::parse(text_);
+      ptx::add_usage(syntax_, read(".ptxas").value_or(""));
     } catch (const ptx::SyntaxError& error) {
       refuse(error.what());
     }
   }
 
-  std::string path_;
+  std::string path_;  // Without an extension.
   std::string text_;
   ptx::Module syntax_;
   std::array<std::unique_ptr<Program>, max_devices> programs_;
@@ -86,6 +97,10 @@ Kernel& find_kernel(const void* host_function) {
   Kernel* kernel = module->on(host_thread().device).kernel(name);
   if (kernel == nullptr) module->refuse("it lacks " + demangle(name));
   return *kernel;
+}
+
+void reset_modules(int device) {
+  for (const auto& module : registry().all) module->reset(device);
 }
 
 Allocation& find_symbol(const void* host_variable) {
@@ -145,7 +160,8 @@ void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device
                               int /*is_constant*/, int /*is_global*/) {
   const std::lock_guard lock(runtime().mutex);
   const Symbol symbol{module_of(handle), name};
-  *host_pointer = variable_of(symbol, 0).bytes;
+  *host_pointer = reinterpret_cast<void*>(variable_of(symbol, 0).base);
+  watch_host_faults();
   registry().variables[*host_pointer] = symbol;
 }
 

@@ -24,4 +24,7 @@ Kernel& find_kernel(const void* host_function);
 /// Likewise for a __device__ or __constant__ variable.
 Allocation& find_symbol(const void* host_variable);
 
+/// Puts every module on the device back as it was when it was loaded.
+void reset_modules(int device);
+
 }  // namespace warpcamp::sim

@@ -1,7 +1,9 @@
 #include "runtime/queue.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
+#include <thread>
 #include <utility>
 
 #include "machine/launch.hpp"
@@ -41,6 +43,13 @@ Stream& Queue::stream(cudaStream_t handle) {
   return entry->second;
 }
 
+Stream& Queue::uncaptured(cudaStream_t handle) {
+  Stream& found = stream(handle);
+  if (found.capture)
+    fail_capture(*found.capture, cudaErrorStreamCaptureUnsupported, "it cannot be captured");
+  return found;
+}
+
 // A timeline is used again only when that orders nothing which was not ordered already.
 std::size_t Queue::open_timeline() {
   const auto is_over = [&](std::size_t old) {
@@ -58,6 +67,25 @@ std::size_t Queue::open_timeline() {
 
 void Queue::close_timeline(std::size_t timeline) { closed_timelines_.push_back(timeline); }
 
+std::vector<Stream*> Queue::capturing_streams() {
+  std::vector<Stream*> found;
+  const auto add_those_among = [&](auto& all) {
+    for (auto& [key, stream] : all) {
+      if (stream.capture) found.push_back(&stream);
+    }
+  };
+  add_those_among(streams);
+  add_those_among(per_thread_streams_);
+  return found;
+}
+
+Capture* Queue::blocking_capture(int device) {
+  for (const Stream* stream : capturing_streams()) {
+    if (is_blocking(*stream) && stream->device == device) return stream->capture.get();
+  }
+  return nullptr;
+}
+
 void Queue::begin_work(Stream& stream) {
   const DeviceOrder& device = devices_[stream.device];
   stream.clock.join(host_);
@@ -66,11 +94,9 @@ void Queue::begin_work(Stream& stream) {
     if (is_blocking(stream)) stream.clock.join(legacy_stream(stream.device).clock);
     return;
   }
-  for (auto& [handle, other] : streams) {
-    if (other.capture && is_blocking(other) && other.device == stream.device) {
-      fail_capture(*other.capture, cudaErrorStreamCaptureImplicit,
-                   "it uses the default stream while another stream is being captured");
-    }
+  if (Capture* capture = blocking_capture(stream.device)) {
+    fail_capture(*capture, cudaErrorStreamCaptureImplicit,
+                 "it uses the default stream while another stream is being captured");
   }
   stream.clock.join(device.blocking);
 }
@@ -105,7 +131,10 @@ void Queue::enqueue(std::size_t timeline, Clock& clock, Task task, bool is_in_gr
   task.work.is_in_graph = is_in_graph;
   auto work = std::make_shared<const Work>(std::move(task.work));
   notify(platform_.observers, &Observer::on_submit, work);
-  pending_.push_back({std::move(work), std::move(task.run)});
+  for (const HostPages& pages : task.host_pages) watch.add(pages, work->tick);
+  if (task.may_signal_host && !std::exchange(has_runner_, true))
+    std::thread([this] { run_if_host_is_idle(); }).detach();
+  pending_.push_back({std::move(work), std::move(task.run), task.may_signal_host});
   if (pending_.size() > longest_queue) run(Clock(pending_[longest_queue / 2].work->clock));
   if (pending_.size() > longest_queue) flush();
 }
@@ -113,6 +142,7 @@ void Queue::enqueue(std::size_t timeline, Clock& clock, Task task, bool is_in_gr
 void Queue::submit(Stream& stream, Task task) {
   if (task.work.name.empty()) task.work.name = host_thread().call;
   task.work.origin = call_site();
+  task.work.stream_origin = stream.origin;
   if (!stream.capture) {
     begin_work(stream);
     enqueue(stream.timeline, stream.clock, std::move(task), false);
@@ -145,7 +175,42 @@ void Queue::run(const Clock& clock) {
       platform_.reporter.report(deferred.finding);
     }
   }
-  if (!due.empty()) std::fflush(stdout);
+}
+
+// The host may be waiting by means of its own: for a host function, or for a flag.
+void Queue::run_if_host_is_idle() {
+  for (u64 calls_before = 0;;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    const std::lock_guard lock(runtime().mutex);
+    if (std::exchange(calls_before, runtime().calls) != runtime().calls) continue;
+    Clock awaited;
+    for (const Pending& pending : pending_) {
+      if (pending.may_signal_host) awaited.join(pending.work->clock);
+    }
+    run(awaited);
+  }
+}
+
+WorkPointer Queue::host_work(std::string name, const HostTrace& origin) {
+  Work work{.kind = Work::Kind::host, .name = std::move(name), .origin = origin};
+  if (const WorkPointer& callback = host_thread().callback) {
+    std::tie(work.tick, work.clock) = std::tie(callback->tick, callback->clock);
+  } else {
+    if (!host_timeline_) host_timeline_ = open_timeline();
+    work.tick = {*host_timeline_, ++timeline_counts_[*host_timeline_]};
+    host_.join(work.tick);
+    work.clock = host_;
+  }
+  return std::make_shared<const Work>(std::move(work));
+}
+
+void Queue::call_back(const WorkPointer& work, const std::function<void()>& function) {
+  host_.join(work->clock);
+  watch.drop(host_);
+  platform_.reporter.show_printed();
+  host_thread().callback = work;
+  function();
+  host_thread().callback.reset();
 }
 
 void Queue::flush() {
@@ -162,10 +227,13 @@ bool Queue::is_complete(const Clock& clock) const {
 void Queue::wait(const Clock& clock) {
   run(clock);
   host_.join(clock);
+  watch.drop(host_);
+  platform_.reporter.show_printed();
   if (pending_.empty()) notify(platform_.observers, &Observer::on_idle, host_);
 }
 
 void Queue::query(const Clock& clock) {
+  forbid_during_capture();
   bool is_first_query = false;
   for (Pending& pending : pending_) {
     if (clock.includes(pending.work->tick))
@@ -181,6 +249,7 @@ void Queue::wait_for_stream(Stream& stream) {
                  "it waits for a stream that is being captured");
   }
   if (stream.is_legacy) begin_work(stream);
+  forbid_during_capture();
   wait(stream.clock);
 }
 
@@ -192,16 +261,16 @@ void Queue::wait_for_all() {
 
 void Queue::forbid_during_capture(bool even_if_relaxed) {
   const HostThread& thread = host_thread();
-  for (auto& [handle, stream] : streams) {
-    if (!stream.capture || !stream.began_capture) continue;
-    const Capture& capture = *stream.capture;
+  for (const Stream* stream : capturing_streams()) {
+    if (!stream->began_capture) continue;
+    Capture& capture = *stream->capture;
     const bool is_strict = capture.thread == &thread
                                ? capture.mode != cudaStreamCaptureModeRelaxed &&
                                      thread.capture_mode != cudaStreamCaptureModeRelaxed
                                : capture.mode == cudaStreamCaptureModeGlobal &&
                                      thread.capture_mode == cudaStreamCaptureModeGlobal;
-    if (is_strict || (even_if_relaxed && stream.device == thread.device)) {
-      fail_capture(*stream.capture, cudaErrorStreamCaptureUnsupported,
+    if (is_strict || (even_if_relaxed && stream->device == thread.device)) {
+      fail_capture(capture, cudaErrorStreamCaptureUnsupported,
                    "it is not allowed while a stream is being captured");
     }
   }

@@ -3,12 +3,15 @@
 
 #include "device.hpp"
 #include "runtime/api.hpp"
+#include "runtime/host_watch.hpp"
 
 namespace warpcamp::sim {
 
 struct Task {
   std::function<void(const WorkPointer&)> run;
   Work work;
+  std::vector<HostPages> host_pages;  ///< that it may use
+  bool may_signal_host = false;       ///< so the host may wait for it without telling us
 };
 
 struct GraphNode {
@@ -33,6 +36,7 @@ struct Stream {
   bool is_legacy = false;
   std::size_t timeline = 0;
   Clock clock;
+  std::shared_ptr<const HostTrace> origin;
   std::shared_ptr<Capture> capture;
   bool began_capture = false;
   std::vector<std::size_t> frontier;  ///< the captured nodes that the next one depends on
@@ -56,12 +60,15 @@ struct Executable {
 
 class Queue {
  public:
-  explicit Queue(Platform& platform) : platform_(platform) {}
+  explicit Queue(Platform& platform) : watch(platform.memory), platform_(platform) {}
 
   Handles<Stream, cudaStream_t> streams{"stream"};
+  HostWatch watch;
 
   /// Also knows the handles of the default streams.
   Stream& stream(cudaStream_t handle);
+  /// For a call that a graph cannot hold. It fails, and spoils the capture, if there is one.
+  Stream& uncaptured(cudaStream_t handle);
   Stream& legacy_stream(int device);
 
   std::size_t open_timeline();
@@ -96,9 +103,17 @@ class Queue {
   /// Says "not ready" the first time, as a GPU would, and waits the second, so that polling ends.
   void query(const Clock& clock);
 
-  /// Runs everything, but orders nothing.
+  /// These run what `clock` includes, or everything, but order nothing.
+  void run(const Clock& clock);
   void flush();
 
+  /// What the host's own code does now, as work that follows all that it has waited for.
+  WorkPointer host_work(std::string name, const HostTrace& origin);
+  /// A host function may tell the host that all before it is done.
+  void call_back(const WorkPointer& work, const std::function<void()>& function);
+
+  /// A capture that the default stream would have to wait for, if there is one.
+  Capture* blocking_capture(int device);
   /// Fails a call that is not allowed while a capture is under way, and spoils that capture.
   void forbid_during_capture(bool even_if_relaxed = false);
 
@@ -106,6 +121,7 @@ class Queue {
   struct Pending {
     WorkPointer work;
     std::function<void(const WorkPointer&)> run;
+    bool may_signal_host = false;
     bool was_queried = false;
   };
 
@@ -116,7 +132,8 @@ class Queue {
     Clock gate;       ///< what all later work waits for
   };
 
-  void run(const Clock& clock);
+  void run_if_host_is_idle();
+  std::vector<Stream*> capturing_streams();
 
   Platform& platform_;
   std::vector<Pending> pending_;
@@ -125,6 +142,8 @@ class Queue {
   std::array<DeviceOrder, max_devices> devices_;
   std::map<std::pair<const HostThread*, int>, Stream> per_thread_streams_;
   Clock host_;
+  std::optional<std::size_t> host_timeline_;
+  bool has_runner_ = false;
 };
 
 [[noreturn]] void fail_capture(Capture& capture, cudaError_t code, const char* reason);

@@ -31,6 +31,8 @@ void record(const char* name, FindingKind kind, const ApiError& error) {
   auto& [finding, trace] = runtime().failed_calls.emplace_back();
   finding = {kind, message, error.advice};
   trace = call_site();
+  if (is_launch && !runtime().runs_kernels)
+    reporter().report({kind, message, error.advice, trace.user_line()});
   const bool is_about_order =
       error.code == cudaErrorInvalidResourceHandle || error.code == cudaErrorNotReady;
   if ((is_launch || is_about_order) && reporter().earlier_failure.empty()) {
@@ -59,6 +61,8 @@ std::unique_lock<std::recursive_mutex> Runtime::enter() {
 void Runtime::apply(const Options& options) {
   device_count = options.devices;
   platform.seed = options.seed;
+  platform.launches = skipped_launches = 0;
+  platform.memory.stores_device_bytes = runs_kernels = options.runs_kernels;
   platform.instruction_budget = options.instruction_budget;
   platform.reporter.handler = options.on_finding;
 
@@ -67,6 +71,7 @@ void Runtime::apply(const Options& options) {
       std::pair{&observe_races, options.checks},
       std::pair{&observe_undefined_data, options.checks},
       std::pair{&observe_requests, options.counters},
+      std::pair{&observe_shares, options.shares},
       std::pair{&observe_streams, true},
   };
   platform.observers.clear();
@@ -105,6 +110,10 @@ void report_unsupported_call(const char* name) {
   reporter().report_unsupported(name, call_site().user_line());
 }
 
+void stop_for_lack_of_results() {
+  reporter().report_unsupported("results of kernels that are not run");
+}
+
 HostThread& host_thread() {
   thread_local HostThread instance;
   return instance;
@@ -120,7 +129,11 @@ cudaError_t run_call(const char* name, FindingKind failure, void (*invoke)(const
   const auto lock = runtime().enter();
   if (reporter().has_ended) return cudaErrorCudartUnloading;
   host_thread().call = name;
+  ++runtime().calls;
   try {
+    if (host_thread().callback)
+      fail(cudaErrorNotPermitted, "it was called from a host function",
+           "A host function may make no CUDA call. Let it tell another thread to.");
     invoke(body);
     return cudaSuccess;
   } catch (const ApiError& error) {

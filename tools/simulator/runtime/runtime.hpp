@@ -35,6 +35,9 @@ struct Runtime {
   Handles<Executable, cudaGraphExec_t> executables{"executable graph"};
   std::vector<FailedCall> failed_calls;
   bool has_unchecked_launch = false;  ///< one has failed, and the program has not asked why
+  u64 calls = 0;
+  bool runs_kernels = true;
+  u64 skipped_launches = 0;
   HostTrace::Cache host_lines;
   std::optional<struct sigaction> earlier_fault_handler;
 };
@@ -53,6 +56,9 @@ template <class Event, class... Arguments>
 void announce(Event event, Arguments&&... arguments) {
   notify(runtime().platform.observers, event, arguments...);
 }
+
+/// Where kernels do not run: ends a program that is about to use what one would have computed.
+[[noreturn]] void stop_for_lack_of_results();
 
 /// Makes a host access to device memory a finding, where it would be a bare segmentation fault.
 void watch_host_faults();

@@ -14,7 +14,13 @@ void create(cudaStream_t* handle, unsigned flags, int priority) {
   }
   Stream stream{host_thread().device, flags, std::clamp(priority, highest_priority, 0)};
   stream.timeline = queue().open_timeline();
+  stream.origin = std::make_shared<const HostTrace>(call_site());
   out(handle) = queue().streams.add(stream);
+}
+
+void submit_callback(Stream& stream, const std::function<void()>& function) {
+  const auto run = [function](const WorkPointer& work) { queue().call_back(work, function); };
+  queue().submit(stream, {.run = run, .may_signal_host = true});
 }
 
 }  // namespace
@@ -81,7 +87,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return api([&] {
     if (function == nullptr) reject("the function is null");
-    queue().submit(queue().stream(stream), {[=](const WorkPointer&) { function(data); }});
+    submit_callback(queue().stream(stream), [=] { function(data); });
   });
 }
 
@@ -89,7 +95,6 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
                                   unsigned /*flags*/) {
   return api([&] {
     if (callback == nullptr) reject("the function is null");
-    queue().submit(queue().stream(stream),
-                   {[=](const WorkPointer&) { callback(stream, cudaSuccess, data); }});
+    submit_callback(queue().uncaptured(stream), [=] { callback(stream, cudaSuccess, data); });
   });
 }

@@ -8,25 +8,27 @@ namespace warpcamp::sim {
 // clang-format off
 enum class FindingKind {
   out_of_bounds, misaligned, wrong_memory_space, race, uninitialized, barrier,
-  timeout, crash, leak, launch_error, api_error, unsupported
+  timeout, crash, leak, launch_error, api_error, unsupported, resource_limit, spill, lost_output
 };
 inline constexpr std::array finding_kind_names = {
   "out-of-bounds", "misaligned", "wrong-memory-space", "race", "uninitialized", "barrier",
-  "timeout", "crash", "leak", "launch-error", "api-error", "unsupported"
+  "timeout", "crash", "leak", "launch-error", "api-error", "unsupported", "resource-limit", "spill",
+  "lost-output"
 };
 
 // docs/simulator.md says what each means. They go by who counts them: the machine, the observer of
-// streams from kernel_launches, and that of requests from global_requests.
+// streams from kernel_launches, that of requests from global_requests, and that of shares.
 #define WARPCAMP_METRICS(X) \
   X(warp_instructions) X(lane_instructions) \
   X(kernel_launches) X(kernels_outside_graphs) X(kernels_captured) X(graph_launches) \
   X(blocks_launched) X(threads_launched) X(allocated_bytes) X(copies) X(host_copy_bytes) \
   X(pageable_copy_bytes) X(peer_copy_bytes) X(overlapped_copy_share) X(overlapped_peer_bytes) \
-  X(busiest_peer_bytes) X(timed_copy_bytes) X(timed_routes) \
+  X(busiest_peer_bytes) X(registers) X(spill_bytes) X(timed_copy_bytes) X(timed_routes) \
   X(global_requests) X(shared_requests) X(global_load_sectors_per_request) \
   X(global_store_sectors_per_request) X(global_efficiency) X(global_bytes) \
   X(global_bytes_over_minimum) X(bank_conflict_factor) X(global_atomics) X(shared_atomics) \
-  X(constant_loads) X(shuffles) X(matrix_instructions)
+  X(constant_loads) X(shuffles) X(matrix_instructions) \
+  X(busiest_thread_share) X(busiest_block_share)
 // clang-format on
 
 #define WARPCAMP_ENUMERATOR(name) name,

@@ -3,14 +3,29 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
 
+std::string place_text(const SourceLine& where) {
+  std::error_code unknown;
+  const std::string here = std::filesystem::current_path(unknown).string() + '/';
+  return format_text("{}:{}", where.file.substr(where.file.starts_with(here) ? here.size() : 0),
+                     where.line);
+}
+
+void Reporter::show_printed() {
+  std::fwrite(printed.data(), 1, printed.size(), stdout);
+  if (!printed.empty()) std::fflush(stdout);
+  printed.clear();
+}
+
 void Reporter::report(const Diagnostic& finding) {
   has_ended = true;
+  show_printed();
   if (handler) handler(finding);
   print_finding(finding, "error");
   exit_now(finding.kind == FindingKind::unsupported ? 3 : 1);
@@ -36,11 +51,11 @@ std::string Reporter::unless_failed_earlier(const std::string& advice) const {
 }
 
 void print_finding(const Finding& finding, const char* severity) {
-  const auto& [kind, message, advice, where, other] = finding;
-  std::string text = where.line > 0 ? format_text("{}:{}: ", where.file, where.line) : "";
+  const auto& [kind, message, advice, where, other, is_over_budget] = finding;
+  std::string text = where.line > 0 ? place_text(where) + ": " : "";
   text += format_text("{}: {}\n  {}\n", severity, kind, message);
   if (other && other->line > 0) {
-    text += format_text("  The other is at {}:{}.\n", other->file, other->line);
+    text += format_text("  The other is at {}.\n", place_text(*other));
   }
   if (!advice.empty()) text += format_text("  {}\n", advice);
   std::fflush(stdout);

@@ -15,7 +15,11 @@ struct Diagnostic {
   SourceLine where;
   std::optional<SourceLine> other;
 
-  operator Finding() const { return {name_of(kind), message, advice, where, other}; }
+  bool is_over_budget = false;
+
+  operator Finding() const {
+    return {name_of(kind), message, advice, where, other, is_over_budget};
+  }
 };
 
 struct Reporter {
@@ -24,6 +28,9 @@ struct Reporter {
   std::vector<Diagnostic> warnings;
   std::string earlier_failure;  ///< of a launch, event or stream, which may explain a finding
 
+  std::string printed;  ///< by kernels, and not yet shown: that takes a wait
+
+  void show_printed();
   /// Ends the simulation.
   [[noreturn]] void report(const Diagnostic& finding);
   [[noreturn]] void report_unsupported(const std::string& what, SourceLine where = {});
@@ -35,6 +42,8 @@ struct Reporter {
   std::string unless_failed_earlier(const std::string& advice) const;
 };
 
+/// "file:line", relative to the current folder if it is inside it.
+std::string place_text(const SourceLine& where);
 void print_finding(const Finding& finding, const char* severity);
 
 /// Flushes the program's output and exits without running its destructors, which may call CUDA.

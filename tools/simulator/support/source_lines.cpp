@@ -129,6 +129,14 @@ HostTrace HostTrace::capture_from(Cache& cache, const void* faulting_instruction
   return trace;
 }
 
+SourceLine HostTrace::main_line() const {
+  for (int i = 0; i < count_; ++i) {
+    if (SourceLine found = look_up(return_addresses_[i], *cache_); found.file.ends_with(".cu"))
+      return found;
+  }
+  return user_line();
+}
+
 SourceLine HostTrace::user_line() const {
   for (int i = 0; i < count_; ++i) {
     if (SourceLine found = look_up(return_addresses_[i], *cache_); found.line > 0) return found;

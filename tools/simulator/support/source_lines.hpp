@@ -39,6 +39,8 @@ class HostTrace {
 
   /// The innermost line that is the user's own. Needs binutils' addr2line and debug information.
   SourceLine user_line() const;
+  /// The same, but in the .cu file if there is one: a helper in a header is called from many lines.
+  SourceLine main_line() const;
 
  private:
   std::array<void*, 40> return_addresses_{};

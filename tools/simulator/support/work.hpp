@@ -71,7 +71,7 @@ struct Route {
 };
 
 struct Work {
-  enum class Kind { other, kernel, copy };
+  enum class Kind { other, kernel, copy, host };  // The last is an access by the host's own code.
 
   Kind kind = Kind::other;
   std::string name;  ///< for messages: "kernel saxpy", "cudaMemcpyAsync"
@@ -80,6 +80,8 @@ struct Work {
   std::string full_name;
   u64 blocks = 0;
   u64 threads = 0;
+  u32 registers = 0;
+  u32 spill_bytes = 0;
 
   // Of a copy.
   Route route;
@@ -88,7 +90,8 @@ struct Work {
 
   // The queue fills these in.
   HostTrace origin;
-  int device = 0;  ///< the current one, when it was queued
+  std::shared_ptr<const HostTrace> stream_origin;  ///< null for a default stream
+  int device = 0;                                  ///< the current one, when it was queued
   bool is_in_graph = false;
   Tick tick;
   Clock clock;  ///< itself and all that is ordered before it

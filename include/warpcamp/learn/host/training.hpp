@@ -60,8 +60,11 @@ inline auto training_arguments(const Network& network, const Schedule& schedule,
 /// The loss on one step's batch.
 using StepLoss = std::function<double(const Reals& parameters, int step)>;
 
-/// Takes the schedule's steps with Adam, on gradients from finite differences.
-inline Reals descend(const StepLoss& loss, Reals parameters, const Schedule& schedule) {
+/// Takes the schedule's steps with Adam, on gradients from finite differences. `watch` sees the
+/// parameters and their slopes before each.
+inline Reals descend(
+    const StepLoss& loss, Reals parameters, const Schedule& schedule,
+    const std::function<void(int step, const Reals& at, const Reals& slopes)>& watch = {}) {
   std::vector<int> all(parameters.size());
   std::iota(all.begin(), all.end(), 0);
   Reals means(all.size());
@@ -69,6 +72,7 @@ inline Reals descend(const StepLoss& loss, Reals parameters, const Schedule& sch
   for (int step = 0; step < schedule.steps; ++step) {
     const Reals slopes =
         finite_differences([&](const Reals& at) { return loss(at, step); }, parameters, all);
+    if (watch) watch(step, parameters, slopes);
     for (const int i : all) {
       means[i] = std::lerp(slopes[i], means[i], adam::mean_decay);
       squares[i] = std::lerp(slopes[i] * slopes[i], squares[i], adam::square_decay);
@@ -83,8 +87,8 @@ inline Reals descend(const StepLoss& loss, Reals parameters, const Schedule& sch
 /// Judges one call that trained a network, and keeps what was wrong for the lab to explain.
 class TrainingReview {
  public:
-  /// Up to this many steps, the gradient is checked. Long training makes it too small to tell much.
-  static constexpr int few_steps = 3;
+  /// Up to this many steps, every one is followed. Long training makes gradients too small to tell.
+  static constexpr int few_steps = 8;
 
   TrainingReview(harness::Review& review, const Network& network, const Schedule& schedule,
                  const float* parameters, const float* gradients, const float* losses,
@@ -100,10 +104,11 @@ class TrainingReview {
 
     if (schedule.steps > few_steps) {
       review.require(loss(end_, 0) < first_loss, "Training did not lower the first batch's loss.");
+      check_last_losses(schedule, losses, loss);
       return;
     }
     check_gradient(network, gradients, [&](const Reals& at) { return loss(at, schedule.steps); });
-    if (!review.failed() && schedule.steps > 0) check_steps(schedule, loss);
+    if (!review.failed() && schedule.steps > 0) check_steps(schedule, losses, loss);
   }
 
   const Reals& start() const { return start_; }
@@ -117,8 +122,9 @@ class TrainingReview {
   }
 
  private:
-  void check_loss(const float* losses, int step, double expected) {
-    loss_is_wrong_ = !is_near(losses[step], expected);
+  void check_loss(const float* losses, int step, double expected, double leeway = 0) {
+    loss_is_wrong_ =
+        !is_near(losses[step], expected) && !(std::abs(losses[step] - expected) <= leeway);
     review_.require(!loss_is_wrong_, "losses[" + std::to_string(step) + "] is " +
                                          rounded(losses[step]) + ", but should be " +
                                          rounded(expected) + '.');
@@ -149,8 +155,12 @@ class TrainingReview {
 
   // Adam's first step is the rate times the gradient's sign, so a parameter whose gradient is lost
   // in rounding may go either way. A tenth of them are allowed to.
-  void check_steps(const Schedule& schedule, const StepLoss& loss) {
-    const Reals expected = descend(loss, start_, schedule);
+  void check_steps(const Schedule& schedule, const float* losses, const StepLoss& loss) {
+    std::vector<std::pair<double, Reals>> on_the_way;
+    const Reals expected =
+        descend(loss, start_, schedule, [&](int step, const Reals& at, const Reals& slopes) {
+          on_the_way.emplace_back(loss(at, step), slopes);
+        });
     std::size_t astray = 0;
     for (std::size_t i = 0; i < expected.size(); ++i) {
       if (!(std::abs(end_[i] - expected[i]) <= schedule.rate / 4)) ++astray;
@@ -159,7 +169,27 @@ class TrainingReview {
                     "The last gradient is right, but " + std::to_string(astray) + " of " +
                         std::to_string(expected.size()) +
                         " parameters are not where Adam's steps lead.");
-    review_.advise("Does every step use its own batch, and leave the update to learn::train?");
+    for (int step = 1; step < schedule.steps && !review_.failed(); ++step) {
+      const auto& [wanted, slopes] = on_the_way[step];
+      double leeway =
+          float_tolerance(wanted);  // Plus what the parameters that went astray explain.
+      for (std::size_t i = 0; i < expected.size(); ++i)
+        leeway += 2 * std::abs((end_[i] - expected[i]) * slopes[i]);
+      check_loss(losses, step, wanted, leeway);
+    }
+  }
+
+  // A long run cannot be followed, but its rate falls to 0, so the last steps hardly move it.
+  void check_last_losses(const Schedule& schedule, const float* losses, const StepLoss& loss) {
+    const float* negative =
+        std::find_if(losses, losses + schedule.steps, [](float each) { return each < 0; });
+    review_.require(negative == losses + schedule.steps,
+                    "losses[" + std::to_string(negative - losses) + "] is negative.");
+    for (int step = schedule.steps - schedule.steps / 200;
+         step < schedule.steps && !review_.failed(); ++step) {
+      const double wanted = loss(end_, step);
+      check_loss(losses, step, wanted, 0.2 * wanted + 1e-3);
+    }
   }
 
   harness::Review& review_;

@@ -25,19 +25,25 @@ struct Finding {
   std::string advice;   ///< what to try
   SourceLine where;
   std::optional<SourceLine> other;  ///< the other access of a race
+  bool is_over_budget = false;      ///< a timeout of a kernel that may yet have ended
 };
 
 inline constexpr int max_devices = 16;
 
 struct Options {
   int devices = 1;
-  std::uint64_t seed = 0;
-  bool checks = true;     ///< races and uninitialised reads; bounds are always checked
-  bool counters = false;  ///< fill Activity::lines and the metrics of memory traffic
+  std::uint64_t seed = 0;  ///< draws the order of blocks, warps and atomics; 0 is by their index
+  bool checks = true;      ///< races and uninitialised reads; bounds are always checked
+  bool counters = false;   ///< fill Activity::lines and the metrics of memory traffic
   /// Warp instructions that may run between two calls of take_activity(); 0 for no limit.
   std::uint64_t instruction_budget = 0;
   /// Receives a finding that ends the simulation, and must not return.
   std::function<void(const Finding&)> on_finding;
+  bool shares = false;  ///< fill the metrics of how threads and blocks share the work
+  /// If not, kernels and copies are left out and device memory takes no room, so a program can
+  /// try its launches at any size. A refused one is then a finding at once, and a program that
+  /// needs a result ends as `unsupported`.
+  bool runs_kernels = true;
 };
 
 /// The memory requests of one source line, in one state space and direction.
@@ -60,12 +66,16 @@ struct Activity {
   std::map<std::string, double> metrics;  ///< listed in docs/simulator.md
 };
 
-/// Call before the first CUDA call.
+/// Call before the first CUDA call, and again only while the devices are idle. Checks that have
+/// been off cannot be turned on again.
 void configure(Options options);
 
 /// Names the allocation that starts at `pointer`, so that findings can say `y[1000]`. A named
 /// allocation belongs to the caller and is never reported as a leak.
 void name_allocation(const void* pointer, std::string name, std::size_t element_bytes);
+
+/// Makes races among a kernel's threads only warnings, in the allocation that holds `pointer`.
+void tolerate_races(const void* pointer);
 
 /// Keeps the bytes, but makes a kernel's use of them a finding until they are written again.
 void mark_uninitialized(const void* pointer, std::size_t bytes);

@@ -100,7 +100,7 @@ class Counters final : public Observer {
     totals_[global_load_sectors_per_request] = ratio(loads.cost, loads.requests, 0);
     totals_[global_store_sectors_per_request] = ratio(stores.cost, stores.requests, 0);
     totals_[global_efficiency] =
-        ratio(loads.ideal_cost + stores.ideal_cost, loads.cost + stores.cost, 1);
+        ratio(std::exchange(useful_bytes_, 0), sector_bytes * (loads.cost + stores.cost), 1);
     totals_[global_requests] = loads.requests + stores.requests + atomics.requests;
     totals_[global_bytes] = moved;
     totals_[global_bytes_over_minimum] = ratio(moved, distinct_bytes_, 1);
@@ -128,6 +128,11 @@ class Counters final : public Observer {
       line.worst_lanes = request.lanes;
       line.worst_bytes = request.bytes;
     }
+    if (!is_shared && request.use != Use::atomic) {
+      // A lane by itself cannot fill a sector, however well it is placed.
+      useful_bytes_ += std::min<u64>(cost.ideal * sector_bytes,
+                                     u64{1} * std::popcount(request.lanes) * request.bytes);
+    }
     if (request.use != Use::atomic) return;
     totals_[is_shared ? shared_atomics : global_atomics] += std::popcount(request.lanes);
   }
@@ -145,6 +150,7 @@ class Counters final : public Observer {
   std::map<std::tuple<Site, bool, Use>, Line> lines_;  // The bool says that it is shared.
   Shadow<LazyArray<SectorUse>> use_;                   // By allocation.
   u64 distinct_bytes_ = 0;
+  u64 useful_bytes_ = 0;
 };
 
 }  // namespace

@@ -41,6 +41,8 @@ class StreamMetrics final : public Observer {
     totals_[kernels_outside_graphs] += work->is_in_graph ? 0 : 1;
     totals_[blocks_launched] += work->blocks;
     totals_[threads_launched] += work->threads;
+    totals_[registers] = std::max<double>(totals_[registers], work->registers);
+    totals_[spill_bytes] = std::max<double>(totals_[spill_bytes], work->spill_bytes);
   }
 
   void on_timing(Tick start, const Clock& stop) override {

@@ -28,20 +28,23 @@ struct Cell {
   std::array<Stamp, 2> others;  ///< since then: the latest, and one that is not ordered before it
 };
 
-/// One side of a race between streams.
+/// One side of a race between streams, or with the host.
 struct Party {
-  std::string action;  ///< as "cudaMemcpyAsync reads"
+  std::string action;  ///< as "cudaMemcpyAsync reads it"
+  const Work* work;
   SourceLine where;
 };
 
-/// A copy, a memset or a stream-ordered free.
+/// A copy, a memset, a free, or an access by the host.
 struct BulkAccess {
   WorkPointer work;
   Rows rows;  ///< as offsets into the region
   bool writes = false;
 
+  bool is_hosts() const { return work->kind == Work::Kind::host; }
   Party party() const {
-    return {work->name + (writes ? " writes" : " reads"), work->origin.user_line()};
+    const char* verb = writes ? " writes it" : is_hosts() ? " touches it" : " reads it";
+    return {work->name + verb, work.get(), work->origin.user_line()};
   }
 };
 

@@ -4,6 +4,7 @@
 #include "machine/launch.hpp"
 #include "observers/observers.hpp"
 #include "observers/races/access_history.hpp"
+#include "observers/races/advice.hpp"
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
@@ -11,6 +12,7 @@ namespace warpcamp::sim {
 struct PastLaunch : Shapes {
   u32 first_thread = 0;
   WorkPointer work;
+  bool signals_host = false;  ///< it uses a flag in memory that the host can see
 
   std::string describe(u32 thread) const {
     const u64 block_threads = round_up(volume(block), warp_size);
@@ -82,20 +84,18 @@ class History {
     launches_.erase(launches_.begin(), std::ranges::find_if_not(launches_, is_over));
   }
 
+  PastLaunch& running() { return launches_.back(); }
+
   Party party(const PastLaunch& launch, const Stamp& stamp, const char* verb) const {
-    return {format_text("{} of {} {}", launch.describe(stamp.thread), launch.work->name, verb),
-            platform_.line_of(*launch.work, stamp.site)};
+    return {format_text("{} of {} {} it", launch.describe(stamp.thread), launch.work->name, verb),
+            launch.work.get(), platform_.line_of(*launch.work, stamp.site)};
   }
 
   [[noreturn]] void report_race(const std::string& place, const Party& later,
                                 const Party& earlier) const {
-    const std::string message =
-        format_text("Two streams race for {}: {} it, {} it, and nothing orders them.", place,
-                    earlier.action, later.action);
-    const std::string advice = platform_.reporter.unless_failed_earlier(
-        "Put both in one stream, or record an event after the first and make the second's stream "
-        "wait for it with cudaStreamWaitEvent.");
-    platform_.reporter.report({FindingKind::race, message, advice, later.where, earlier.where});
+    Diagnostic finding = explain_race(place, later, earlier);
+    finding.advice = platform_.reporter.unless_failed_earlier(finding.advice);
+    platform_.reporter.report(finding);
   }
 
   Shadow<AccessHistory> regions;
@@ -106,6 +106,7 @@ class History {
       const bool wrote = earlier.has(Stamp::writes);
       const PastLaunch* launch = wrote || access.writes ? launch_of(earlier.thread) : nullptr;
       if (launch == nullptr || access.work->clock.includes(launch->work->tick)) return;
+      if (access.is_hosts() && launch->signals_host) return;
       report_race(describe(allocation, allocation.base + offset), access.party(),
                   party(*launch, earlier, wrote ? "writes" : "reads"));
     };

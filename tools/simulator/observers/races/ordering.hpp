@@ -1,10 +1,11 @@
 // Happens-before within a launch. Where the memory model is stricter than the hardware and than
-// common practice, this follows the practice: any strong read acquires, and a warp's lanes share
-// what they have acquired or released.
+// common practice, this follows the practice. A warp's lanes share what they have acquired or
+// released. Any strong read acquires, and a shuffle ends earlier reads, but with a warning.
 #pragma once
 
 #include <utility>
 
+#include "machine/faults.hpp"
 #include "machine/state.hpp"
 #include "memory/windows.hpp"
 #include "observers/races/history.hpp"
@@ -20,6 +21,7 @@ struct WarpOrder {
   std::vector<u32> synced_pairs;     ///< 32 by 32, once fewer have synchronised
   std::array<u32, warp_size> met{};  ///< each lane's last collective
   Knowledge acquired;
+  Knowledge fenced;    ///< the part of that which the memory model agrees to
   Knowledge released;  ///< what the next strong write will publish
   Knowledge released_in_block;
 
@@ -42,6 +44,13 @@ struct BlockOrder {
   Publications published;
 };
 
+/// The two threads of a race within a block. It is reported at the block's next barrier, by when it
+/// has shown whether one of them skips that.
+struct Suspects {
+  u64 block;
+  std::array<u32, 2> threads;
+};
+
 /// The half of the race detector that follows synchronisation. The other half judges accesses.
 class Ordering : public Observer {
  public:
@@ -53,6 +62,8 @@ class Ordering : public Observer {
     follows_all_work = history.is_all_before(*work);
     first_thread = history.add_launch(grid.launch, work);
     published_ = {};
+    clues = {};
+    warned_.clear();
     blocks.clear();
     return true;
   }
@@ -66,10 +77,12 @@ class Ordering : public Observer {
     block.warps.resize(started.warps.size());
     block.barriers = {};
     block.published.clear();
+    clues.start_block(started);
   }
 
   void on_fence(const Context& context, bool block_scope) override {
     WarpOrder& order = order_of(context);
+    order.fenced = order.acquired;
     const bool were_same = order.released == order.released_in_block;
     const Knowledge past = past_of(blocks[context.block], context, context.mask);
     order.released_in_block.join(past);
@@ -84,6 +97,8 @@ class Ordering : public Observer {
   void on_strong_write(const Context& context, const Lanes& addresses) override {
     if (context.instruction->releases) on_fence(context, context.instruction->block_scope);
     const WarpOrder& order = order_of(context);
+    if (const u64 address = addresses[first_lane(context.mask)]; window_of(address) == 0)
+      clues.note_signal(context, address, blocks[context.block].clock);
     if (order.released_in_block.empty()) return;
     for_each_word(context, addresses, [&](u64 word) {
       const bool is_global = window_of(word) == 0;
@@ -95,11 +110,17 @@ class Ordering : public Observer {
   }
 
   void on_strong_read(const Context& context, const Lanes& addresses) override {
+    if (context.mask == 0) return;
+    if (const u64 address = addresses[first_lane(context.mask)]; window_of(address) == 0)
+      clues.note_poll(context, address);
+    const bool is_proper = context.instruction->acquires || context.instruction->in_library;
     for (const Publications* published : {&published_, &blocks[context.block].published}) {
       if (published->empty()) continue;
       for_each_word(context, addresses, [&](u64 word) {
         const auto found = published->find(word);
-        if (found != published->end()) order_of(context).acquired.join(found->second);
+        if (found == published->end()) return;
+        order_of(context).acquired.join(found->second);
+        if (is_proper) order_of(context).fenced.join(found->second);
       });
     }
   }
@@ -138,7 +159,9 @@ class Ordering : public Observer {
     const Knowledge passed = std::exchange(block.barriers[number], {});
     for (const int index : LanesOf{passed.empty() ? 0 : barrier.warps}) {
       for (const Group& group : context.block.warps[index].groups) {
-        if (group.waits_at(number)) block.warps[index].acquired.join(passed);
+        if (!group.waits_at(number)) continue;
+        block.warps[index].acquired.join(passed);
+        block.warps[index].fenced.join(passed);
       }
     }
   }
@@ -153,21 +176,39 @@ class Ordering : public Observer {
     }
     const u32 other =
         earlier.thread - blocks[context.block].first_thread - context.thread_in_block(0);
-    if (other < warp_size) {
-      const bool is_read = !earlier.has(Stamp::writes);
-      if (earlier.clock < order.synced) return true;
-      if (is_read && earlier.clock < std::min(order.met[lane], order.met[other])) return true;
-      if (earlier.clock < order.synced_with(lane_bit(lane), other)) return true;
+    if (other < warp_size &&
+        earlier.clock < std::max(order.synced, order.synced_with(lane_bit(lane), other)))
+      return true;
+    if (knows(order.fenced, grid, earlier)) return true;
+    if (knows(order.acquired, grid, earlier)) {
+      warn(context, earlier,
+           "this follows another thread's access only through a flag that was read with no fence "
+           "after it.",
+           "GPUs mostly forgive that, but it is not promised. Call __threadfence() once the flag "
+           "is seen, or load it with cuda::memory_order_acquire.");
+      return true;
     }
-    if (order.acquired.empty()) return false;
-    const u32 in_block = (earlier.thread - first_thread) % grid.block_threads;
-    const auto knows = [&](Level level, u32 position) {
-      return order.acquired.covers(level, earlier.thread - position, earlier.clock);
-    };
-    return knows(Level::block, in_block) || knows(Level::warp, in_block % warp_size) ||
-           knows(Level::thread, 0);
+    if (other >= warp_size || earlier.has(Stamp::writes) ||
+        earlier.clock >= std::min(order.met[lane], order.met[other]))
+      return false;
+    warn(context, earlier,
+         "only a shuffle or a vote lies between this write and another lane's read of the same "
+         "place.",
+         "GPUs mostly forgive that, but it is not promised. Put __syncwarp() between the two.");
+    return true;
   }
 
+  /// Libraries are not told off, and each line only once.
+  void warn(const Context& context, const Stamp& earlier, const char* message, const char* advice) {
+    if (context.instruction->in_library || !warned_.insert(context.site()).second) return;
+    Diagnostic warning =
+        finding_at(context.grid, context.site(), FindingKind::race, message, advice);
+    warning.other = context.grid.line_of(earlier.site);
+    context.grid.platform.reporter.warn(warning);
+  }
+
+  Clues clues;
+  std::optional<Suspects> suspects;
   History history;
   Shadow<BlockOrder> blocks;
   u32 first_thread = 0;          ///< of the running launch
@@ -178,6 +219,16 @@ class Ordering : public Observer {
 
   WarpOrder& order_of(const Context& context) {
     return blocks[context.block].warps[context.warp.index];
+  }
+
+  bool knows(const Knowledge& knowledge, const Grid& grid, const Stamp& earlier) const {
+    if (knowledge.empty()) return false;
+    const u32 in_block = (earlier.thread - first_thread) % grid.block_threads;
+    const auto covers = [&](Level level, u32 position) {
+      return knowledge.covers(level, earlier.thread - position, earlier.clock);
+    };
+    return covers(Level::block, in_block) || covers(Level::warp, in_block % warp_size) ||
+           covers(Level::thread, 0);
   }
 
   /// Everything that happens before what `lanes` do next.
@@ -207,8 +258,8 @@ class Ordering : public Observer {
 
   static void sync_block(BlockOrder& block) {
     block.synced = ++block.clock;
-    for (const auto part :
-         {&WarpOrder::acquired, &WarpOrder::released, &WarpOrder::released_in_block}) {
+    for (const auto part : {&WarpOrder::acquired, &WarpOrder::fenced, &WarpOrder::released,
+                            &WarpOrder::released_in_block}) {
       Knowledge all;
       for (const WarpOrder& warp : block.warps) all.join(warp.*part);
       if (all.empty()) continue;
@@ -217,6 +268,7 @@ class Ordering : public Observer {
   }
 
   Publications published_;
+  std::set<Site> warned_;
 };
 
 }  // namespace warpcamp::sim

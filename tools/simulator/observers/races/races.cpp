@@ -4,36 +4,15 @@
 #include "machine/faults.hpp"
 #include "memory/windows.hpp"
 #include "observers/races/ordering.hpp"
+#include "observers/races/unused_reads.hpp"
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
 namespace {
 
-enum class Distance { warp, block, launch, beyond };
-
 const char* verb_of(const Stamp& stamp) {
   if (!stamp.has(Stamp::writes)) return "reads";
   return stamp.has(Stamp::atomic) ? "updates" : "writes";
-}
-
-const char* advice_for(const Stamp& earlier, const Stamp& now, Distance distance) {
-  if (earlier.has(Stamp::atomic) && now.has(Stamp::atomic)) {
-    return "An atomic of block scope is atomic only within its block.";
-  }
-  if (distance <= Distance::block && earlier.site == now.site && earlier.has(Stamp::writes) &&
-      now.has(Stamp::writes)) {
-    return "Should these threads have the same index? If so, let one of them store, or use an "
-           "atomic, or put a barrier between the rounds of a loop.";
-  }
-  if (distance == Distance::warp) {
-    return "The lanes of a warp need not run in step. Put __syncwarp() or __syncthreads() between "
-           "the two, or use an atomic if both update the same value.";
-  }
-  if (distance == Distance::block) {
-    return "Put __syncthreads() between the two, or use an atomic if both update the same value.";
-  }
-  return "Blocks run in any order, and __syncthreads() does not reach across them. Use an atomic, "
-         "write to a separate array, or split the work into two kernels.";
 }
 
 // The orderings that take only a comparison or two to see.
@@ -190,6 +169,7 @@ class RaceCheck {
   [[gnu::noinline]] void check_bulk_accesses() const {
     for (const BulkAccess& earlier : history_.bulk) {
       if (context_.grid.work.clock.includes(earlier.work->tick)) continue;
+      if (earlier.is_hosts() && ordering_.history.running().signals_host) continue;
       for (const int lane : LanesOf{earlier.writes || stamp_.has(Stamp::writes) ? lanes_ : 0}) {
         const u64 offset = addresses_[lane] - region_.base;
         if (!earlier.rows.overlaps(offset, offset + bytes_)) continue;
@@ -199,30 +179,42 @@ class RaceCheck {
   }
 
   [[noreturn]] void report_stream_race(int lane, const Party& earlier) const {
-    const Grid& grid = context_.grid;
-    const std::string later = format_text("{} of {} {}", describe_thread(context_, lane),
-                                          grid.work.name, verb_of(stamp_));
-    const std::string place = describe(region_, addresses_[lane]);
-    ordering_.history.report_race(place, {later, grid.line_of(stamp_.site)}, earlier);
+    History& history = ordering_.history;
+    Stamp now = stamp_;
+    now.thread += lane;
+    history.report_race(describe(region_, addresses_[lane]),
+                        history.party(history.running(), now, verb_of(now)), earlier);
   }
 
-  [[noreturn]] void report_race(const Stamp& earlier, int lane) const {
-    const Grid& grid = context_.grid;
+  void report_race(const Stamp& earlier, int lane) const {
+    Grid& grid = context_.grid;
+    if (ordering_.suspects) return;
     const PastLaunch& launch = *ordering_.history.launch_of(earlier.thread);
     const Distance distance = horizon_.distance(earlier, stamp_.thread);
     if (distance == Distance::beyond) {
       report_stream_race(lane, ordering_.history.party(launch, earlier, verb_of(earlier)));
     }
+    if (region_.tolerates_races) {
+      return ordering_.warn(context_, earlier,
+                            "threads race here, for an array in which the lab allows that.",
+                            "Either thread's value may be the one that counts.");
+    }
     const SourceLine other = grid.line_of(earlier.site);
+    const u64 earlier_block = (earlier.thread - horizon_.launch_first) / grid.block_threads;
+    const bool starts_copy = context_.instruction->op == Op::copy_async;
     Diagnostic finding =
         finding_at(grid, stamp_.site, FindingKind::race,
                    format_text("{} {} {}, {} {} it on line {}, and nothing orders the two.",
                                describe_thread(context_, lane), verb_of(stamp_),
                                describe(region_, addresses_[lane]), launch.describe(earlier.thread),
                                verb_of(earlier), other.line),
-                   advice_for(earlier, stamp_, distance));
+                   ordering_.clues.advice_for(context_, earlier, earlier_block, stamp_, distance,
+                                              starts_copy));
     finding.other = other;
-    grid.platform.reporter.report(finding);
+    if (distance == Distance::launch) grid.platform.reporter.report(finding);
+    grid.deferred = finding;
+    ordering_.suspects = {earlier_block,
+                          {context_.thread_in_block(lane), earlier.thread - horizon_.block_first}};
   }
 
   Ordering& ordering_;
@@ -241,7 +233,33 @@ class Races final : public Ordering {
  public:
   using Ordering::Ordering;
 
-  void on_free(const Region& region) override { history.regions.erase(region); }
+  void on_free(const Region& region) override {
+    history.regions.erase(region);
+    unused_.forget(region);
+  }
+
+  bool on_kernel_start(const Grid& grid, const WorkPointer& work) override {
+    suspects.reset();
+    return Ordering::on_kernel_start(grid, work);
+  }
+
+  void on_block_start(const Grid& grid, const Block& block) override {
+    if (suspects) grid.platform.reporter.report(*grid.deferred);
+    Ordering::on_block_start(grid, block);
+    unused_.start_block(block);
+  }
+
+  void on_barrier_full(const Context& context, int number) override {
+    if (suspects && suspects->block == context.block.index) report_at_barrier(context, number);
+    Ordering::on_barrier_full(context, number);
+  }
+
+  void on_instruction(const Context& context, Mask) override {
+    unused_.step(context, [&](const HeldRead& read, Mask lanes) {
+      RaceCheck(*this, context, *read.region, read.addresses, lanes, read.bytes, read.site, 0)
+          .run(0);
+    });
+  }
 
   void on_transfer(const Transfer& transfer) override {
     const auto& [work, effect, allocation, rows, source] = transfer;
@@ -253,6 +271,11 @@ class Races final : public Ordering {
     const Span& span = access.span;
     if (span.region == nullptr) return;
     const Instruction& instruction = *context.instruction;
+    if (instruction.may_be_dropped) return unused_.hold(context, access);
+    if ((instruction.is_volatile || instruction.system_scope) && window_of(span.base) == 0) {
+      history.running().signals_host |=
+          static_cast<const Allocation*>(span.region)->host_can_access();
+    }
     const u32 kind = (access.use != Use::load ? Stamp::writes : 0) |
                      (instruction.is_strong ? Stamp::atomic : 0) |
                      (instruction.block_scope ? Stamp::block_scope : 0);
@@ -265,6 +288,7 @@ class Races final : public Ordering {
 
   // A copy could write at any time from its start to its landing, so it counts at both.
   void on_copy_start(const Context& context, const AsyncCopy& copy, const Access&) override {
+    clues.note_copy(copy.site);
     on_copy_land(context, copy);
   }
 
@@ -275,6 +299,26 @@ class Races final : public Ordering {
               Stamp::writes)
         .run(all_lanes);  // Two threads may well copy the same bytes.
   }
+
+ private:
+  [[noreturn]] void report_at_barrier(const Context& context, int number) const {
+    const Grid& grid = context.grid;
+    Diagnostic finding = *grid.deferred;
+    for (const u32 thread : suspects->threads) {
+      const Site barrier = context.block.barriers[number].site;
+      if (has_lane(context.block.warps[thread / warp_size].alive, thread % warp_size) ||
+          barrier == unknown_site)
+        continue;
+      finding.advice = format_text(
+          "Of the two, {} skips the barrier on line {}. A __syncthreads() orders only the threads "
+          "that reach it: put one between the two accesses, outside any branch and before any "
+          "return.",
+          describe_index("thread", thread, grid.launch.block), grid.line_of(barrier).line);
+    }
+    grid.platform.reporter.report(finding);
+  }
+
+  UnusedReads unused_;
 };
 
 }  // namespace

@@ -6,13 +6,13 @@ namespace {
 bool is_integer(OperandType type) { return type >= OperandType::b8 && type <= OperandType::s64; }
 
 Flow flow_of_computation(const Instruction& instruction, Program& program) {
-  if (instruction.variant != 0) return Flow::defines;  // A matrix's padding may be left undefined.
+  if (instruction.variant != 0) return Flow::multiplies;
   const std::string_view stem = instruction.opcode.substr(0, instruction.opcode.find('.'));
   const auto has_integer_types = [&] {
     const std::optional<Operation>& operation = program.operation(instruction.opcode, false);
     return std::ranges::all_of(operation->operand_types, is_integer);
   };
-  if (stem == "selp") return Flow::selects;
+  if (instruction.selects()) return Flow::selects;
   if (stem == "and") return Flow::conjunction;
   if (instruction.opcode == "or.pred") return Flow::disjunction;
   if (stem == "prmt" || stem == "bfi" || stem == "shf") return Flow::merges;
@@ -63,6 +63,43 @@ DataFlow::DataFlow(const Function& function, Program& program) {
       seen[slot] = true;
     });
   }
+}
+
+// Only the sums with an undefined term are undefined, so a matrix's spare rows may be. The product
+// itself says which they are: those that change when the undefined inputs become 0.
+void flow_through_product(const Operands& operands) {
+  constexpr u64 not_zero = 0x3ff00000'3c3c3c3c;  // In every type, and of a size that sums keep.
+  const Instruction& product = *operands.context.instruction;
+  Taint any;
+  for (int i = 0; i < product.inputs(); ++i) add(any, operands.input(i), all_lanes);
+  const auto multiply = [&](bool with_undefined) {
+    std::vector<Lanes> values(product.operands.size());
+    std::vector<Lanes*> registers(values.size());
+    std::ranges::transform(values, registers.begin(), [](Lanes& value) { return &value; });
+    for (int i = 0; i < product.inputs(); ++i) {
+      const Mask lanes = with_undefined ? all_lanes : ~operands.input(i).lanes;
+      broadcast(values[product.outputs + i], lanes, not_zero);
+    }
+    product.function(registers.data(), all_lanes, product.modifiers);
+    return values;
+  };
+  std::vector<Mask> changed(product.outputs);
+  if (any.lanes != 0) {
+    Program& program = *operands.context.grid.launch.kernel->program;
+    const bool are_pairs =
+        program.operation(product.opcode, false)->operand_types[0] == OperandType::f16x2;
+    const std::vector<Lanes> whole = multiply(true);
+    const std::vector<Lanes> part = multiply(false);
+    for (int i = 0; i < product.outputs; ++i) {
+      for (const int lane : LanesOf{all_lanes}) {
+        const u64 bits = whole[i][lane] ^ part[i][lane];
+        if (are_pairs ? low_bytes(bits, 2) != 0 && bits >> 16 != 0 : bits != 0)
+          changed[i] |= lane_bit(lane);
+      }
+    }
+  }
+  for (int i = 0; i < product.outputs; ++i)
+    operands.output(i) = {changed[i], changed[i], any.origin};
 }
 
 Taint flow_through(const Operands& operands, Flow flow) {

@@ -28,6 +28,7 @@ enum class Flow : u8 {
   cancels,      ///< takes one value from another that may contain it: undefined only if just one is
   conjunction,  ///< a defined 0 decides
   disjunction,  ///< a defined true decides
+  multiplies,   ///< a matrix product, which mixes the lanes
   defines,      ///< the outputs are defined, unless a later event says otherwise
   later,        ///< a later event decides, and needs the inputs as they were
 };
@@ -52,5 +53,7 @@ struct Operands {
 };
 
 Taint flow_through(const Operands& operands, Flow flow);
+/// Sets the outputs itself, as each has a taint of its own.
+void flow_through_product(const Operands& operands);
 
 }  // namespace warpcamp::sim

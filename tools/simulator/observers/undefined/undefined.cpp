@@ -75,16 +75,24 @@ class UndefinedData final : public MemoryStates {
       Program& program = *context.grid.launch.kernel->program;
       registers.data_flow = &data_flows_.try_emplace(&function, function, program).first->second;
     }
-    if (frame.caller == nullptr) exchanged_[context.warp] = {};
+    if (frame.caller == nullptr) warps_[context.warp] = {};
     if (frame.lanes == context.mask) registers.taints.assign(function.registers, {});
     for (const auto& [slot, first_use] : registers.data_flow->unset_registers) {
       const u8 origin = origins.number_of({Origin::Cause::variable, first_use});
       registers.taints[slot].overwrite(context.mask, {all_lanes, 0, origin});
-      context.warp.is_stepped = true;
+      step(context);
     }
   }
 
+  void on_barrier_full(const Context& context, int number) override {
+    const Barrier& barrier = context.block.barriers[number];
+    if (barrier.expected_warps != 0 || barrier.threads == volume(context.grid.launch.block)) return;
+    for (const Warp& warp : context.block.warps) warps_[warp].shunned_barrier = barrier.site;
+  }
+
   void on_instruction(const Context& context, Mask unguarded) override {
+    // A race that is about to be reported explains whatever is undefined.
+    if (!warps_[context.warp].is_stepped || has_raced(context)) return;
     const Instruction& instruction = *context.instruction;
     Registers& registers = registers_[*context.frame];
     const Operands operands{context, registers.taints.data()};
@@ -95,11 +103,12 @@ class UndefinedData final : public MemoryStates {
       if (instruction.op <= Op::atomic) {
         require_defined(context, operands.input(0), context.mask, "indexes with");
       } else if (instruction.op == Op::collective && instruction.inputs() > 1) {
-        exchanged_[context.warp].overwrite(context.mask, operands.input(1));
+        warps_[context.warp].exchanged.overwrite(context.mask, operands.input(1));
       }
     }
     const Flow flow = registers.data_flow->flows[&instruction - registers.function->code.data()];
     if (flow == Flow::later) return;
+    if (flow == Flow::multiplies) return flow_through_product(operands);
     const Taint result = flow_through(operands, flow);
     for (int i = 0; i < instruction.outputs; ++i)
       operands.output(i).overwrite(context.mask, result);
@@ -109,12 +118,12 @@ class UndefinedData final : public MemoryStates {
     u8* states = states_of(access.span);
     const bool is_harmless = access.use == Use::load && access.values == 1 &&
                              (states == nullptr || are_first_bytes_defined(access, states));
-    if (!is_harmless) follow(context, access, states);
+    if (!is_harmless && !has_raced(context)) follow(context, access, states);
   }
 
   void on_exchange(const Context& context, Mask present) override {
     const auto kind = static_cast<Collective>(context.instruction->variant);
-    const Taint& given = exchanged_[context.warp];
+    const Taint& given = warps_[context.warp].exchanged;
     Taint result;
     if (is_shuffle(kind)) {
       result = shuffle(context, given, present);
@@ -123,7 +132,7 @@ class UndefinedData final : public MemoryStates {
       const Mask members = context.warp.exchange.members[std::bit_width(context.mask) - 1];
       if ((given.lanes & members & present) != 0) result = {all_lanes, all_lanes, given.origin};
     }
-    if (!context.warp.is_stepped) return;
+    if (!warps_[context.warp].is_stepped) return;
     operands_of(context).output(0).overwrite(context.mask, result);
     operands_of(context).output(1).overwrite(context.mask, {});
   }
@@ -134,6 +143,20 @@ class UndefinedData final : public MemoryStates {
     const DataFlow* data_flow = nullptr;
     std::vector<Taint> taints;
   };
+
+  struct WarpState {
+    bool is_stepped = false;
+    Taint exchanged;                      // That of Exchange::values.
+    Site shunned_barrier = unknown_site;  // Threads of its block have ended without reaching it.
+  };
+
+  static bool has_raced(const Context& context) {
+    return context.grid.deferred && context.grid.deferred->kind == FindingKind::race;
+  }
+
+  void step(const Context& context) {
+    if (!std::exchange(warps_[context.warp].is_stepped, true)) ++context.warp.steppers;
+  }
 
   Operands operands_of(const Context& context) {
     return {context, registers_[*context.frame].taints.data()};
@@ -149,6 +172,14 @@ class UndefinedData final : public MemoryStates {
     grid.deferred = origin.explain(describe_address(context, origin.address),
                                    format_text("In {}, {} {}", grid.work.name, subject, use),
                                    grid.platform.reporter);
+    const Site barrier = warps_[context.warp].shunned_barrier;
+    if (barrier != unknown_site && origin.cause == Origin::Cause::memory &&
+        window_of(origin.address) == shared_window) {
+      grid.deferred->advice = format_text(
+          "Some threads of this block returned before the barrier on line {}. Was it theirs to "
+          "write? Threads past the edge still have to fill their part of a tile.",
+          grid.line_of(barrier).line);
+    }
     // The line that read it comes first: that is where the mistake shows.
     const Site read_at = origin.site != unknown_site ? origin.site : context.site();
     grid.deferred->where = grid.line_of(read_at);
@@ -166,14 +197,34 @@ class UndefinedData final : public MemoryStates {
   [[gnu::noinline]] void follow(const Context& context, const Access& access, u8* states) {
     const Op op = context.instruction->op;
     if (op == Op::atomic) return update(context, access, states);
-    const bool stores_taints = op == Op::store && context.warp.is_stepped;
+    if (op == Op::load_matrix) return load_rows(context, access, states);
+    const bool stores_taints =
+        (op == Op::store || op == Op::store_fragment) && warps_[context.warp].is_stepped;
+    const int first = access.first_register;
     for (int i = 0; i < access.values; ++i) {
       if (access.use == Use::store) {
+        const int input = op == Op::store ? 1 + i : 2 + first;
         store(context, access, states, i,
-              stores_taints ? operands_of(context).input(1 + i) : Taint{});
-      } else if (op == Op::load && states != nullptr) {
+              stores_taints ? operands_of(context).input(input) : Taint{});
+      } else if ((op == Op::load || op == Op::load_fragment) && states != nullptr) {
         const Taint taint = load(context, access, states, i);
-        if (taint.lanes != 0) operands_of(context).output(i).overwrite(access.span.lanes, taint);
+        if (taint.lanes != 0) operands_of(context).output(first + i).overwrite(taint.lanes, taint);
+      }
+    }
+  }
+
+  // Lane 8 * m + r has read row r of matrix m, as eight elements that go to other lanes.
+  void load_rows(const Context& context, const Access& rows, const u8* states) {
+    if (states == nullptr) return;
+    const Access elements{rows.span, rows.addresses, Use::load, 2, 8};
+    const bool transposes = context.instruction->variant != 0;
+    for (int column = 0; column < elements.values; ++column) {
+      const Taint taint = load(context, elements, states, column);
+      for (const int lane : LanesOf{taint.lanes}) {
+        const int row = lane % 8;
+        const Mask taker = lane_bit(transposes ? 4 * column + row / 2 : 4 * row + column / 2);
+        operands_of(context).output(lane / 8).overwrite(
+            taker, {taker, has_lane(taint.computed, lane) ? taker : 0, taint.origin});
       }
     }
   }
@@ -191,7 +242,7 @@ class UndefinedData final : public MemoryStates {
             instruction.space == Space::frame ? local_window : access.addresses[lane] + skip;
         const Origin origin{Origin::Cause::memory, context.site(), instruction.in_library, address};
         taint.origin = states[0] == never_written ? origins.number_of(origin) : states[0] / 2;
-        context.warp.is_stepped = true;
+        step(context);
       }
       taint.lanes |= lane_bit(lane);
       if (is_computed(states[0])) taint.computed |= lane_bit(lane);
@@ -243,7 +294,7 @@ class UndefinedData final : public MemoryStates {
       }
     }
     if (unanswered == 0) return taint;
-    context.warp.is_stepped = true;
+    step(context);
     const Origin origin{Origin::Cause::absent_lane, context.site(),
                         context.instruction->in_library};
     return {taint.lanes | unanswered, taint.computed | unanswered, origins.number_of(origin)};
@@ -251,7 +302,7 @@ class UndefinedData final : public MemoryStates {
 
   std::unordered_map<const Function*, DataFlow> data_flows_;
   Shadow<Registers> registers_;  // By frame.
-  Shadow<Taint> exchanged_;      // By warp: that of Exchange::values.
+  Shadow<WarpState> warps_;
 };
 
 }  // namespace
