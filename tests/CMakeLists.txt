@@ -42,6 +42,15 @@ foreach(lab IN LISTS labs fixtures)
   endif()
 endforeach()
 
+# `mutate` with no lab and its default count is the whole run, which takes too long for here.
+if(WARPCAMP_SIMULATOR)
+  foreach(lab saxpy reduce scan softmax)
+    add_test(NAME "mutants of ${lab}"
+             COMMAND warpcamp_cli mutate ${lab} --count 10 --seed 7 --workspace "${PROJECT_BINARY_DIR}/workspace")
+    set_tests_properties("mutants of ${lab}" PROPERTIES LABELS slow RUN_SERIAL ON)
+  endforeach()
+endif()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 if(NOT WARPCAMP_SIMULATOR)
   list(FILTER suites EXCLUDE REGEX "/simulator/CMakeLists.txt$")

@@ -28,7 +28,8 @@ TEST_CASE("every kind of bad file gets a verdict, and the next check works") {
   CHECK(report.at("verdict") == "pass");
   CHECK(report.at("findings").empty());
   CHECK(report.at("results").is_object());
-  CHECK(report.at("output").get<std::string>().starts_with("not JSON\n"));
+  CHECK(report.at("output").get<std::string>().starts_with(
+      "With n = 1:\nnot JSON\nnot JSON\nWith n ="));
   CHECK(report.at("goals").at(1).at("name") == "fast");
   CHECK(report.at("goals").at(1).at("met").is_null() == (report.at("device") == "sim"));
 }

@@ -14,10 +14,11 @@ TEST_CASE("a score counts the goals that the device can judge, and unchecked is 
     const auto score = score_report(default_rubric(lab), report_of(result, lab, on_gpu));
     return score ? points_text(score->points) : "none";
   };
-  CHECK(points({.goals = {{"coalesced", true}, {"fast", false}}}, true) == "85");
-  CHECK(points({.goals = {{"coalesced", true}}}, false) == "100");
-  CHECK(points({.goals = {{"coalesced", false}}}, false) == "82.35");
-  CHECK(points({.goals = {{"coalesced", true}}}, true) == "none");
+  CHECK(points({.goals = {{"coalesced", true}, {"fast", false}, {"many-blocks", true}}}, true) ==
+        "90");
+  CHECK(points({.goals = {{"coalesced", true}, {"many-blocks", true}}}, false) == "100");
+  CHECK(points({.goals = {{"coalesced", false}, {"many-blocks", true}}}, false) == "88.89");
+  CHECK(points({.goals = {{"coalesced", true}, {"many-blocks", true}}}, true) == "none");
   CHECK(points({.findings = {"race"}}, true) == "0");
   CHECK(points({.unchecked = "No room."}, false) == "none");
 }

@@ -8,8 +8,8 @@ list(REMOVE_ITEM light ${heavy})
 add_library(labs_test_settings INTERFACE)
 target_include_directories(labs_test_settings INTERFACE "${PROJECT_SOURCE_DIR}/labs")
 target_link_libraries(labs_test_settings INTERFACE warpcamp_checker warpcamp_test_support)
-# A test that needs one of these stands inside #ifdef WARPCAMP_HAS_PNG, _ZLIB or _GD.
-foreach(library IN ITEMS PNG ZLIB gd)
+# A test that needs one of these stands inside #ifdef WARPCAMP_HAS_PNG, _JPEG, _ZLIB or _GD.
+foreach(library IN ITEMS PNG JPEG ZLIB gd)
   if(${library}_FOUND)
     string(TOUPPER "WARPCAMP_HAS_${library}" definition)
     target_compile_definitions(labs_test_settings INTERFACE ${definition})

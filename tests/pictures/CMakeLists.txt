@@ -8,6 +8,10 @@ endif()
 warpcamp_add_tests(png_tests PREFIX pictures
   SOURCES png_test.cpp gallery_test.cpp
   LIBRARIES warpcamp_checker warpcamp_test_support PNG::PNG)
+if(JPEG_FOUND)
+  target_sources(png_tests PRIVATE jpeg_test.cpp)
+  target_link_libraries(png_tests PRIVATE JPEG::JPEG)
+endif()
 if(gd_FOUND)
   target_sources(png_tests PRIVATE plot_test.cpp)
 else()

@@ -67,6 +67,18 @@ test_starts_no_tool_once_all_is_built() {
   [[ ! -s $calls && $output == "<check><two words>" ]] || fail "it did more than run the program"
 }
 
+test_builds_in_the_cache_of_a_second_user() {
+  fake_toolchain
+  lend cksum cut
+  local as_other=()
+  if ((EUID == 0)); then as_other=("$(command -v setpriv)" --reuid=65534); fi
+  chmod -R a+rwX "$home"
+  chmod -R a-w "$checkout"
+  "${as_other[@]}" true || skip "there is no second user"
+  passes "${as_other[@]}"
+  called "-B $home/.cache/warpcamp/checkout-"
+}
+
 test_builds_again_after_an_edit() {
   fake_toolchain
   passes
@@ -172,7 +184,7 @@ test_installs_only_the_libraries_when_nvcc_is_there() {
     forget_calls
     echo "$missing" >"$home/missing"
     passes
-    called "libarchive libpng zlib"
+    called "libarchive libjpeg-turbo libpng zlib"
     never_called cuda-nvcc
     called "-DWARPCAMP_LIBRARY_PREFIX=$checkout/.deps/libraries"
   done

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iostream>  // A Catch2 built by a newer GCC leaves it to us to set std::cout up.
 #include <map>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -123,6 +124,31 @@ TEST_CASE("libraries get no finding", "[slow]") {
 TEST_CASE("a barrier after an early return is only a warning") {
   CHECK_THAT(run("sim_correct_debug", "early_return").output,
              ContainsSubstring("warning: barrier") && ContainsSubstring("58 threads of block 0"));
+}
+
+TEST_CASE("what GPUs forgive, or the lab allows, or is only slow, is a warning") {
+  const auto warns = [](const char* scenario, const std::string& kind, const char* words) {
+    CHECK_THAT(run("sim_correct", scenario).output,
+               ContainsSubstring("warning: " + kind) && ContainsSubstring(words));
+  };
+  warns("no_acquire", "race", "__threadfence()");
+  warns("no_syncwarp", "race", "__syncwarp()");
+  warns("tolerated_race", "race", "the lab allows");
+  warns("spills", "spill", "Kernel keep_much has 32 registers");
+}
+
+TEST_CASE("the seed draws the order of blocks and of a warp's atomics") {
+  bool has_swapped_lanes = false;
+  std::set<char> first_blocks;
+  for (int seed = 1; seed <= 12; ++seed) {
+    const std::string order =
+        run("sim_correct", "tickets", "WARPCAMP_SIM_SEED=" + std::to_string(seed)).output;
+    first_blocks.insert((order.at(0) - '0') / 2);
+    has_swapped_lanes |= order.find("10") != order.npos;
+  }
+  CHECK(first_blocks.size() > 1);
+  CHECK(has_swapped_lanes);
+  CHECK(run("sim_correct", "tickets", "WARPCAMP_SIM_SEED=0").output == "01234567");
 }
 
 TEST_CASE("printf formats as the host's does") {

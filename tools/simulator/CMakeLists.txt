@@ -22,7 +22,7 @@ cmake_path(REPLACE_FILENAME WARPCAMP_RUNTIME_HEADER driver_types.h OUTPUT_VARIAB
 file(STRINGS "${types_header}" errors REGEX "^ *cuda(Success|Error[A-Za-z0-9]+) += ")
 list(TRANSFORM errors REPLACE "^ *([A-Za-z0-9]+) .*" "ENTRY(\\1)")
 list(JOIN errors "\n" errors)
-file(CONFIGURE OUTPUT error_names.inc CONTENT "${errors}\n")
+file(CONFIGURE OUTPUT runtime/error_names.inc CONTENT "${errors}\n")
 
 file(GLOB operations CONFIGURE_DEPENDS operations/*.cpp)
 file(GLOB front_end CONFIGURE_DEPENDS support/*.cpp ptx/*.cpp code/*.cpp memory/*.cpp)

@@ -66,7 +66,7 @@ void Student::record_check(const Report& report) {
     ++lab.attempts;
     for (const std::string& kind : kinds) ++lab.findings[kind];
     for (const GoalResult& result : report.goals) {
-      if (result.met == true) lab.goals_met.insert(result.goal.name);
+      if (result.met == true && !result.goal.is_standard) lab.goals_met.insert(result.goal.name);
     }
   });
 }

@@ -25,7 +25,7 @@ struct Contraction {
             {.sizes = {12, 3, 10, 4}, .scale = Scale::small, .counted = true},
             {{67, 2, 35, 1}, Scale::small},
             {{40, 3, 70, 5}, Scale::medium},
-            {{1024, 32, 1024, 32}, Scale::limit},
+            {{32'768, 1, 32'768, 1}, Scale::limit},
             {{201, 3, 263, 5}, Scale::large},
             {{256, 4, 128, 6}, Scale::large},
             {{33, 9, 20, 31}, Scale::large}};

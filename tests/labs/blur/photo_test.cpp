@@ -14,6 +14,10 @@
 #include "pictures/png_maker.hpp"
 #include "support/cli.hpp"
 
+#ifdef WARPCAMP_HAS_JPEG
+#include "pictures/jpeg_maker.hpp"
+#endif
+
 namespace warpcamp::test {
 namespace {
 
@@ -86,18 +90,32 @@ TEST_CASE("a wrong blur is drawn too, and the report says where") {
 TEST_CASE("blur refuses a bad photo as wrong usage") {
   need_a_device();
   const User user;
-  const auto refusal = [&](const std::string& bytes, const char* device = "auto") {
-    const Printed printed = user.run(
-        {"check", "blur", "--solution", "--device", device, "--input", user.save("a.png", bytes)});
+  const auto refusal = [&](const std::string& bytes) {
+    const Printed printed =
+        user.run({"check", "blur", "--solution", "--input", user.save("a.png", bytes)});
     CHECK(printed.status == 2);
     return printed.err;
   };
   CHECK(contains(refusal("GIF89a"), "not a PNG"));
   CHECK(contains(refusal(make_png({}, 20'000, 20'000, {})), "the limit is"));
-  if (!has_simulator()) return;
-  CHECK(contains(refusal(make_png({PNG_COLOR_TYPE_GRAY, 1}, 2001, 2000, speckles(1)), "sim"),
-                 "or use a GPU"));
 }
+
+#ifdef WARPCAMP_HAS_JPEG
+TEST_CASE("on the simulator, blur takes a reduced copy of a phone's photo, and says so") {
+  if (!has_simulator()) SKIP("This build has no simulator.");
+  const User user;
+  const fs::path photo = user.save("IMG 1.JPG", make_jpeg(3000, 4000, 6, false));
+  const Printed printed =
+      user.run({"check", "blur", "--solution", "--device", "sim", "--json", "--input", photo});
+  REQUIRE(printed.status == 0);
+  CHECK(contains(printed.out, "The photo is 3000 x 4000"));
+  const Picture blurred = harness::read_png(printed.json().at("pictures").at("blurred"));
+  CHECK(blurred.rows == 667);
+  CHECK(blurred.cols == 500);
+  CHECK(blurred.at(0, 499) > 250);
+  CHECK(blurred.at(0, 0) < 5);
+}
+#endif
 
 }  // namespace warpcamp::test
 

@@ -7,6 +7,7 @@
 
 #include <warpcamp/lab/random.hpp>
 
+#include "ai/mlp/baseline.hpp"
 #include "ai/mlp/dataset.hpp"
 #include "common/text.hpp"
 #include "learning/idx_maker.hpp"
@@ -113,6 +114,15 @@ TEST_CASE("mlp learns from a user's folder, though it is sorted by class") {
   CHECK((contains(printed.out, "rows-loss.png") || contains(printed.out, "libpng")));
 }
 #endif
+
+TEST_CASE("a network has to beat guessing, as far as the data can be learnt") {
+  const User user;
+  harness::Dataset data = read_dataset(save_dataset(user));
+  CHECK(harness::nearest_mean_accuracy(data) == 1);
+  CHECK(harness::least_accuracy_on(data) > 1.0 / 3);
+  std::ranges::fill(data.train.pixels, 0);
+  CHECK(harness::least_accuracy_on(data) < 1.0 / 3);
+}
 
 TEST_CASE("Fashion-MNIST is read whole") {
   const harness::Dataset dataset = read_dataset(fashion_mnist());

@@ -105,6 +105,27 @@ TEST_CASE("a damaged DCD file gives a usable trajectory or a refusal") {
   CHECK(accepted < 2000);
 }
 
+TEST_CASE("a triclinic cell is the same by its angles, their cosines or CHARMM's matrix") {
+  const Trajectory one{1, 1, {{{1}, {2}, {3}}}, {10, 10, 20}};
+  const auto is_hexagonal = [](const Trajectory& read) {
+    return std::abs(read.boxes[0] - 10) < 1e-4 &&
+           std::abs(read.boxes[1] - 5 * std::sqrt(3)) < 1e-4 &&
+           std::abs(read.slants.at(0) + 5) < 1e-4 &&
+           std::abs(read.slants[1]) + std::abs(read.slants[2]) < 1e-4;
+  };
+  CHECK(is_hexagonal(read_dcd(dcd_bytes(one, {.angles = {90, 90, 120}}))));
+  CHECK(is_hexagonal(read_dcd(dcd_bytes(one, {.angles = {0, 0, -0.5}}))));
+
+  // The edges of the symmetric matrix lie 15 degrees outside the axes.
+  const double turn = std::numbers::pi / 12;
+  Trajectory along_first_edge{1, 1, {{{float(std::cos(turn))}, {float(-std::sin(turn))}, {0}}}};
+  along_first_edge.boxes = {float(10 * std::cos(turn)), float(10 * std::cos(turn)), 20};
+  const Trajectory read = read_dcd(dcd_bytes(
+      along_first_edge, {.angles = {0, 0, -10 * std::sin(turn)}, .control_words = {{19, 36}}}));
+  CHECK(is_hexagonal(read));
+  CHECK(std::abs(read.positions[0][0] - 1) + std::abs(read.positions[1][0]) < 1e-5);
+}
+
 TEST_CASE("a DCD file that cannot be treated rightly is refused with its cause") {
   Random random(1);
   Trajectory gas = harness::matter::make_gas(2, 5, 0, 1, random);
@@ -114,8 +135,8 @@ TEST_CASE("a DCD file that cannot be treated rightly is refused with its cause")
   CHECK_THAT(refusal({.control_words = {{8, 3}}}), ContainsSubstring("3 fixed atoms"));
   CHECK_THAT(refusal({.control_words = {{11, 1}}}), ContainsSubstring("four dimensions"));
   for (const std::array<double, 3>& angles :
-       {std::array{90.0, 90.0, 120.0}, {0, -0.5, 0}, {89.9, 90, 90}, {0, 90, 90}, {0, 0, 7.5}}) {
-    CHECK_THAT(refusal({.angles = angles}), ContainsSubstring("triclinic"));
+       {std::array{0.0, 90.0, 90.0}, {0, 0, 7.5}, {130, 130, 130}}) {
+    CHECK_THAT(refusal({.angles = angles}), ContainsSubstring("no cell has the angles"));
   }
   CHECK_THAT(dcd_refusal(""), ContainsSubstring("empty"));
   CHECK_THAT(dcd_refusal("ATOM      1  O   HOH"), ContainsSubstring("not a DCD"));

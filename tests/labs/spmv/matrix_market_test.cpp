@@ -149,6 +149,13 @@ TEST_CASE("a Matrix Market array goes down its columns") {
         Entries{{{1, 0}, 1}, {{0, 1}, -1}, {{2, 1}, 3}, {{1, 2}, -3}});
 }
 
+TEST_CASE("SciPy's unsigned integers are read as integers") {
+  const auto matrix_of = [](const std::string& field) {
+    return read_matrix("%%MatrixMarket matrix coordinate " + field + " general\n2 2 1\n1 2 7\n");
+  };
+  CHECK(matrix_of("unsigned-integer").values == matrix_of("integer").values);
+}
+
 TEST_CASE("a wrong Matrix Market file is refused with its line and its cause") {
   const auto refusal = [](const std::string& text) {
     return refusal_of([&] { read_matrix(text); });

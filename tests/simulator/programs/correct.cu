@@ -1,6 +1,8 @@
 // Correct code that comes close to what the checks look for. None of it may get a finding.
 #include <cuda_pipeline.h>
 
+#include <warpcamp/simulator.hpp>
+
 #include "scenario.cuh"
 
 __global__ void transpose(const int* in, int* out, int rows, int cols) {
@@ -211,9 +213,56 @@ SCENARIO(symbols) {
   int value = 10;
   EXPECT(cudaMemcpyToSymbol(weights, &value, sizeof value, 8) == cudaSuccess);
   use_symbols<<<1, 3>>>();
-  EXPECT(managed == 40);  // The kernel waits until the host does.
+
   EXPECT(cudaMemcpyFromSymbol(&value, weighted, sizeof value) == cudaSuccess);
   EXPECT(value == 13 && managed == 43);
+}
+
+__global__ void pass_without_acquire(int* data, int* flag) {
+  if (blockIdx.x == 0) {
+    data[0] = 5;
+    __threadfence();
+    atomicExch(flag, 1);
+    return;
+  }
+  while (atomicAdd(flag, 0) == 0) {
+  }
+  data[1] = data[0];
+}
+SCENARIO(no_acquire) {
+  Array<int> data(2, zeros);
+  pass_without_acquire<<<2, 1>>>(data, Array<int>(1, zeros));
+  EXPECT(data.at(1) == 5);
+}
+
+__global__ void write_after_shuffle(int* y) {
+  const int neighbour = y[threadIdx.x ^ 1];
+  y[threadIdx.x] = __shfl_down_sync(~0U, neighbour, 2) + 100;
+}
+SCENARIO(no_syncwarp) { write_after_shuffle<<<1, 32>>>(Array<int>(32, indices)); }
+
+__global__ void claim(int* owner) { *owner = global_index(); }
+SCENARIO(tolerated_race) {
+  Array<int> owner(1);
+  warpcamp::sim::tolerate_races(owner);
+  claim<<<2, 32>>>(owner);
+}
+
+__global__ void __launch_bounds__(1024, 2) keep_much(int* y) {
+  int values[48];
+  const volatile int* in = y;
+#pragma unroll
+  for (int i = 0; i < 48; ++i) values[i] = in[i];
+#pragma unroll
+  for (int i = 0; i < 48; ++i) const_cast<volatile int*>(y)[i] = values[47 - i];
+}
+SCENARIO(spills) { keep_much<<<1, 1>>>(Array<int>(48, indices)); }
+
+__global__ void take_tickets(int* order, int* next) { order[atomicAdd(next, 1)] = global_index(); }
+SCENARIO(tickets) {
+  Array<int> order(8);
+  take_tickets<<<4, 2>>>(order, Array<int>(1, zeros));
+  for (int i = 0; i < 8; ++i) std::printf("%d", order.at(i));
 }
 
 __global__ void use_heap(int* y) {

@@ -81,9 +81,19 @@ SCENARIO(size_in_elements) { use_dynamic_shared<<<1, 32, 32>>>(); }
 __global__ void overrun_local(int* y) {
   int values[8];
   for (int i = 0; i < 8; ++i) values[i] = y[i];
-  y[0] = values[y[9]];  // local_overrun finds out-of-bounds: outside its local variables
+  y[0] = values[y[9]];  // local_overrun finds out-of-bounds: In kernel overrun_local
 }
 SCENARIO(local_overrun) { overrun_local<<<1, 1>>>(Array<int>(32, indices)); }
+
+__global__ void overrun_into_neighbour(int* y) {
+  int first[4];
+  int second[4];
+  for (int i = 0; i < 4; ++i) first[i] = second[i] = y[i];
+  second[y[4]] = 1;  // neighbour_overrun_g finds out-of-bounds: second[4], but second has 4
+  first[y[4]] = 1;
+  y[0] = first[y[0]] + second[y[0]];
+}
+SCENARIO(neighbour_overrun_g) { overrun_into_neighbour<<<1, 1>>>(Array<int>(32, indices)); }
 
 __global__ void load_vector(const int* x, int4* y) {
   *y = *reinterpret_cast<const int4*>(x + 1);  // vector_load finds misaligned: 16 bytes at once

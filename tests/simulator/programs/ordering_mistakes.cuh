@@ -73,22 +73,13 @@ __global__ void pass_without_fence(int* data, int* flag) {
   }
   while (atomicAdd(flag, 0) == 0) {
   }
-  data[1] = data[0];  // no_fence finds race: block 1 reads
+  data[1] = data[0];  // no_fence finds race: __threadfence()
 }
 SCENARIO(no_fence) { pass_without_fence<<<2, 1>>>(Array<int>(2, zeros), Array<int>(1, zeros)); }
 
-__global__ void produce(int* y) {
-  y[threadIdx.x] = 7;  // consumer_first finds race: Two streams
-}
-__global__ void consume(const int* x, int* y) {
-  y[threadIdx.x] = x[threadIdx.x] + 1;  // consumer_first also
-}
-__global__ void overwrite(int* y) {
-  // upload_not_awaited finds race: cudaMemcpyAsync writes
-  // download_too_early also
-  // freed_too_early also
-  y[threadIdx.x] = 9;
-}
+__global__ void produce(int* y) { y[threadIdx.x] = 7; }
+__global__ void consume(const int* x, int* y) { y[threadIdx.x] = x[threadIdx.x] + 1; }
+__global__ void overwrite(int* y) { y[threadIdx.x] = 9; }
 
 inline cudaStream_t new_stream() {
   cudaStream_t stream = nullptr;
@@ -100,8 +91,8 @@ SCENARIO(consumer_first) {
   Array<int> x(32);
   Array<int> y(32);
   cudaStream_t second = new_stream();
-  produce<<<1, 32, 0, new_stream()>>>(x);
-  consume<<<1, 32, 0, second>>>(x, y);
+  produce<<<1, 32, 0, new_stream()>>>(x);  // consumer_first finds race: in a stream made at
+  consume<<<1, 32, 0, second>>>(x, y);     // consumer_first also
   cudaStreamSynchronize(second);
 }
 SCENARIO(upload_not_awaited) {
@@ -109,12 +100,14 @@ SCENARIO(upload_not_awaited) {
   const int host[32] = {};
   // upload_not_awaited also
   cudaMemcpyAsync(y, host, sizeof host, cudaMemcpyDefault, new_stream());
+  // upload_not_awaited finds race: cudaMemcpyAsync writes
   overwrite<<<1, 32, 0, new_stream()>>>(y);
 }
 SCENARIO(download_too_early) {
   Array<int> y(32, zeros);
   int* host = nullptr;
   cudaMallocHost(&host, 128);
+  // download_too_early also
   overwrite<<<1, 32, 0, new_stream()>>>(y);
   // download_too_early finds race: cudaMemcpyAsync reads
   cudaMemcpyAsync(host, y, 128, cudaMemcpyDefault, new_stream());
@@ -122,8 +115,34 @@ SCENARIO(download_too_early) {
 SCENARIO(freed_too_early) {
   int* y = nullptr;
   cudaMalloc(&y, 128);
+  // freed_too_early also
   overwrite<<<1, 32, 0, new_stream()>>>(y);
   cudaFreeAsync(y, new_stream());  // freed_too_early finds race: cudaFreeAsync
+}
+
+SCENARIO(pinned_reused) {
+  Array<int> y(32);
+  int* host = nullptr;
+  cudaMallocHost(&host, 128);
+  cudaMemcpyAsync(y, host, 128, cudaMemcpyDefault, new_stream());  // pinned_reused also
+  host[3] = 1;  // pinned_reused finds race: The host races with queued work
+}
+SCENARIO(managed_read_early) {
+  int* y = nullptr;
+  cudaMallocManaged(&y, 128);
+  overwrite<<<1, 32>>>(y);  // managed_read_early also
+  EXPECT(y[0] == 9);        // managed_read_early finds race: The host races with queued work
+}
+SCENARIO(pageable_upload) {
+  Array<int> x(1 << 16);
+  Array<int> y(32);
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  static int host[1 << 16];
+  // pageable_upload also
+  cudaMemcpy(x, host, sizeof host, cudaMemcpyHostToDevice);
+  consume<<<1, 32, 0, stream>>>(x, y);  // pageable_upload finds race: A copy from pageable
+  cudaStreamSynchronize(stream);
 }
 
 __global__ void branch_around_barriers(int* y) {

@@ -33,10 +33,14 @@ struct Options {
   std::string out;
   bool sanitize = false;
   bool all = false;
+  std::size_t count = 40;              ///< of mutants
   std::vector<std::string> passed_on;  ///< what follows `--`
 };
 
 Course course_of(const Options& options);
+
+/// The lab of that name. With no name, those of `--course`, or else all.
+std::vector<Lab> contributed_labs(const Course& course, const std::string& name);
 
 /// Prints `document` on standard output, with its `format`.
 void print_json(nlohmann::json document);
@@ -56,6 +60,7 @@ Status check_command(const Options& options, const std::stop_token& stop);
 Status run_command(const Options& options);
 Status new_command(const Options& options);
 Status verify_command(const Options& options);
+Status mutate_command(const Options& options);
 Status test_command(const Options& options);
 
 struct DoctorOptions {

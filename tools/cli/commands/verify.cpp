@@ -24,12 +24,17 @@ void print_part(const VerifiedPart& part) {
 
 }  // namespace
 
+std::vector<Lab> contributed_labs(const Course& course, const std::string& name) {
+  if (!name.empty()) return {course.find(name)};
+  std::vector<Lab> labs = course.labs();
+  if (!course.further().empty())
+    std::erase_if(labs, [&](const Lab& lab) { return lab.course != course.further(); });
+  return labs;
+}
+
 Status verify_command(const Options& options) {
   const Course course = course_of(options);
-  auto labs = options.lab.empty() ? course.labs() : std::vector{course.find(options.lab)};
-  if (options.lab.empty() && !course.further().empty()) {
-    std::erase_if(labs, [&](const Lab& lab) { return lab.course != course.further(); });
-  }
+  const std::vector<Lab> labs = contributed_labs(course, options.lab);
   Devices devices = choose_devices(options.device, terminal_control());
   if (!devices.any()) throw inability(devices.why_none());
   if (options.device == DeviceChoice::gpu) devices.simulator = false;

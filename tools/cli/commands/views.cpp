@@ -16,14 +16,14 @@ namespace {
 std::string standing_text(const Lab& lab, const LabRecord& record) {
   if (!record.passed) return record.attempts == 0 ? "" : counted(record.attempts, "check");
   if (record.verdict == "fail") return "fails now";
-  if (lab.goals.empty()) return {};
+  std::vector<Goal> goals = lab.goals;
+  std::erase_if(goals, [](const Goal& goal) { return goal.is_standard; });
+  if (goals.empty()) return {};
   const auto is_met = [&](const Goal& goal) { return record.goals_met.contains(goal.name); };
-  const auto met = std::ranges::count_if(lab.goals, is_met);
+  const auto met = std::ranges::count_if(goals, is_met);
   const auto is_done = [&](const Goal& goal) { return is_met(goal) || goal.is_timed(); };
-  const bool only_speed_is_left =
-      met < std::ssize(lab.goals) && std::ranges::all_of(lab.goals, is_done);
-  if (only_speed_is_left) return "all but speed";
-  return fmt::format("{}/{} goals", met, lab.goals.size());
+  if (met < std::ssize(goals) && std::ranges::all_of(goals, is_done)) return "all but speed";
+  return fmt::format("{}/{} goals", met, goals.size());
 }
 
 std::string lab_row(const Lab& lab, const LabRecord& record, bool is_current,

@@ -16,7 +16,7 @@ struct ErrorText {
 // CMake lists them from the toolkit's header.
 #define ENTRY(code) ErrorText{code, #code},
 constexpr std::array error_names = {
-#include "error_names.inc"
+#include "runtime/error_names.inc"
 };
 #undef ENTRY
 

@@ -130,11 +130,13 @@ HostTrace HostTrace::capture_from(Cache& cache, const void* faulting_instruction
 }
 
 SourceLine HostTrace::main_line() const {
-  for (int i = 0; i < count_; ++i) {
-    if (SourceLine found = look_up(return_addresses_[i], *cache_); found.file.ends_with(".cu"))
-      return found;
+  SourceLine innermost = user_line();
+  for (int i = 0; i < count_ && !innermost.file.ends_with(".cu"); ++i) {
+    SourceLine found = look_up(return_addresses_[i], *cache_);
+    if (found.line == 0 || found.file == innermost.file) continue;
+    return found.file.ends_with(".cu") ? found : innermost;
   }
-  return user_line();
+  return innermost;
 }
 
 SourceLine HostTrace::user_line() const {

@@ -39,7 +39,7 @@ class HostTrace {
 
   /// The innermost line that is the user's own. Needs binutils' addr2line and debug information.
   SourceLine user_line() const;
-  /// The same, but in the .cu file if there is one: a helper in a header is called from many lines.
+  /// The same, or the line of a .cu file that called that header: a helper serves many lines.
   SourceLine main_line() const;
 
  private:

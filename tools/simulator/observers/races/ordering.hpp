@@ -113,14 +113,14 @@ class Ordering : public Observer {
     if (context.mask == 0) return;
     if (const u64 address = addresses[first_lane(context.mask)]; window_of(address) == 0)
       clues.note_poll(context, address);
-    const bool is_proper = context.instruction->acquires || context.instruction->in_library;
+
     for (const Publications* published : {&published_, &blocks[context.block].published}) {
       if (published->empty()) continue;
       for_each_word(context, addresses, [&](u64 word) {
         const auto found = published->find(word);
         if (found == published->end()) return;
         order_of(context).acquired.join(found->second);
-        if (is_proper) order_of(context).fenced.join(found->second);
+        if (context.instruction->acquires) order_of(context).fenced.join(found->second);
       });
     }
   }

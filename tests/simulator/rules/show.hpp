@@ -1,0 +1,5 @@
+#pragma once
+
+#include <cstdio>
+
+#define SHOW(call) printf("%-72s %s\n", #call, cudaGetErrorName(call))
