@@ -92,6 +92,18 @@ TEST_CASE("a kind of input that alone fails is named") {
   CHECK_THAT(summary[0].advice, ContainsSubstring("Only the cases called \"all negative\" fail"));
 }
 
+TEST_CASE("a mistake is named only if the largest failing case shows it too") {
+  const Case one{{1}};
+  const Case three{{3}};
+  const CaseResult small{
+      &one, "n = 1", {{.kind = Kind::wrong_value, .mistake = "It lacks 1 term."}}};
+  const CaseResult alike{
+      &three, "n = 3", {{.kind = Kind::wrong_value, .mistake = "It lacks 3 terms."}}};
+  const CaseResult unlike{&three, "n = 3", {{.kind = Kind::wrong_value}}};
+  CHECK(summarize_cases({small, alike}).at(0).advice == "It lacks 1 term.");
+  CHECK(summarize_cases({small, unlike}).at(0).advice.empty());
+}
+
 TEST_CASE("a failure on a second call is put down to kept state only as a last resort") {
   const Case one{{1}};
   const Case three{{3}};

@@ -105,6 +105,7 @@ class ModuleCheck {
   std::optional<std::vector<Finding>> try_launches(const Trial& trial) {
     ask(trial);
     const std::vector<Finding> faults = find_faults(reply_);
+
     const bool was_refused = !faults.empty() && (faults.front().kind == Kind::launch_error ||
                                                  reply_.error.code == cudaErrorInvalidValue);
     return was_refused ? std::optional(faults) : std::nullopt;

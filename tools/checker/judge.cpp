@@ -38,14 +38,11 @@ class CallReview final : public Review {
 
   void advise(const std::string& advice) override {
     // Nothing is to be learnt from the values in an output that no kernel wrote.
-    if (!failed() || advice.empty() || !reply_.launched_kernel) return;
-    findings_.front().advice = advice;
-    findings_.front().names_mistake = true;
+    if (failed() && !advice.empty() && reply_.launched_kernel) findings_.front().mistake = advice;
   }
 
   void observe(const std::string& fact) override {
-    if (!failed() || fact.empty() || !reply_.launched_kernel || findings_.front().names_mistake)
-      return;
+    if (!failed() || fact.empty() || !reply_.launched_kernel) return;
     std::string& advice = findings_.front().advice;
     advice = advice.empty() ? fact : fact + ' ' + advice;
   }

@@ -50,13 +50,28 @@ std::string explain_which_fail(const std::vector<CaseResult>& results) {
   return {};
 }
 
+// In a small case many mistakes give the same outputs, such as zeros. So the lab has to recognise
+// the mistake again in the largest failing case of that scale and kind of data.
+bool is_confirmed(const CaseResult& result, const Finding& finding,
+                  const std::vector<CaseResult>& results) {
+  const Case& small = *result.test_case;
+  const auto largest = std::find_if(results.rbegin(), results.rend(), [&](const CaseResult& other) {
+    return other.test_case->scale == small.scale && other.test_case->data == small.data &&
+           std::ranges::count(other.findings, finding.kind, &Finding::kind) > 0;
+  });
+  return is_same_mistake(finding,
+                         *std::ranges::find(largest->findings, finding.kind, &Finding::kind));
+}
+
 }  // namespace
 
 std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
   std::vector<Finding> summary;
   bool advice_is_borrowed = false;  // The first finding's advice is that of a larger case.
   for (const CaseResult& result : results) {
-    for (const Finding& finding : result.findings) {
+    for (Finding finding : result.findings) {
+      if (!is_confirmed(result, finding, results)) finding.mistake.clear();
+      if (!finding.mistake.empty()) finding.advice = finding.mistake;
       auto known = std::ranges::find(summary, finding.kind, &Finding::kind);
       if (known == summary.end()) {
         known = summary.insert(known, finding);
@@ -65,8 +80,8 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
       ++known->failing_cases;
       // The smallest case is the easiest to trace by hand, but may be too small to show a pattern.
       if (known->advice.empty() ? !finding.advice.empty()
-                                : finding.names_mistake && !known->names_mistake) {
-        known->names_mistake = finding.names_mistake;
+                                : !finding.mistake.empty() && known->mistake.empty()) {
+        known->mistake = finding.mistake;
         known->advice =
             fmt::format("With {}: {} {}", result.label, finding.message, finding.advice);
         known->suggests_race = finding.suggests_race;
@@ -87,10 +102,10 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
         "The first call was right; this one had new data at the same addresses. Is anything kept "
         "from one call to the next, or do threads race?";
   }
-  if (const auto advice = explain_which_fail(results); !advice.empty()) {
-    Finding& first = summary.front();
+  Finding& first = summary.front();
+  if (const auto advice = explain_which_fail(results); !advice.empty() && first.mistake.empty()) {
     const bool replaces =
-        first.advice.empty() || (advice_is_borrowed && !first.names_mistake) ||
+        first.advice.empty() || advice_is_borrowed ||
         (results.back().test_case->scale == Scale::huge && first.kind != Kind::launch_error);
     first.advice = replaces ? advice : advice + ' ' + first.advice;
   }

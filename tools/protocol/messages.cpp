@@ -16,7 +16,7 @@ void from_json(const nlohmann::json& name, Metric& metric) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, advice, file, line, other_line,
                                    other_file, test_case, failing_cases, picture, suggests_race,
-                                   names_mistake, is_too_slow)
+                                   mistake, is_too_slow)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Untried, what, why)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCost, file, line, space, access, requests, cost, ideal_cost,
                                    picture)

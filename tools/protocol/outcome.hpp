@@ -1,6 +1,7 @@
 // What checking one implementation found. The checker makes it; a front end shows it.
 #pragma once
 
+#include <cctype>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -22,9 +23,10 @@ struct Finding {
   std::string test_case;
   int failing_cases = 0;
   std::string picture;
+  std::string mistake;         ///< what the lab says of outputs that it has recognised
   bool suggests_race = false;  ///< the evidence fits a race, though none was seen
-  bool names_mistake = false;  ///< the advice is the lab's, which has recognised the outputs
-  bool is_too_slow = false;    ///< a timeout of code that may yet have ended
+
+  bool is_too_slow = false;  ///< a timeout of code that may yet have ended
 };
 
 /// The simulator's count of the memory requests that one source line made.
@@ -64,6 +66,15 @@ struct Outcome {
   bool has(Kind kind) const { return std::ranges::count(findings, kind, &Finding::kind) > 0; }
   bool passed() const { return findings.empty() && unchecked.empty(); }
 };
+
+/// Whether the lab has named a mistake for both, in the same words but for the numbers.
+inline bool is_same_mistake(const Finding& a, const Finding& b) {
+  const auto words = [](std::string text) {
+    std::erase_if(text, [](unsigned char each) { return std::isalpha(each) == 0 || each == 's'; });
+    return text;  // without plurals, too
+  };
+  return !a.mistake.empty() && words(a.mistake) == words(b.mistake);
+}
 
 /// What to tell a student whose host code ended its process in the middle of a call.
 Finding explain_exit(int status, int signal);

@@ -48,7 +48,7 @@ struct BadInput : std::runtime_error {
 /// The lengths that find the usual mistakes in code for one-dimensional arrays.
 inline Cases vector_cases(const std::string& data = {}) {
   Cases cases;
-  for (const std::size_t n : {1, 2, 3, 31, 33, 256, 1009, 4099}) {
+  for (const std::size_t n : {1, 2, 3, 31, 33, 256, 1009, 3001, 4099}) {
     cases.push_back({{n}, Scale::tiny, data});
   }
   cases.push_back({.sizes = {100'003}, .scale = Scale::small, .data = data, .counted = true});

@@ -113,6 +113,10 @@ struct Attention {
     };
     // A lone query says too little, and a right head nothing.
     if (tokens == 1 || std::equal(out, out + tokens * size, review.expected(out), is_like)) return;
+    // Many mistakes give nothing but NaN.
+    if (std::none_of(out, out + tokens * size, [](float value) { return std::isfinite(value); }))
+      return review.observe(
+          "Every value is NaN or infinite. Does exp() overflow, or is the total 0?");
     const auto comes_from = [&](attention::Slip slip, int tile) {
       for (int query = 0; query < tokens; ++query) {
         // Past the last key there is padding, which each code makes in its own way.

@@ -174,7 +174,8 @@ struct Cyclone {
     };
     if (training.loss_is_wrong()) {
       for (double& weight : weights) weight = std::floor(weight);
-      if (is_loss_with(weights)) review.advise("The weights are rounded down: divide as floats.");
+      if (losses[0] != 0 && is_loss_with(weights))
+        review.advise("The weights are rounded down: divide as floats.");
       if (is_loss_with(unweighted))
         review.advise("That is the loss with no weights, in which common grades drown rare ones.");
     } else if (training.gradient_fault()) {

@@ -21,6 +21,7 @@ struct Contraction {
     return {{{1, 1, 1, 1}},
             {{2, 2, 2, 2}},
             {{5, 2, 7, 3}},
+            {{33, 1, 2, 2}},
             {{4, 3, 3, 2}, Scale::tiny, "real numbers"},
             {.sizes = {12, 3, 10, 4}, .scale = Scale::small, .counted = true},
             {{67, 2, 35, 1}, Scale::small},

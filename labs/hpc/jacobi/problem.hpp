@@ -106,7 +106,11 @@ struct Jacobi {
 
   static std::string explain_grid(const double* in, std::span<const double> out, int rows, int cols,
                                   int sweeps) {
-    if (std::abs(out[0]) > 1e50 && std::isfinite(out[0])) {  // as only garbage is
+    const auto is_garbage = [](double value) {
+      return std::abs(value) > 1e50 && std::isfinite(value);
+    };
+    if (is_garbage(out[0]) &&
+        !std::ranges::all_of(out, [&](double value) { return value == out[0]; })) {
       return "The edge cells never change, but out starts as garbage, and so does scratch memory. "
              "Every grid that a sweep writes needs its edges too.";
     }

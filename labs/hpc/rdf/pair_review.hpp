@@ -57,6 +57,8 @@ inline std::string explain_counts(const Frames& input, const Counts& counts) {
   if (std::ranges::max(counts) > 4 * all_atoms * input.atoms) {
     return "Outputs start dirty: clear all of counts, and any copy of it, before adding to it.";
   }
+  // Many mistakes lose nearly every pair, and those few say nothing.
+  if (std::reduce(counts.begin(), counts.end()) < input.atoms) return {};
   for (const std::size_t times : {1, 2}) {
     Counts without_selves = counts;
     without_selves[0] -= times * all_atoms;

@@ -22,6 +22,7 @@ struct Sgemm {
             {{2, 3, 5}},
             {{32, 32, 32}},
             {{33, 31, 19}},
+            {{67, 66, 2}},
             {{7, 12, 35}, Scale::tiny, real_numbers},
             {.sizes = {128, 128, 64}, .scale = Scale::small, .counted = true},
             {{131, 261, 17}, Scale::small},

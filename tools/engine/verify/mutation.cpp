@@ -27,13 +27,9 @@ std::vector<Outcome> verdicts_on(const Runner& runner, const std::vector<Impleme
 }
 
 const Finding* named_mistake(const Outcome& outcome) {
-  const auto found = std::ranges::find_if(outcome.findings, &Finding::names_mistake);
+  const auto found = std::ranges::find_if(
+      outcome.findings, [](const Finding& each) { return !each.mistake.empty(); });
   return found == outcome.findings.end() ? nullptr : &*found;
-}
-
-std::string letters_of(std::string text) {
-  std::erase_if(text, [](unsigned char each) { return std::isalpha(each) == 0; });
-  return text;
 }
 
 // The mistakes whose advice the lab's author has vouched for.
@@ -51,8 +47,9 @@ class KnownMistakes {
   bool include(const Mutant& mutant, const Finding& finding) const {
     for (std::size_t i = 0; i < files_.size(); ++i) {
       const Finding* known = named_mistake(verdicts_[i]);
-      if (known == nullptr || letters_of(known->advice) != letters_of(finding.advice)) continue;
-      if (known->message == finding.message) return true;
+      if (known == nullptr || !is_same_mistake(*known, finding)) continue;
+      if (known->message == finding.message && known->failing_cases == finding.failing_cases)
+        return true;
       if (!contains(read_source(files_[i].source), mutant.before)) return true;
     }
     return false;
@@ -93,7 +90,7 @@ std::vector<JudgedMutant> judge_mutants(const Runner& runner, std::size_t count)
         each.fate = Fate::passes;
     } else if (const Finding* finding = named_mistake(verdict)) {
       if (!known) known.emplace(runner);
-      each.advice = finding->advice;
+      each.advice = finding->mistake;
       if (!known->include(each.mutant, *finding)) each.fate = Fate::misadvised;
     }
   }

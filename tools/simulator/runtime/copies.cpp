@@ -106,12 +106,11 @@ void submit_copy(Rows target, Rows source, cudaMemcpyKind kind, AsyncStream hand
   const Allocation* from =
       validate(source, "source", within_devices || kind == cudaMemcpyDeviceToHost);
 
-  if (!runtime().runs_kernels) {
-    if (to == nullptr || to->host_can_access()) stop_for_lack_of_results();
-    return;
-  }
-  const bool involves_host =
-      to == nullptr || from == nullptr || to->host_can_access() || from->host_can_access();
+  const bool host_has_target = to == nullptr || to->host_can_access();
+  const bool host_has_source = from == nullptr || from->host_can_access();
+  if (!runtime().runs_kernels && !host_has_target) return;
+  if (!runtime().runs_kernels && !host_has_source) stop_for_lack_of_results();
+  const bool involves_host = host_has_target || host_has_source;
   const bool lands_on_host = to == nullptr || (is_on_host(to) && is_on_host(from));
   const bool waits = !stream.capture && (handle ? lands_on_host : involves_host);
   const auto staged = from == nullptr && !waits && !stream.capture ? stage(source) : nullptr;
