@@ -27,8 +27,8 @@ std::string explain_which_fail(const std::vector<CaseResult>& results) {
   const auto square_failed = [&](const auto& result) {
     return is_square(result) && failed(result);
   };
-  const bool layout_matters = smallest.findings.front().kind != Kind::launch_error;
-  if (layout_matters && smallest.test_case->scale == Scale::tiny &&
+  const bool data_matters = smallest.findings.front().kind != Kind::launch_error;
+  if (data_matters && smallest.test_case->scale == Scale::tiny &&
       std::ranges::any_of(results, square_passed) && std::ranges::none_of(results, square_failed)) {
     return fmt::format(
         "Every square shape passes, and {} does not. Are rows and columns swapped in "
@@ -43,7 +43,7 @@ std::string explain_which_fail(const std::vector<CaseResult>& results) {
   const auto passed_with_other_data = [&](const CaseResult& result) {
     return result.test_case->sizes == smallest.test_case->sizes && !failed(result);
   };
-  if (!data.empty() && std::ranges::none_of(results, other_data_failed) &&
+  if (data_matters && !data.empty() && std::ranges::none_of(results, other_data_failed) &&
       std::ranges::any_of(results, passed_with_other_data)) {
     return fmt::format("Only the cases called \"{}\" fail; another of the same size passes.", data);
   }

@@ -47,7 +47,8 @@ struct Scan {
       return std::equal(out + first_wrong, out + first_wrong + count, expected + first_wrong,
                         lacks_carry);
     };
-    if (n > 1 && out[0] == 0 && std::equal(out + 1, out + n, expected)) {
+    // Later tiles may go wrong in more ways, if the same code scans their totals.
+    if (n > 1 && out[0] == 0 && std::equal(out + 1, out + std::min<size_t>(n, 256), expected)) {
       review.advise("That is an exclusive scan. Here out[i] includes in[i].");
     } else if (first_wrong == 0 || first_wrong % 32 != 0) {
       return;

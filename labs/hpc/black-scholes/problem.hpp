@@ -105,7 +105,7 @@ struct BlackScholes {
       if (std::abs(estimates[i] - model.put()) <= allowed) continue;
       review.require(false, describe_miss("estimates[" + std::to_string(i) + "]", estimates[i],
                                           model, allowed));
-      review.advise(explain_miss(options[i], estimates[i], paths, review.test_case().data == calm));
+      explain_miss(review, options[i], estimates[i], paths);
     }
   }
 
@@ -162,31 +162,31 @@ struct BlackScholes {
   }
 
   // Tries the usual mistakes, and names the one that gives such an estimate.
-  static std::string explain_miss(const lab::Option& option, double estimate, int paths,
-                                  bool is_calm) {
+  static void explain_miss(Review& review, const lab::Option& option, double estimate, int paths) {
     const Model right = Model::of(option);
     const auto fits = [&](const Model& model) {
       return std::abs(estimate - model.put()) <= allowed_miss(model, paths, paths);
     };
-    if (is_calm) {
+    if (review.test_case().data == calm) {
       const double growth = option.strike / right.strike;
       if (fits({right.spot * growth, option.strike, right.spread}))
-        return "That is what the put pays at the end. Discount it by exp(-rate * years).";
+        return review.advise(
+            "That is what the put pays at the end. Discount it by exp(-rate * years).");
       // Here every path pays nearly the same.
       const double added = std::round(estimate / right.put() * paths);
       const bool is_sum =
           added > 0 && added < 1e6 &&
           fits({right.spot * added / paths, right.strike * added / paths, right.spread});
-      return is_sum && paths < 10
-                 ? "That is the payoff of " + std::to_string(std::lround(added)) + " paths, over " +
-                       std::to_string(paths) + ". Add up exactly `paths` of them."
-                 : "";
+      if (!is_sum || paths >= 10) return;
+      return review.observe("That is the payoff of " + std::to_string(std::lround(added)) +
+                            " paths, over " + std::to_string(paths) +
+                            ". It takes exactly `paths` of them.");
     }
     const Model uncorrected{right.spot * std::exp(right.spread * right.spread / 2), right.strike,
                             right.spread};
-    return fits(uncorrected)
-               ? "That fits a share that grows too fast. Is volatility^2 / 2 taken off the rate?"
-               : "";
+    if (fits(uncorrected))
+      review.advise(
+          "That fits a share that grows too fast. Is volatility^2 / 2 taken off the rate?");
   }
 
   static Picture chart_of(const std::vector<double>& scores) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <optional>
+#include <regex>
 
 #include "common/text.hpp"
 
@@ -104,6 +105,18 @@ Finding first_compile_error(const std::string& log) {
     }
     auto finding = parse_line(*line, "error");
     if (!finding) continue;
+    // nvcc lets a host lambda reach a kernel, and then the code that it generates does not compile.
+    static const std::regex mangled_lambda(R"(_ZZ\w+Ul\w*E\d*_\b)");
+    const auto names_lambda = [](const std::string& each) {
+      return std::regex_search(each.substr(0, 500), mangled_lambda);
+    };
+    if (finding->file.ends_with(".stub.c") && std::any_of(line, lines.end(), names_lambda)) {
+      return {.kind = Kind::compile_error,
+              .message = "A lambda that is host code is given to a kernel.",
+              .advice =
+                  "Mark each lambda that a kernel or Thrust calls: [] __host__ __device__ (...) { "
+                  "... }."};
+    }
     // An error inside a library's template is followed by the line of ours that asked for it.
     for (auto later = line + 1;
          later != lines.end() && !later->empty() && !finding->file.ends_with(".cu"); ++later) {
