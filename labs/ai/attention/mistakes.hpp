@@ -35,8 +35,8 @@ inline constexpr std::pair<Slip, const char*> explanations[] = {
      "The peak starts from 0, above all these scores. Subtract the highest score so far, and start "
      "that from -INFINITY."},
     {Slip::peak_falls,
-     "The peak falls with the scores, so exp(old peak - new peak) overflows. The new peak is the "
-     "higher of the old one and this tile's."}};
+     "Where the scores fall, the outputs overflow after the first tile. Is the new peak the higher "
+     "of the old one and this tile's?"}};
 
 using Row = std::array<float, AttentionHead::size>;
 

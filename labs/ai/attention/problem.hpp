@@ -118,6 +118,8 @@ struct Attention {
       return review.observe(
           "Every value is NaN or infinite. Does exp() overflow, or is the total 0?");
     const auto comes_from = [&](attention::Slip slip, int tile) {
+      // It takes a query that keeps its last tile, to tell this from a tile that weighs nothing.
+      if (slip == attention::Slip::drops_last_tile && tokens <= tile + 16) return false;
       for (int query = 0; query < tokens; ++query) {
         // Past the last key there is padding, which each code makes in its own way.
         if (slip == attention::Slip::sees_next_key && query + 1 == tokens) continue;
@@ -128,8 +130,9 @@ struct Attention {
       return true;
     };
     for (const auto& [slip, advice] : attention::explanations) {
-      if (comes_from(slip, 16) || comes_from(slip, 32) || comes_from(slip, 64))
-        return review.advise(advice);
+      if (!comes_from(slip, 16) && !comes_from(slip, 32) && !comes_from(slip, 64)) continue;
+      // That slip leaves only infinities to go by, and any overflow gives those.
+      return slip == attention::Slip::peak_falls ? review.observe(advice) : review.advise(advice);
     }
   }
 

@@ -35,6 +35,7 @@ struct LayerNorm {
                                  {{2, 3}, Scale::tiny, direction},
                                  {{5, 33}, Scale::tiny, direction},
                                  {{67, 12}, Scale::tiny, direction},
+                                 {{21, 41}, Scale::tiny, direction},
                                  {{3, 772}, Scale::tiny, outlier},
                                  {{1, lab::most_cols}, Scale::tiny, outlier},
                                  {{20'011, 3}, Scale::medium, direction},

@@ -142,7 +142,7 @@ struct Nbody {
       return matches(system);
     };
     if (matches_run(scene.system, scene.softening)) return {};
-    if (matches(scene.system)) return "No velocity has changed: no pull reaches the kick.";
+    if (matches(scene.system)) return {};  // No velocity has changed, which has many causes.
     if (matches_run(scene.system, std::sqrt(scene.softening))) {
       return "That is the answer with softening itself added to |d|^2. It has to be squared.";
     }

@@ -94,7 +94,7 @@ struct Sgemm {
       return;
     }
     for (const int depth : {4, 8, 16, 32, 64}) {
-      if (k % depth != 0 && holds_terms(0, k / depth * depth)) {
+      if (k > depth && k % depth != 0 && holds_terms(0, k / depth * depth)) {
         review.advise(
             "Every sum lacks its last terms. Does the loop over k also take the last "
             "step, when less than a whole tile is left?");
