@@ -1,5 +1,6 @@
 # Everything that Warpcamp needs. ./warpcamp installs it under .deps/ when the machine lacks it:
 # all of it without a working nvcc, and otherwise only the libraries at the end.
+# conda takes the newest CUDA that the driver allows.
 # The launcher and containers/install.sh pick packages by the three headings.
 name: warpcamp
 channels:
@@ -7,7 +8,7 @@ channels:
   - nodefaults
 dependencies:
   # compilers
-  - cuda-version=13.0
+  - cuda-version>=12.9,<13.1
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cccl

@@ -72,6 +72,8 @@ foreach(entry IN ITEMS benchmarks cmake containers docs include labs solutions t
   endif()
 endforeach()
 
+install(FILES cmake/modulefile DESTINATION share/modulefiles RENAME warpcamp COMPONENT course)
+
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME
     "warpcamp-${PROJECT_VERSION}-cuda${CUDAToolkit_VERSION_MAJOR}-linux-${CMAKE_SYSTEM_PROCESSOR}")

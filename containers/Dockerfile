@@ -3,12 +3,15 @@
 #   docker build --file containers/Dockerfile --target student --tag warpcamp .
 #   containers/start check saxpy
 #
-# BASE is any Debian 12 image with micromamba. STUDENT may name a student image that exists already,
-# for the other targets to build on.
-ARG BASE=mambaorg/micromamba:2-debian12-slim
+# BASE is any Debian 12 image. Podman knows this one by its short name, and few others.
+# STUDENT may name a student image that exists already,
+# for the other targets to build on. CUDA=12.9 suits drivers from 525 on.
+ARG BASE=debian:12-slim
 ARG STUDENT=student
 
 FROM ${BASE} AS student
+ARG CUDA=13.0
+ENV WARPCAMP_CUDA=${CUDA}
 USER 0
 # The toolchain has a layer of its own, which a change to the course leaves alone.
 COPY environment.yml /usr/src/warpcamp/

@@ -28,7 +28,7 @@ for name in setup post environment runscript; do
 done
 
 # The two must stay one image.
-for fact in 'mambaorg/\S+' 'PATH=/opt/\S+'; do
+for fact in 'BASE=debian\S+' 'CUDA=13\S+' 'PATH=/opt/\S+'; do
   [[ $(grep -oP "$fact" "$definition") == "$(grep -oP "$fact" containers/Dockerfile)" ]] ||
     fail "it differs from the Dockerfile in $fact"
 done

@@ -2,10 +2,11 @@
 # Builds the images and uses each as a student would. It needs root, debootstrap, buildah and
 # Apptainer, but no container engine, no image registry and no GPU.
 #
-#   containers/test.sh [IMAGE...]    student, sif, full, develop or bare; the first two by default
+#   containers/test.sh [IMAGE...]    student, sif, full, develop, bare or colab; the first two by default
 #
 # bare is no image of ours: it runs the README's two commands, on the last commit, in a Debian that
 # has only micromamba and git. WARPCAMP_CUDA=12.6 makes that a test of the oldest toolkit too.
+# colab runs a notebook's first steps in a Debian with Colab's compilers and no conda.
 #
 # The images go in a temporary folder. With IMAGE_FOLDER set they go there and stay, and those that
 # are there already are tested without being built again. The SIF is built on the student image
@@ -60,7 +61,7 @@ build_base() {
 build_image() {
   if has_image "$1"; then return; fi
   buildah bud --layers --isolation chroot --pull-never --file "$root/containers/Dockerfile" \
-    --build-arg BASE=localhost/base --target "$1" --tag "$1" "${@:2}" "$root"
+    --build-arg BASE=localhost/base --build-arg CUDA="${WARPCAMP_CUDA:-13.0}" --target "$1" --tag "$1" "${@:2}" "$root"
 }
 
 build_sif() {
@@ -154,6 +155,23 @@ test_bare() {
   buildah rm "$container" >/dev/null
 }
 
+test_colab() {
+  local container
+  container=$(buildah from --pull-never localhost/base)
+  git clone --quiet --depth 1 "file://$root" "$(buildah mount "$container")/content/course"
+  buildah run --isolation chroot "$container" -- bash -euc '
+    apt-get -qq update && apt-get -qq -y install --no-install-recommends g++-11 git make >/dev/null
+    ln -s g++-11 /usr/bin/g++ && ln -s gcc-11 /usr/bin/gcc
+    micromamba create --yes --quiet --prefix /opt/colab --override-channels --channel conda-forge \
+      cuda-version=12.8 cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvtx-dev libcurand-dev cmake=3.31
+    rm /usr/local/bin/micromamba
+    ln -s /opt/colab/bin/cmake /usr/local/bin/ && ln -s /opt/colab /usr/local/cuda
+    cd /content/course
+    if ./warpcamp --version; then exit 1; fi
+    tools/colab.sh && ./warpcamp check saxpy --solution' || fail "a notebook cannot set itself up on Colab"
+  buildah rm "$container" >/dev/null
+}
+
 workspace="$store/my work"
 (($# > 0)) || set -- student sif
 build_base
@@ -178,6 +196,7 @@ for image in "$@"; do
       test_develop
       ;;
     bare) test_bare ;;
+    colab) test_colab ;;
     *) fail "there is no image called $image" ;;
   esac
   echo "Passed: $image, after $SECONDS s."

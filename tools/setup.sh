@@ -81,8 +81,11 @@ conda_client() {
 install_packages() {
   local prefix=$1 packages headers='' cuda=${WARPCAMP_CUDA:-}
   if [[ -z $cuda ]] && driver_needs_cuda_12; then cuda=12.9; fi
+  cuda=${cuda:-13.0}
   mapfile -t packages < <(sed -n "/# $2/,\$s/^  - //p" "$root/environment.yml")
-  if [[ -n $cuda ]]; then packages=("${packages[@]/#cuda-version=*/cuda-version=$cuda}"); fi
+  packages=("${packages[@]/#cuda-version*/cuda-version=$cuda}")
+  # Or conda refuses a toolkit that is newer than the driver, though the simulator needs no driver.
+  local -x CONDA_OVERRIDE_CUDA=$cuda
   # nvcc takes g++ 14 from 12.8 on. NVTX has no package for 12.6, but any version's headers serve.
   if [[ $cuda == 12.6 && $2 == compilers ]]; then
     packages=("${packages[@]/#gxx=*/gxx=13}")

@@ -16,4 +16,9 @@ TEST_CASE("a time is impossible only past what the GPU was measured to do") {
   CHECK(least_seconds(pairs, boosted, 1e12, 13e12) > 1e12 / 52e12);
 }
 
+TEST_CASE("a reported time stands unless the clock outside clearly denies it") {
+  CHECK(credible_seconds(100e-6, 560e-6, 300e-6) == 100e-6);
+  CHECK(credible_seconds(100e-6, 5300e-6, 300e-6) > 4.9e-3);
+}
+
 }  // namespace warpcamp::harness

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
+#include <fstream>
 #include <set>
 
 namespace warpcamp::harness {
@@ -36,6 +37,16 @@ TEST_CASE("a seed replays its inputs, and any other seed or call has others") {
   CHECK(inputs_for(7, 0) != inputs_for(8, 0));
   CHECK(inputs_for(7, 0) != inputs_for(7, 1));
   CHECK_FALSE(std::ranges::is_sorted(inputs_for(7, 0)));
+}
+
+TEST_CASE("a worker that rewrites the shared inputs does not change what it is judged by") {
+  const Problem problem = make_problem<Roots>();
+  Trials trials(problem, 7);
+  const Trial& trial = trials.get({{100}}, 0);
+  std::fstream reopened("/proc/self/fd/" + std::to_string(trials.inputs_descriptor()));
+  REQUIRE((reopened << std::string(400, '\0')).flush().good());
+  const auto* x = reinterpret_cast<const float*>(trial.initial[0].data());
+  CHECK(std::vector(x, x + 100) == inputs_for(7, 0));
 }
 
 TEST_CASE("random integers cover their range and keep to it") {

@@ -1,5 +1,8 @@
 warpcamp_add_tests(grading_tests PREFIX grading LIBRARIES warpcamp_test_support
-                   SOURCES confinement_test.cpp gradebook_test.cpp rubric_test.cpp submissions_test.cpp)
+                   SOURCES confinement_test.cpp gradebook_test.cpp marking_test.cpp rubric_test.cpp
+                           submissions_test.cpp)
+warpcamp_add_tests(grading_slow_tests SLOW PREFIX grading LIBRARIES warpcamp_test_support
+                   SOURCES course_test.cpp)
 
 if(WARPCAMP_SIMULATOR)
   foreach(name IN ITEMS class slurm)

@@ -4,6 +4,7 @@
 #include "common/text.hpp"
 #include "engine/isolation/gpu_pool.hpp"
 #include "engine/isolation/mounts.hpp"
+#include "engine/isolation/sandbox.hpp"
 
 namespace warpcamp::test {
 
@@ -33,6 +34,12 @@ TEST_CASE("a course inside a visible prefix is hidden, and a toolchain inside th
       join(mounts.options(2, false), " "),
       join({"--ro-bind", prefix, prefix, "--tmpfs", prefix + "/course", "--ro-bind", tools, tools},
            " ")));
+}
+
+TEST_CASE("where AppArmor stops bubblewrap, the advice is a profile for that very program") {
+  CHECK(contains(sandbox_advice("/opt/my bin/bwrap", true),
+                 "\"/opt/my bin/bwrap\" flags=(unconfined) {\n  userns,"));
+  CHECK_FALSE(contains(sandbox_advice("/usr/bin/bwrap", false), "AppArmor"));
 }
 
 }  // namespace warpcamp::test

@@ -8,8 +8,9 @@
 #ifdef WARPCAMP_HAS_LIBARCHIVE
 #include <archive.h>
 #include <archive_entry.h>
-#include "support/course.hpp"
 #endif
+
+#include "support/course.hpp"
 
 namespace warpcamp::test {
 namespace {
@@ -22,9 +23,10 @@ Lines read_download(const fs::path& path) {
   const TemporaryFolder store;
   Lines lines;
   for (const Submission& each :
-       find_submissions(path, find_lab("saxpy"), store.path()).submissions) {
-    lines.push_back(each.student + (each.late ? ", late: " : ": ") +
-                    (each.source.empty() ? each.notes.at(0) : read_file(each.source)));
+       find_submissions(path, {find_lab("saxpy")}, store.path()).submissions) {
+    const Answer& answer = each.answers.at(0);
+    lines.push_back(each.student + (answer.late ? ", late: " : ": ") +
+                    (answer.source.empty() ? answer.notes.at(0) : read_file(answer.source)));
   }
   return lines;
 }
@@ -91,6 +93,43 @@ TEST_CASE("one folder or file a student, with no guess between two files") {
         Lines{"bo: b", "cy: It is not clear which file to grade: a.cu, b.cu. Name one saxpy.cu.",
               "di: saxpy.cu was refused: it is over 1 MB."});
   CHECK_THROWS_AS(read_as_folder({{"notes.pdf", ""}}), Refusal);
+}
+
+TEST_CASE("Canvas's anonymous names are students too, and may be late") {
+  CHECK(read_as_folder({{"LATE_anon_Qw9Er_5680_saxpy.cu", "new"},
+                        {"anon_Qw9Er_5679_saxpy.cu", "old"},
+                        {"anon_aB3xZ_5678_saxpy.cu", "b"}}) ==
+        Lines{"anon_Qw9Er, late: new", "anon_aB3xZ: b"});
+}
+
+TEST_CASE("neither the untouched starter nor another lab's file is an answer") {
+  std::string starter = read_file(find_lab("saxpy").starter().source);
+  replace_all(starter, "\n", "\r\n");
+  CHECK(read_as_folder({{"ann/saxpy.cu", starter},
+                        {"ann/saxpy_final.cu", "lab::saxpy"},
+                        {"bo/saxpy.cu", starter},
+                        {"cy/saxpy.cu", read_file(find_lab("group-by").solution().source)}}) ==
+        Lines{"ann: lab::saxpy",
+              "bo: There is no answer to saxpy, only saxpy.cu (the untouched starter).",
+              "cy: There is no answer to saxpy, only saxpy.cu (for group-by)."});
+}
+
+TEST_CASE("of a student's copy of the course, only their own work counts") {
+  Download clones = {{"lab-ann/work/saxpy.cu", "a"}};
+  for (const std::string student : {"lab-ann", "lab-bo"}) {
+    for (const char* file : {"/warpcamp", "/labs/saxpy/peer.cu", "/work/backups/saxpy-1.cu"})
+      clones[student + file] = "lab::saxpy";
+  }
+  CHECK(read_as_folder(clones) == Lines{"lab-ann: a", "lab-bo: Nothing was handed in."});
+}
+
+TEST_CASE("one student's folder or file is that student's") {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "ann/saxpy.cu", "a");
+  write_file(folder.path() / "doe_1_2_saxpy.cu", "b");
+  CHECK(read_download(folder.path() / "ann") == Lines{"ann: a"});
+  CHECK(read_download(folder.path() / "ann/saxpy.cu") == Lines{"ann: a"});
+  CHECK(read_download(folder.path() / "doe_1_2_saxpy.cu") == Lines{"doe: b"});
 }
 
 TEST_CASE("a link to the solution is not followed") {

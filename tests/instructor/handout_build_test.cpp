@@ -100,6 +100,29 @@ void check_as_student(const Autograder& autograder, const Lab& lab) {
   CHECK_THAT(timed.output, ContainsSubstring("x the peer") && !ContainsSubstring("[ ] fast"));
 }
 
+void check_installation(const Autograder& autograder, const Lab& lab) {
+  const User student;
+  const std::string prefix = student.folder() / "site";
+  for (const std::vector<std::string>& step :
+       {std::vector<std::string>{"--build", "course/build/launcher", "--target",
+                                 "warpcamp_programs"},
+        {"--install", "course/build/launcher", "--prefix", prefix}}) {
+    std::vector<std::string> command = {build_config::cmake};
+    append(command, step);
+    const Exit exit = autograder.run_there(command);
+    INFO(exit.output);
+    REQUIRE(exit.succeeded());
+  }
+  for (const fs::path& file : fs::recursive_directory_iterator(prefix))
+    CHECK(file.filename() != "solution.cu");
+  if (!fs::exists("/usr/share/modules/init/bash")) return;
+  const char* script =
+      R"(source /usr/share/modules/init/bash && module use "$0/share/modulefiles" &&
+    module load warpcamp && warpcamp check saxpy --device sim --file "$1")";
+  CHECK_THAT(autograder.run_there({"bash", "-c", script, prefix, lab.solution().source}).output,
+             ContainsSubstring("PASS saxpy"));
+}
+
 void check_scores(const Autograder& autograder, const Lab& lab) {
   const std::string solution = read_file(lab.solution().source);
   const auto right =
@@ -117,7 +140,8 @@ void check_scores(const Autograder& autograder, const Lab& lab) {
   std::string secrets;
   for (int line = 0; line < 40; ++line) secrets += "hidden\n";
   const std::string directive = "#line 1 \"" + instructor.save("key", secrets).string() + "\"\n";
-  const auto wrong = autograder.grade("saxpy.cu", directive + read_file(lab.starter().source));
+  const auto wrong =
+      autograder.grade("saxpy.cu", directive + with_host_code(read_file(lab.starter().source), ""));
   CHECK(wrong.at("score") == 0);
   CHECK_THAT(feedback_in(wrong), ContainsSubstring("FAIL saxpy") && !ContainsSubstring("hidden"));
 
@@ -157,6 +181,7 @@ TEST_CASE("a handout builds and checks work, and its autograder scores by the ru
   const Lab lab = find_lab("saxpy");
   check_as_student(autograder, lab);
   check_scores(autograder, lab);
+  check_installation(autograder, lab);
 }
 
 }  // namespace warpcamp::test

@@ -34,7 +34,7 @@ TEST_CASE("each lab's notebook has its lesson, its starter and its hints") {
     const Lesson lesson = read_lesson(lab);
     const std::string text = notebook["cells"][2]["source"];
     CHECK(split_lines(text).front() == split_lines(lesson.text).front());
-    CHECK_FALSE(contains(text, "](../"));
+    CHECK_FALSE(contains(notebook.dump(), "](../"));
     CHECK(contains(cell_called(notebook, "edit")["source"].get<std::string>(),
                    trimmed(read_file(lab.starter().source))));
     CHECK(contains(notebook["cells"].back()["source"].get<std::string>(), "<summary>Hint 3"));
@@ -71,6 +71,8 @@ TEST_CASE("in Jupyter, the starter fails and the edited cell passes", "[slow]") 
   const fs::path path = notebook_of(user, lab);
   REQUIRE(user.run({"notebooks", "my notebooks", "saxpy"}).status == 0);
 
+  user.save(user.workspace() / "saxpy.cu", "// from an editor\n");
+
   // As a student would go on: change the cell's code, and run both cells again.
   auto notebook = nlohmann::json::parse(read_file(path));
   auto edit = cell_called(notebook, "edit");
@@ -96,6 +98,12 @@ nbformat.write(nbclient.execute(notebook, startup_timeout=600), sys.argv[1]))";
   notebook = nlohmann::json::parse(read_file(path));
   CHECK(contains(cell_called(notebook, "check")["outputs"].dump(), "FAIL"));
   CHECK(contains(cell_called(notebook, "check-again")["outputs"].dump(), "PASS"));
+  CHECK(contains(cell_called(notebook, "command-3")["outputs"].dump(), "FAIL"));
+  CHECK(read_file(user.workspace() / "saxpy.cu") == read_file(lab.solution().source));
+  CHECK(user.run({"list", "--json"}).json().at("labs").at(1).at("passed") == true);
+  const auto backups = entries_of(user.workspace() / "backups");
+  REQUIRE(backups.size() == 1);
+  CHECK(read_file(backups.front()) == "// from an editor\n");
 }
 
 }  // namespace warpcamp::test

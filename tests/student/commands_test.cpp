@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "cli/commands/terminal_student.hpp"
+#include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/course/lab.hpp"
@@ -49,6 +50,17 @@ TEST_CASE("clangd's settings follow the course unless they are the student's own
   user.save(path, "# mine\n");
   user.run({});
   CHECK(read_file(path) == "# mine\n");
+}
+
+TEST_CASE("a clangd that is older than the toolkit finds no error in a right wmma file") {
+  const User user;
+  user.run({});
+  const fs::path file = user.save(user.workspace() / "tensor-cores.cu",
+                                  read_file(find_lab("tensor-cores").solution().source));
+  const Exit exit =
+      run({.arguments = {"clangd-19", "--check=" + file.string(), "--check-locations=false"}});
+  if (exit.status == not_found_status) SKIP("There is no clangd-19.");
+  CHECK(contains(exit.output, "All checks completed, 0 errors"));
 }
 
 TEST_CASE("a lesson's commands name the student's own folders") {

@@ -47,6 +47,10 @@ double own_bytes(const Trial& trial) {
   return std::max(bytes, 1.0);
 }
 
+bool has_hung(const CaseResult& result) {
+  return std::ranges::any_of(result.findings, &Finding::is_too_slow);
+}
+
 class ModuleCheck {
  public:
   ModuleCheck(const Request& request, Trials& trials, const Module& module,
@@ -59,9 +63,16 @@ class ModuleCheck {
     std::vector<CaseResult> results;
     bool any_failed = false;
     for (const auto& [test_case, scrutiny] : plan.cases) {
-      if (any_failed && (!usable_ || test_case.scale >= Scale::medium)) break;
-      if (!usable_) start_worker();
+      if (any_failed && !request_.tries_every_case &&
+          (!usable_ || test_case.scale >= Scale::medium))
+        break;
       const std::string label = label_of(trials_.problem(), test_case);
+      // Code that hangs once would most likely keep a whole class waiting at each case.
+      if (any_failed && request_.tries_every_case && has_hung(results.back())) {
+        outcome_.failed_cases.push_back(label);
+        continue;
+      }
+      if (!usable_) start_worker();
       if (!test_case.note.empty())
         outcome_.warnings.push_back({.kind = Kind::skipped, .message = test_case.note});
       std::optional<std::vector<Finding>> findings = first_call(test_case, scrutiny);
@@ -71,7 +82,7 @@ class ModuleCheck {
       if (result.first_call_passed && scrutiny == Scrutiny::everything)
         result.findings = second_call(test_case);
       any_failed |= !result.findings.empty();
-      if (result.findings.empty()) outcome_.passed_cases.push_back(label);
+      (result.findings.empty() ? outcome_.passed_cases : outcome_.failed_cases).push_back(label);
     }
     return conclude(results);
   }

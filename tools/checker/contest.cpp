@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <future>
 #include <memory>
 #include <numeric>
@@ -63,6 +64,12 @@ double least_seconds(const Workload& workload, const Device& device, double copy
                   workload.least_flops / (2 * std::max(device.peak_fp32_flops, own_ceiling)));
 }
 
+// The factor leaves room for poisoning more scratch than the peers ask for.
+double credible_seconds(double reported, double outside, double overhead) {
+  const double noise = 50e-6 + 0.5 * overhead;
+  return outside - overhead - noise > 2 * reported ? outside - overhead : reported;
+}
+
 std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const Workload& workload,
                                   const std::vector<Contestant>& contestants, std::size_t samples) {
   const Case test_case = timed_case(workload);
@@ -85,6 +92,8 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
   const auto gpus =
       static_cast<double>(std::min<std::size_t>(trial.parts, trusted.probe().device_count));
   std::vector<Outcome> outcomes(contestants.size());
+  std::vector<double> least_outside(contestants.size(), limit);
+  double overhead = limit;
   for (std::size_t round = 0; round < warm_ups + samples; ++round) {
     for (std::size_t i = 0; i < contestants.size(); ++i) {
       auto& seconds = outcomes[i].seconds;
@@ -92,7 +101,12 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
           round > warm_ups && std::reduce(seconds.begin(), seconds.end()) > seconds_each;
       if (spent || !outcomes[i].passed()) continue;
       const Order order{.action = Action::sample, .module = contestants[i].module};
+      const auto start = std::chrono::steady_clock::now();
       const Reply reply = contestants[i].worker->ask(order, limit);
+      const std::chrono::duration<double> outside = std::chrono::steady_clock::now() - start;
+      least_outside[i] = std::min(least_outside[i], outside.count());
+      if (contestants[i].worker == &trusted)
+        overhead = std::min(overhead, outside.count() - reply.value);
       outcomes[i].findings = find_faults(reply);
       if (round >= warm_ups) seconds.push_back(reply.value);
     }
@@ -107,6 +121,16 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
       outcome.findings = judge(trials.problem(), trial, reply, *worker, outcome.results);
     }
     if (outcome.passed()) {
+      const double reported = std::ranges::min(outcome.seconds);
+      if (const double credible = credible_seconds(reported, least_outside[i], overhead);
+          worker != &trusted && credible > reported) {
+        outcome.seconds = {credible};
+        outcome.warnings.push_back(
+            {.kind = Kind::skipped,
+             .message = fmt::format(
+                 "The code's process reports {}, and a clock outside it {}, which is what counts.",
+                 duration_text(reported), duration_text(credible))});
+      }
       const Timing timing = summarize(outcome.seconds);
       if (timing.fastest > 0 && gpus * timing.fastest >= least) {
         outcome.metrics = figures_for(workload, timing, gpus * ceiling);

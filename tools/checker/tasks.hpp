@@ -29,6 +29,10 @@ std::vector<Outcome> run_benchmarks(int argc, char** argv, const Request& reques
 double least_seconds(const Workload& workload, const Device& device, double copy_ceiling,
                      double own_ceiling);
 
+/// The checker's own clock for a sample includes what the worker does around the call. That is the
+/// `overhead` of a worker that we trust. Gives `reported`, unless it is clearly less than the rest.
+double credible_seconds(double reported, double outside, double overhead);
+
 /// The name of the module that the others are measured against.
 inline constexpr std::string_view peer_name = "vendor";
 

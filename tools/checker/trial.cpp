@@ -16,16 +16,24 @@ namespace {
 // of both signs, so that neither a minimum nor a maximum can start from it unnoticed.
 std::uint8_t poison_for(int call) { return call % 2 == 0 ? 0xCB : 0x4B; }
 
-Mapping start_of_result(const Argument& argument, const Mapping& initial, std::uint8_t poison) {
-  Mapping result(argument.bytes());
-  const auto start = [&](std::size_t first, std::size_t last) {
-    if (argument.role == Role::in_out) {
-      std::memcpy(result.data() + first, initial.data() + first, last - first);
-    } else {
-      std::memset(result.data() + first, poison, last - first);
-    }
+constexpr std::size_t bytes_per_thread = std::size_t{8} << 20;
+
+Mapping copy_of(const Mapping& original, std::size_t bytes) {
+  Mapping copy(bytes);
+  const auto fill = [&](std::size_t first, std::size_t last) {
+    std::memcpy(copy.data() + first, original.data() + first, last - first);
   };
-  in_parallel(argument.bytes(), start, std::size_t{8} << 20);
+  in_parallel(bytes, fill, bytes_per_thread);
+  return copy;
+}
+
+Mapping start_of_result(const Argument& argument, const Mapping& initial, std::uint8_t poison) {
+  if (argument.role == Role::in_out) return copy_of(initial, argument.bytes());
+  Mapping result(argument.bytes());
+  const auto fill = [&](std::size_t first, std::size_t last) {
+    std::memset(result.data() + first, poison, last - first);
+  };
+  in_parallel(argument.bytes(), fill, bytes_per_thread);
   return result;
 }
 
@@ -91,7 +99,10 @@ bool Trials::fits(const Case& test_case, std::size_t device_bytes, std::size_t c
     on_device += argument.bytes();
   }
   const std::scoped_lock lock(mutex_);
-  const std::size_t to_make = entries_.contains({label, 0}) ? 0 : input_bytes + result_bytes;
+  const std::size_t to_make =
+      entries_.contains({label, 0})
+          ? 0
+          : (test_case.scale == Scale::huge ? 1 : 2) * input_bytes + result_bytes;
   // A quarter is left for scratch, and for everything else on the machine.
   return on_device + copies * result_bytes <= device_bytes / 4 * 3 &&
          to_make + result_bytes <= available_memory() / 4 * 3;
@@ -139,11 +150,14 @@ Trial Trials::make(const Case& test_case, int call, Scrutiny scrutiny) {
       slot.input_offset = no_input;
     } else if (argument.role != Role::output) {
       slot.input_offset = reserve(slot.bytes);
-      initial =
-          Mapping(inputs_.descriptor(), slot.input_offset, slot.bytes, Mapping::Access::write);
+      const Mapping shared(inputs_.descriptor(), slot.input_offset, slot.bytes,
+                           Mapping::Access::write);
       in_parallel(argument.size(), [&](std::size_t first, std::size_t last) {
-        argument.fill(initial.data(), first, last);
+        argument.fill(shared.data(), first, last);
       });
+      // The worker could reopen the file for writing. Huge cases are never graded, and barely fit
+      // once.
+      initial = test_case.scale == Scale::huge ? shared : copy_of(shared, slot.bytes);
     }
     if (argument.is_result() && has_results) {
       slot.result_offset = trial.result_bytes;

@@ -29,7 +29,7 @@ struct Trial {
   std::vector<Argument> arguments;
   std::vector<Slot> slots;
   std::size_t result_bytes = 0;
-  std::vector<Mapping> initial;  ///< shared with workers; empty for an output
+  std::vector<Mapping> initial;  ///< our own copy of what workers get; empty for an output
   std::vector<Mapping>
       expected;  ///< ours alone; empty unless there is a reference for the argument
 

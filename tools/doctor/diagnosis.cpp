@@ -13,7 +13,10 @@ namespace {
 std::optional<Problem> compiler_problem(const Machine& machine) {
   const char* const use_conda =
       "Use the container, or the conda environment, whose compilers and C library go together.";
-  const char* const create = "micromamba create -f environment.yml && micromamba activate warpcamp";
+  // No toolkit that we support suits such a driver, but any serves the simulator.
+  const bool hides_driver = machine.driver_version > 0 && machine.driver_version < 12000;
+  const std::string create = std::string(hides_driver ? "CONDA_OVERRIDE_CUDA=13.0 " : "") +
+                             "micromamba create -f environment.yml && micromamba activate warpcamp";
   if (!machine.toolkit_problem.empty()) {
     return Problem{"no-toolkit", machine.toolkit_problem, use_conda, create};
   }

@@ -20,9 +20,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, advice, file, line, o
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Untried, what, why)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCost, file, line, space, access, requests, cost, ideal_cost,
                                    picture)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passed_cases, not_tried,
-                                   counted_case, metrics, lines, results, pictures, printed,
-                                   seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passed_cases,
+                                   failed_cases, not_tried, counted_case, metrics, lines, results,
+                                   pictures, printed, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_capability, sm_count, threads_per_sm,
                                    memory_bytes, l2_bytes, shared_bytes_per_block, clock_hz,
                                    peak_bytes_per_second, peak_fp32_flops)
@@ -32,8 +32,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, seed, devices, counters, guarded,
                                    mpirun, relay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
-                                   settings, largest_scale, input, pictures, jobs, wrapper,
-                                   slowdown, memory_bytes)
+                                   settings, largest_scale, tries_every_case, input, pictures, jobs,
+                                   wrapper, slowdown, memory_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, nothing_to_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
                                    input_offset, result_offset, rows, tolerates_races)

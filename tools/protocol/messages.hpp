@@ -77,6 +77,7 @@ struct Request {
   bool simulated = false;
   WorkerSettings settings;
   harness::Scale largest_scale = harness::Scale::large;
+  bool tries_every_case = false;
   std::string input;     ///< the user's own file, checked after the cases
   std::string pictures;  ///< the folder for what the lab draws; empty if nobody will look
   int jobs = 1;

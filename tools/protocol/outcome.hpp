@@ -54,6 +54,7 @@ struct Outcome {
   std::vector<Finding> warnings;
   std::string unchecked;  ///< why there is no verdict, through no fault of the code
   std::vector<std::string> passed_cases;
+  std::vector<std::string> failed_cases;
   std::vector<Untried> not_tried;
   std::string counted_case;  ///< the one that the metrics and lines are of
   Metrics metrics;           ///< what goals are judged by

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view clangd_mark =
     "# Warpcamp keeps this file up to date. To make it your own, delete this line.\n";
 
-std::vector<std::string> clangd_flags(const Course& course) {
+std::vector<std::string> clangd_flags(const Course& course, const fs::path& stand_ins) {
   const fs::path toolkit = fs::weakly_canonical(toolchain().nvcc).parent_path().parent_path();
   // A conda toolkit has its headers beside its libraries, and not beside its programs.
   const fs::path headers = toolchain().cuda_libraries.parent_path() / "include";
@@ -25,6 +25,7 @@ std::vector<std::string> clangd_flags(const Course& course) {
                                     "-Wno-unknown-cuda-version",
                                     "-isystem" + headers.string(),
                                     "-isystem" + (headers / "cccl").string(),
+                                    "-idirafter" + stand_ins.string(),
                                     "-I" + include_folder().string()};
   for (const Lab& lab : course.labs()) flags.push_back("-I" + lab.folder.string());
   return flags;
@@ -33,10 +34,15 @@ std::vector<std::string> clangd_flags(const Course& course) {
 }  // namespace
 
 void configure_clangd(const fs::path& workspace, const Course& course) {
+  // clang includes these in every CUDA file, and instantiates no template if the toolkit lacks one.
+  const fs::path stand_ins = workspace / ".cache/clangd";
+  for (const char* header : {"texture_fetch_functions.h", "curand_mtgp32_kernel.h"}) {
+    if (!fs::exists(stand_ins / header)) write_file(stand_ins / header, "");
+  }
   // Without "None", clangd would take nvcc's flags from a compile_commands.json further up.
   std::string text =
       fmt::format("{}CompileFlags:\n  CompilationDatabase: None\n  Add:\n", clangd_mark);
-  for (const std::string& flag : clangd_flags(course)) {
+  for (const std::string& flag : clangd_flags(course, stand_ins)) {
     // A JSON string is a YAML string too, whatever a path holds.
     text += fmt::format(
         "    - {}\n",

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/course/lab.hpp"
@@ -15,26 +16,64 @@ namespace {
 // JSON's strings are Python's too.
 std::string python_string(const std::string& text) { return nlohmann::json(text).dump(); }
 
-std::string finding_cell(const std::string& repository) {
-  if (!repository.empty()) {
-    return fmt::format(R"(import os, shlex, subprocess
-
-if not os.path.exists("warpcamp-course"):
+std::string set_up_cell(const std::string& repository, const fs::path& course) {
+  const std::string finding =
+      repository.empty()
+          ? fmt::format("program = shutil.which(\"warpcamp\") or {}\ncourse = shlex.quote({})",
+                        python_string(command_line_program()), python_string(course))
+          : fmt::format(R"(if not os.path.exists("warpcamp-course"):
     subprocess.run(["git", "clone", "--", {}, "warpcamp-course"], check=True)
-warpcamp = shlex.quote(os.path.abspath("warpcamp-course/warpcamp"))
-!{{warpcamp}} doctor)",
-                       python_string(repository));
-  }
-  return fmt::format(
-      "import shlex, shutil\n\nwarpcamp = shlex.quote(shutil.which(\"warpcamp\") or {})",
-      python_string(command_line_program()));
+!warpcamp-course/tools/colab.sh
+program = os.path.abspath("warpcamp-course/warpcamp")
+course = "warpcamp-course")",
+                        python_string(repository));
+  return fmt::format(R"(import os, shlex, shutil, subprocess
+
+{}
+warpcamp = shlex.quote(program)
+
+def lab(name, code):
+    saved = subprocess.run([program, "save-cell", name], input=code, text=True, capture_output=True)
+    print(saved.stdout + saved.stderr, end="")
+
+get_ipython().register_magic_function(lab, "cell"))",
+                     finding);
+}
+
+// `watch` would never end, and the next cell does its job.
+std::string as_cell_line(std::string command) {
+  replace_all(command, "./warpcamp watch", "./warpcamp check");
+  replace_all(command, " labs/", " {course}/labs/");
+  replace_all(command, "./warpcamp", "!{warpcamp}");
+  return command;
 }
 
 class Cells {
  public:
   // A link to another file of the course would lead nowhere from a notebook.
   void add_text(const std::string& markdown) {
-    add("markdown", unlinked(markdown, [](const std::string&) { return ""; }));
+    if (!trimmed(markdown).empty())
+      add("markdown", unlinked(markdown, [](const std::string&) { return ""; }));
+  }
+
+  // Its blocks of Warpcamp's own commands become cells. Other tools want a terminal in the course.
+  void add_lesson(const std::string& markdown) {
+    constexpr std::string_view opening = "\n```sh\n";
+    std::size_t done = 0;
+    for (auto at = markdown.find(opening); at != markdown.npos;
+         at = markdown.find(opening, at + 1)) {
+      const std::size_t first = at + opening.size();
+      const std::size_t last = markdown.find("\n```", first);
+      const auto commands = split_lines(markdown.substr(first, last - first));
+      const auto is_ours = [](const std::string& line) { return line.starts_with("./warpcamp "); };
+      if (last == markdown.npos || !std::ranges::all_of(commands, is_ours)) continue;
+      add_text(markdown.substr(done, at - done));
+      std::vector<std::string> lines;
+      std::ranges::transform(commands, std::back_inserter(lines), as_cell_line);
+      add_code(fmt::format("command-{}", cells_.size()), join(lines, "\n"));
+      done = last + 4;
+    }
+    add_text(markdown.substr(done));
   }
 
   void add_code(const std::string& id, const std::string& code) {
@@ -59,21 +98,19 @@ class Cells {
 
 std::string notebook_text(const Lab& lab, const std::string& repository) {
   const Lesson lesson = read_lesson(lab);
-  // Not NAME.cu: running the cell must not overwrite what a student wrote in an editor.
-  const std::string file = lab.id + "-notebook.cu";
-
   Cells cells;
   cells.add_text(
-      "> In this notebook, your file and the `check` command are the cells under \"Your "
-      "code\". For any other command, write `!{warpcamp}` in place of `./warpcamp`.");
-  cells.add_code("set-up", finding_cell(repository));
-  cells.add_text(lesson.text);
+      "> Run the next cell first. Your file is the cell under \"Your code\". For any other "
+      "command, write `!{warpcamp}` in place of `./warpcamp`.");
+  cells.add_code("set-up", set_up_cell(repository, lab.course));
+  cells.add_lesson(lesson.text);
   cells.add_text(
-      fmt::format("## Your code\n\nEdit this cell and run it, which saves it as `{}`. Then "
-                  "run the next, to check it. The file's line 1 is the cell's line 2.",
-                  file));
-  cells.add_code("edit", fmt::format("%%writefile {}\n{}", file, read_file(lab.starter().source)));
-  cells.add_code("check", fmt::format("!{{warpcamp}} check {} --file {}", lab.id, file));
+      fmt::format("## Your code\n\nEdit this cell and run it, which saves it as `{}.cu` in your "
+                  "workspace: the file to hand in. "
+                  "Then run the next, to check it. The file's line 1 is the cell's line 2.",
+                  lab.id));
+  cells.add_code("edit", fmt::format("%%lab {}\n{}", lab.id, read_file(lab.starter().source)));
+  cells.add_code("check", fmt::format("!{{warpcamp}} check {}", lab.id));
   std::string hints = "## Hints\n";
   for (std::size_t i = 0; i < lesson.hints.size(); ++i) {
     hints += fmt::format("\n<details>\n<summary>Hint {}</summary>\n\n{}\n\n</details>\n", i + 1,

@@ -24,15 +24,30 @@ bool Workspace::open(const Lab& lab) const {
 }
 
 std::optional<fs::path> Workspace::reset(const Lab& lab) const {
+  const std::string starter = read_file(lab.starter().source);
+  return replace(lab, starter, starter);
+}
+
+std::optional<fs::path> Workspace::save_cell(const Lab& lab, const std::string& code) const {
+  const fs::path last_cell = cache() / "cells" / file_for(lab).filename();
+  // A new notebook starts from the starter, and the one that had the last cell may be gone.
+  if (code == read_file(lab.starter().source)) return reset(lab);
+  auto backup = replace(lab, code, fs::exists(last_cell) ? read_file(last_cell) : code);
+  write_file(last_cell, code);
+  return backup;
+}
+
+std::optional<fs::path> Workspace::replace(const Lab& lab, const std::string& code,
+                                           const std::string& expendable) const {
   open(lab);
   const Descriptor lock = lock_file(cache() / "workspace.lock");
-  const std::string starter = read_file(lab.starter().source);
   const std::string work = read_file(file_for(lab));
-  if (work == starter) return {};
+  if (work == code) return {};
+  std::optional<fs::path> backup;
   // The backup is on the disk before the file is touched.
-  fs::path backup = backup_path(folder_, file_for(lab));
-  write_file(backup, work);
-  write_file(file_for(lab), starter);
+  if (work != expendable && work != read_file(lab.starter().source))
+    write_file(backup.emplace(backup_path(folder_, file_for(lab))), work);
+  write_file(file_for(lab), code);
   return backup;
 }
 

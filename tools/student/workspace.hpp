@@ -31,7 +31,14 @@ class Workspace {
   /// Puts the starter back. Gives the path of the backup, if there was any work to keep.
   std::optional<fs::path> reset(const Lab& lab) const;
 
+  /// Makes a notebook's cell the student's file. Gives the path of the backup, if the file held
+  /// work that did not come from a cell.
+  std::optional<fs::path> save_cell(const Lab& lab, const std::string& code) const;
+
  private:
+  std::optional<fs::path> replace(const Lab& lab, const std::string& code,
+                                  const std::string& expendable) const;
+
   fs::path folder_;
 };
 

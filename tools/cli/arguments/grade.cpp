@@ -44,7 +44,7 @@ Status grade_command(const Options& options, GradeOptions own) {
       std::tie(options.device, options.seed, options.passed_on);
   const auto [status, summary, scores] = grade_class(course_of(options), own, terminal_control());
   fmt::print(
-      "{}\nThe scores are in {}, and the points that they come from in rubric.json beside it.\n",
+      "{}\nThe scores are in {}. To change them, edit rubric.json or overrides.csv beside it.\n",
       printable(summary), display_path(scores));
   return status;
 }
@@ -55,7 +55,7 @@ void add_grade_commands(CommandLine& line) {
   const auto own = std::make_shared<GradeOptions>();
   auto& grade = line.add("grade", "Grade a class's files; sbatch's flags follow --",
                          [own](const Options& given) { return grade_command(given, *own); });
-  grade.add_option("LAB", own->lab)->required();
+  grade.add_option("LAB", own->labs, "One, or several as one assignment")->required();
   grade
       .add_option("--submissions", own->submissions,
                   "A zip or folder from Canvas or Moodle, or one folder a student")
@@ -64,13 +64,16 @@ void add_grade_commands(CommandLine& line) {
   grade.add_option("--out", own->out, "Where grades and feedback go; the same one resumes")
       ->required()
       ->type_name("DIR");
-  grade.add_option("--rubric", own->rubric, "The points for a right answer and for each goal")
+  grade.add_option("--rubric", own->rubric, "The points, weights and late penalties")
       ->type_name("FILE");
   auto* gradebook =
       grade.add_option("--gradebook", own->gradebook, "Your own export, to fill in a copy of")
           ->type_name("CSV");
   grade.add_option("--column", own->column, "The title or number of its column to fill in")
       ->needs(gradebook);
+  grade.add_flag("--overwrite", own->overwrite, "Replace scores that somebody else entered there");
+  grade.add_option("--overrides", own->overrides, "Extensions, excuses and points by hand")
+      ->type_name("CSV");
   line.add_device(grade);
   line.add_seed(grade);
   grade

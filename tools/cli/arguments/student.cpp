@@ -42,6 +42,9 @@ void add_student_commands(CommandLine& line) {
       .add_option("LAB", options.lab)
       ->required();
 
+  // Only a notebook calls this, so it is in no group of the help.
+  add_for_lab("save-cell", "Make standard input your file", save_cell_command).group("");
+
   auto& profile = add_for_lab("profile", "Say what limits your kernel, and which line to look at",
                               profile_command);
   auto* profiled =

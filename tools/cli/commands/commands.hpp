@@ -78,6 +78,8 @@ struct NotebookOptions {
 
 Status notebooks_command(const Course& course, const NotebookOptions& own);
 
+Status save_cell_command(const Options& options);
+
 struct CompareOptions {
   std::string old;     ///< earlier results: a folder, or one file
   std::string stored;  ///< later ones, to use in place of timing anything

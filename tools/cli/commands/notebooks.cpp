@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <iostream>
+
 #include "cli/commands/commands.hpp"
+#include "cli/commands/terminal_student.hpp"
 #include "student/notebook.hpp"
 
 namespace warpcamp::cli {
@@ -23,6 +26,18 @@ Status notebooks_command(const Course& course, const NotebookOptions& own) {
     }
     fmt::print("Wrote {}\n", display_path(path));
   }
+  return Status::passed;
+}
+
+Status save_cell_command(const Options& options) {
+  TerminalStudent student(options);
+  const Lab lab = student.chosen_lab();
+  const std::string code(std::istreambuf_iterator<char>(std::cin), {});
+  const auto backup = student.workspace().save_cell(lab, code);
+  student.open(lab);
+  fmt::print("Saved {}.\n", printable(display_path(student.workspace().file_for(lab))));
+  if (backup)
+    fmt::print("It held other work, which is kept as {}\n", printable(display_path(*backup)));
   return Status::passed;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 #include "engine/build/compiler.hpp"
 #include "engine/build/installation.hpp"
@@ -171,6 +172,30 @@ Report check_submission(const Runner& runner, const fs::path& file, const Device
   // Points should not be lost to one disturbed timing.
   const Report second = check.timed_report();
   return timed_goals_missed(second) < timed_goals_missed(first) ? second : first;
+}
+
+double share_of_cases(const Runner& runner, const Report& report) {
+  if (report.outcome.passed()) return 1;
+  for (const Kind kind : {Kind::compile_error, Kind::no_kernel, Kind::forbidden_library,
+                          Kind::goal_missed, Kind::impossible_time}) {
+    if (report.outcome.has(kind)) return 0;
+  }
+  std::vector<Pass> passes = {safety_pass(), counting_pass()};
+  if (!report.devices.simulator) passes = {{gpu_target(*report.devices.gpu)}};
+  std::set<std::string> tried;
+  std::set<std::string> failed;
+  for (Pass& pass : passes) {
+    pass.tries_every_case = true;
+    const Outcome outcome = runner.run(pass, {{"yours", report.file}}).outcomes.front();
+    if (outcome.has(Kind::no_kernel)) return 0;
+    tried.insert(outcome.passed_cases.begin(), outcome.passed_cases.end());
+    tried.insert(outcome.failed_cases.begin(), outcome.failed_cases.end());
+    failed.insert(outcome.failed_cases.begin(), outcome.failed_cases.end());
+  }
+  // What only a GPU has found counts as one more case.
+  const std::size_t wrong = std::max<std::size_t>(failed.size(), 1);
+  return static_cast<double>(tried.size() - failed.size()) /
+         static_cast<double>(tried.size() - failed.size() + wrong);
 }
 
 }  // namespace warpcamp

@@ -47,4 +47,8 @@ Report check_file(const Runner& runner, const fs::path& file, const CheckSetting
 /// The runner must have been prepared for these devices.
 Report check_submission(const Runner& runner, const fs::path& file, const Devices& devices);
 
+/// How many of the lab's cases the report's file passes, each tried by itself. Work that is done on
+/// the host, by a library or without the lab's technique passes none.
+double share_of_cases(const Runner& runner, const Report& report);
+
 }  // namespace warpcamp

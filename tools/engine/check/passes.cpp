@@ -34,6 +34,7 @@ Request request_for(const Runner& runner, const Pass& pass) {
                                .counters = simulated && pass.target.optimised,
                                .guarded = !simulated && pass.sanitizer_tool.empty()},
                   .largest_scale = pass.largest_scale,
+                  .tries_every_case = pass.tries_every_case,
                   .input = pass.input,
                   .pictures = pass.pictures,
                   .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu),

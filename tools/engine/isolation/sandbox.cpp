@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include "common/process.hpp"
 #include "common/status.hpp"
 #include "common/text.hpp"
@@ -26,6 +27,21 @@ void copy_included(const fs::path& file, const Lab& lab, const fs::path& to) {
 }
 
 }  // namespace
+
+std::string sandbox_advice(const fs::path& bubblewrap, bool apparmor_restricts) {
+  if (!apparmor_restricts) {
+    return "It needs bubblewrap 0.8 or later and user namespaces, which containers and some "
+           "systems forbid.";
+  }
+  const std::string profile = fmt::format(
+      "abi <abi/4.0>,\nprofile warpcamp-bwrap \"{}\" flags=(unconfined) {{\n  userns,\n}}",
+      bubblewrap.string());
+  return fmt::format(
+      "AppArmor keeps programs from making user namespaces here, as on Ubuntu since 23.10. This "
+      "lets bubblewrap alone make them:\n\necho {} | sudo tee /etc/apparmor.d/warpcamp-bwrap\n"
+      "sudo apparmor_parser --replace /etc/apparmor.d/warpcamp-bwrap\n",
+      shell_word(profile));
+}
 
 Cell::Cell(Warrant warrant, std::string subject) : subject_(std::move(subject)) {
   warrant.breach_file = reports_->path() / "breach";
@@ -114,10 +130,11 @@ void Sandbox::require_bubblewrap() {
   Command trial{.arguments = cell.wrapper()};
   trial.arguments.emplace_back("true");
   if (const Exit exit = run(trial); !exit.succeeded()) {
-    throw refuse(
-        fmt::format("The sandbox does not start. {}\nIt needs bubblewrap 0.8 or later and "
-                    "user namespaces, which containers and some systems forbid.",
-                    trimmed(exit.output)));
+    const char* setting = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
+    std::string restriction;
+    std::ifstream(setting) >> restriction;
+    throw refuse(fmt::format("The sandbox does not start. {}\n{}", trimmed(exit.output),
+                             sandbox_advice(fs::canonical(*bubblewrap_), restriction == "1")));
   }
 }
 

@@ -63,4 +63,7 @@ class Sandbox {
   std::optional<fs::path> bubblewrap_;
 };
 
+/// What to do about a bubblewrap that does not start.
+std::string sandbox_advice(const fs::path& bubblewrap, bool apparmor_restricts);
+
 }  // namespace warpcamp

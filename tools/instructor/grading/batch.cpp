@@ -17,8 +17,8 @@
 
 namespace warpcamp {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, lab, course, course_cache, seed, on_gpu, limits, isolated,
-                                   jobs, state, cache, secrets, keys)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Batch, lab, course, course_cache, seed, on_gpu, counts_cases,
+                                   limits, isolated, jobs, state, cache, secrets, keys)
 
 namespace {
 
@@ -68,8 +68,13 @@ class Examiner {
     try {
       const TemporaryFolder modules;
       const Custody custody{sandbox_, gpus_, modules.path()};
-      return result_of(check_submission(
-          {lab_, batch_.seed, batch_.cache, {.stop = stop_}, &custody}, file, devices_));
+      const Runner runner{lab_, batch_.seed, batch_.cache, {.stop = stop_}, &custody};
+      const Report report = check_submission(runner, file, devices_);
+      Result result = result_of(report);
+      if (batch_.counts_cases) result.cases_share = share_of_cases(runner, report);
+      if (!report.outcome.has(Kind::compile_error) && !report.outcome.has(Kind::resource_limit))
+        result.fingerprint = fingerprint_of(lab_, {"yours", file}, custody.cache, &sandbox_);
+      return result;
     } catch (const Cancelled&) {
       throw;
     } catch (const std::exception& error) {

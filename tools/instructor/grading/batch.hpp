@@ -18,6 +18,7 @@ struct Batch {
   std::string course_cache;  ///< where its checkers are built
   std::uint64_t seed = 0;
   bool on_gpu = false;
+  bool counts_cases = false;  ///< that wrong code passes, for partial credit
   Limits limits;
   bool isolated = true;
   int jobs = 0;                      ///< at once; 0 for as many as the machine allows

@@ -44,7 +44,28 @@ struct Candidate {
   }
 };
 
-std::vector<Candidate> candidates_among(const std::vector<StudentFile>& files, const Lab& lab) {
+std::string without_spaces(std::string text) {
+  std::erase_if(text, [](unsigned char each) { return each <= ' ' || each > '~'; });
+  return text;
+}
+
+// The lab whose header it includes and whose function it defines, if there is one.
+std::string lab_meant_by(const std::string& code) {
+  constexpr std::string_view directive = "#include\"";
+  for (auto at = code.find(directive); at != code.npos; at = code.find(directive, at + 1)) {
+    const auto first = at + directive.size();
+    std::string id = code.substr(first, code.find('.', first) - first);
+    std::string function = id;
+    std::ranges::replace(function, '-', '_');
+    if (contains(code, "lab::" + function)) return id;
+  }
+  return {};
+}
+
+/// `reasons` gets why a file is no answer to this lab, by its name.
+std::vector<Candidate> candidates_among(const std::vector<StudentFile>& files, const Lab& lab,
+                                        std::map<fs::path, std::string>& reasons) {
+  const std::string starter = without_spaces(read_file(lab.starter().source));
   const std::string function = lab.function();
   std::vector<Candidate> candidates;
   for (const StudentFile& file : files) {
@@ -62,6 +83,11 @@ std::vector<Candidate> candidates_among(const std::vector<StudentFile>& files, c
     const bool has_labs_name = name_key(name.stem().string()) == name_key(lab.id) ||
                                name_key(version_of(name).stem) == name_key(lab.id);
     if (!is_cuda && !has_function) continue;
+    const std::string code = without_spaces(text);
+    if (code == starter) reasons[name] = "the untouched starter";
+    if (const std::string other = lab_meant_by(code); !has_function && !other.empty())
+      reasons[name] = "for " + one_line(other, 40);
+    if (reasons.contains(name)) continue;
     candidates.push_back({&file, is_cuda && has_labs_name, has_function, digest_of(text)});
   }
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::rank);
@@ -81,7 +107,7 @@ std::string few_of(std::vector<std::string> names) {
 std::string shown_name(const StudentFile& file) { return one_line(file.own_name.string(), 100); }
 
 void add_headers(std::vector<StudentFile> files, const StudentFile& source, const Lab& lab,
-                 Submission& submission) {
+                 Answer& answer) {
   std::ranges::stable_sort(files, {}, &StudentFile::attachment);
   for (const StudentFile& file : files) {
     const fs::path& name = file.own_name;
@@ -89,29 +115,35 @@ void add_headers(std::vector<StudentFile> files, const StudentFile& source, cons
     if (name.parent_path() != source.own_name.parent_path()) continue;
     constexpr std::size_t longest_name = 200;
     if (name.filename().string().size() > longest_name) continue;
-    submission.headers[name.filename()] = file.upload.content;
-    if (submission.origin != Origin::canvas) continue;
-    submission.headers[version_of(name).stem + name.extension().string()] = file.upload.content;
+    answer.headers[name.filename()] = file.upload.content;
+    if (file.attachment == 0) continue;  // Only Canvas renames a second upload.
+    answer.headers[version_of(name).stem + name.extension().string()] = file.upload.content;
   }
-  submission.headers.erase(lab.id + ".hpp");
+  answer.headers.erase(lab.id + ".hpp");
 }
 
 }  // namespace
 
-void choose_student_file(const std::vector<StudentFile>& files, const Lab& lab,
-                         Submission& submission) {
-  auto& notes = submission.notes;
-  submission.late = std::ranges::any_of(files, &StudentFile::late);
-  const auto candidates = candidates_among(files, lab);
+Answer choose_answer(const std::vector<StudentFile>& files, const Lab& lab,
+                     const std::string& student) {
+  Answer answer;
+  auto& notes = answer.notes;
+  answer.late = std::ranges::any_of(files, &StudentFile::late);
+  std::map<fs::path, std::string> reasons;
+  const auto candidates = candidates_among(files, lab, reasons);
   if (candidates.empty()) {
     std::vector<std::string> names;
     for (const StudentFile& file : files) {
-      const std::string& problem = file.upload.problem;
+      const std::string& problem =
+          reasons.contains(file.own_name) ? reasons[file.own_name] : file.upload.problem;
       names.push_back(shown_name(file) + (problem.empty() ? "" : " (" + problem + ')'));
     }
-    notes.push_back(files.empty() ? "Nothing was handed in."
-                                  : "There is no .cu file, only " + few_of(names) + '.');
-    return;
+    const std::string lacking = reasons.empty() ? ".cu file" : "answer to " + lab.id;
+    notes.push_back(files.empty()
+                        ? "Nothing was handed in."
+                        : fmt::format("There is no {}, only {}.", lacking, few_of(names)));
+    answer.is_missing = true;
+    return answer;
   }
 
   const Candidate& best = candidates.front();
@@ -127,21 +159,22 @@ void choose_student_file(const std::vector<StudentFile>& files, const Lab& lab,
   if (!rivals.empty()) {
     notes.push_back(fmt::format("It is not clear which file to grade: {}, {}. Name one {}.cu.",
                                 name, few_of(rivals), lab.id));
-    return;
+    return answer;
   }
-  submission.file = one_line(chosen.upload.name.string());
-  submission.late = chosen.late;
+  answer.file = one_line(chosen.upload.name.string());
+  answer.late = chosen.late;
   if (!chosen.upload.problem.empty()) {
     notes.push_back(fmt::format("{} was refused: {}.", name, chosen.upload.problem));
-    return;
+    return answer;
   }
-  submission.source = chosen.upload.content;
-  add_headers(files, chosen, lab, submission);
+  answer.source = chosen.upload.content;
+  add_headers(files, chosen, lab, answer);
   if (!others.empty()) {
     notes.push_back(fmt::format("Graded {}, and not {}.", name, few_of(others)));
-  } else if (!best.is_named_right && chosen.own_name.stem() != submission.name) {
+  } else if (!best.is_named_right && chosen.own_name.stem() != student) {
     notes.push_back(fmt::format("Graded {}, as there is no {}.cu.", name, lab.id));
   }
+  return answer;
 }
 
 }  // namespace warpcamp

@@ -13,12 +13,14 @@
 namespace warpcamp {
 
 struct GradeOptions {
-  std::string lab;
+  std::vector<std::string> labs;
   std::string submissions;
   std::string out;
   std::string rubric;
   std::string gradebook;
   std::string column;
+  std::string overrides;
+  bool overwrite = false;
   fs::path workspace;  ///< the instructor's, which no submission may see
   DeviceChoice device = DeviceChoice::automatic;
   std::optional<std::uint64_t> seed;
@@ -31,7 +33,7 @@ struct GradeOptions {
 };
 
 struct GradedClass {
-  Status status;  ///< passed if everyone has a score, be it zero
+  Status status;  ///< passed if everyone has a score, be it zero, and it is in the gradebook
   std::string summary;
   fs::path scores;
 };

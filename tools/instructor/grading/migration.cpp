@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/text.hpp"
 #include "instructor/grading/result.hpp"
 
 namespace warpcamp {
@@ -31,16 +32,32 @@ void adopt_results(const Batch& batch, const std::vector<Staged>& staged) {
   }
 }
 
-void remove_renamed_feedback(const fs::path& folder, const Grades& grades) try {
-  for (const Grade& old : load_grades(folder).students) {
-    if (std::ranges::count(grades.students, old.student, &Grade::student) > 0 &&
-        std::ranges::count(grades.students, old.feedback, &Grade::feedback) == 0 &&
+void complete_from_state(Grade& grade, const std::string& lab, const fs::path& folder) {
+  const std::string number = " (" + grade.id + ')';
+  grade.name = grade.student.substr(
+      0, grade.student.size() - (grade.student.ends_with(number) ? number.size() : 0));
+  if (!grade.id.empty())
+    grade.origin = contains(grade.file, "_assignsubmission_") ? Origin::moodle : Origin::canvas;
+  Part& part = grade.parts.emplace_back(Part{.late = grade.late, .file = grade.file});
+  // The student's latest copy: its folder has the feedback's name, and a digest after that.
+  const std::string slug = fs::path(grade.feedback).stem();
+  for (const fs::path& copy : entries_of(folder / "state/files")) {
+    const std::string key = copy.filename();
+    if (grade.file.empty() || key.substr(0, key.rfind('-')) != slug) continue;
+    if (part.copy.empty() ||
+        fs::last_write_time(copy) > fs::last_write_time((folder / part.copy).parent_path()))
+      part.copy = "state/files/" + key + '/' + lab + ".cu";
+  }
+  if (part.copy.empty()) part.notes = grade.notes;
+}
+
+void remove_renamed_feedback(const fs::path& folder, const Grades& earlier, const Grades& grades) {
+  for (const Grade& old : earlier.students) {
+    if (std::ranges::count(grades.students, old.feedback, &Grade::feedback) == 0 &&
         fs::path(old.feedback).extension() == ".txt") {
       fs::remove(folder / "feedback" / fs::path(old.feedback).filename());
     }
   }
-} catch (const Refusal&) {
-  return;  // There is no earlier record to go by.
 }
 
 }  // namespace warpcamp

@@ -40,29 +40,37 @@ std::optional<Terms> OutFolder::terms() const {
   const fs::path file = state() / "terms.json";
   if (!fs::exists(file)) return {};
   return read_manifest(file, [](const nlohmann::json& object) {
-    return Terms{object.at("lab"), object.at("seed"), object.at("on_gpu")};
+    return Terms{object.at("lab"), object.at("seed"), object.at("on_gpu"),
+                 object.value("column", "")};
   });
 }
 
 void OutFolder::record(const Terms& terms) const {
-  const nlohmann::json object = {
-      {"format", 1}, {"lab", terms.lab}, {"seed", terms.seed}, {"on_gpu", terms.on_gpu}};
+  const nlohmann::json object = {{"format", 1},
+                                 {"lab", terms.lab},
+                                 {"seed", terms.seed},
+                                 {"on_gpu", terms.on_gpu},
+                                 {"column", terms.column}};
   write_file(state() / "terms.json", object.dump(2));
 }
 
-Rubric OutFolder::rubric(const Lab& lab, const fs::path& given) const {
+Policy OutFolder::policy(const std::vector<Lab>& labs, const fs::path& given) const {
   const fs::path file = path_ / "rubric.json";
-  if (!given.empty()) {
-    load_rubric(given, lab);
-    const std::string text = read_file(given);
-    if (fs::exists(file) && read_file(file) != text) {
-      write_file(backup_path(state(), file), read_file(file));
-    }
-    write_file(file, text);
-  } else if (!fs::exists(file)) {
-    write_file(file, rubric_text(default_rubric(lab)));
-  }
-  return load_rubric(file, lab);
+  take(given, file);
+  if (!fs::exists(file)) write_file(file, rubrics_text(default_policy(labs).rubrics, labs));
+  return load_policy(file, labs);
+}
+
+void OutFolder::take(const fs::path& given, const fs::path& kept) const {
+  if (given.empty()) return;
+  const std::string text = read_file(given);
+  if (fs::exists(kept) && read_file(kept) != text)
+    write_file(backup_path(state(), kept), read_file(kept));
+  write_file(kept, text);
+}
+
+Grades OutFolder::grades() const {
+  return fs::exists(path_ / grades_file_name) ? load_grades(path_) : Grades{};
 }
 
 std::string contents_digest(const std::map<std::string, fs::path>& files) {
@@ -71,10 +79,11 @@ std::string contents_digest(const std::map<std::string, fs::path>& files) {
   return digest_of(digests);
 }
 
-Staged stage_submission(const Submission& submission, const Lab& lab, const Batch& batch) {
-  std::map<std::string, fs::path> files = submission.headers;
-  files[compiled_name(lab)] = submission.source;
-  const std::string digest = digest_of(read_source(submission.source));
+Staged stage_answer(const Answer& answer, const std::string& slug, const Lab& lab,
+                    const Batch& batch) {
+  std::map<std::string, fs::path> files = answer.headers;
+  files[compiled_name(lab)] = answer.source;
+  const std::string digest = digest_of(read_source(answer.source));
 
   const std::string contents = contents_digest(files);
   std::string inputs = fmt::format("{} {} {} {}", batch.limits.memory_mb, batch.limits.patience,
@@ -83,7 +92,7 @@ Staged stage_submission(const Submission& submission, const Lab& lab, const Batc
     const bool decides_verdicts = file.extension() == ".hpp" || file.extension() == ".json";
     if (decides_verdicts) inputs += digest_of(read_file(file));
   }
-  const std::string key = submission.slug + '-' + digest_of(inputs);
+  const std::string key = slug + '-' + digest_of(inputs);
   for (const auto& [name, file] : files) {
     const fs::path copy = batch.files_of(key) / name;
     if (!fs::exists(copy)) write_file(copy, read_file(file));

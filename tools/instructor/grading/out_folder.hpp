@@ -8,16 +8,17 @@
 
 #include "instructor/grading/batch.hpp"
 #include "instructor/grading/grades.hpp"
-#include "instructor/grading/rubric.hpp"
+#include "instructor/grading/policy.hpp"
 #include "instructor/grading/submissions.hpp"
 
 namespace warpcamp {
 
 /// What everyone in one folder is graded by.
 struct Terms {
-  std::string lab;
+  std::string lab;  ///< or several, joined by +
   std::uint64_t seed = 0;
   bool on_gpu = false;
+  std::string column;  ///< of the gradebook, as the instructor gave it
 };
 
 class OutFolder {
@@ -34,7 +35,13 @@ class OutFolder {
   void record(const Terms& terms) const;
 
   /// The folder's rubric.json, which starts as the default. A `given` file takes its place.
-  Rubric rubric(const Lab& lab, const fs::path& given) const;
+  Policy policy(const std::vector<Lab>& labs, const fs::path& given) const;
+
+  /// Copies `given`, if that is not empty, to `kept`. What was there goes among the backups.
+  void take(const fs::path& given, const fs::path& kept) const;
+
+  /// What the last run recorded; empty before the first.
+  Grades grades() const;
 
  private:
   fs::path path_;
@@ -52,12 +59,16 @@ std::string contents_digest(const std::map<std::string, fs::path>& files);
 
 /// Copies a student's files to where the batch looks for them. Throws a Refusal if nvcc could not
 /// read the source.
-Staged stage_submission(const Submission& submission, const Lab& lab, const Batch& batch);
+Staged stage_answer(const Answer& answer, const std::string& slug, const Lab& lab,
+                    const Batch& batch);
 
 /// Each staged submission takes over a result in format 1 that was made from the very same files.
 void adopt_results(const Batch& batch, const std::vector<Staged>& staged);
 
-/// Removes the feedback that the folder's earlier record names, if `grades` has it by another name.
-void remove_renamed_feedback(const fs::path& folder, const Grades& grades);
+/// Everyone in `earlier` stays in the class, with the files that they have not handed in again.
+void keep_earlier_students(Class& found, const Grades& earlier, const fs::path& folder);
+
+/// Removes the feedback that `earlier` names and `grades` does not.
+void remove_renamed_feedback(const fs::path& folder, const Grades& earlier, const Grades& grades);
 
 }  // namespace warpcamp

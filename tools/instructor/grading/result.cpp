@@ -9,12 +9,17 @@
 
 namespace warpcamp {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fingerprint, digest, instructions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, unchecked, findings, goals, text)
 
 namespace {
 
 constexpr std::size_t most_kept_findings = 8;
 constexpr std::size_t longest_text = 2000;
+
+constexpr std::array result_figures = {std::pair{"seconds", &Result::seconds},
+                                       std::pair{"speed", &Result::speed},
+                                       std::pair{"cases_share", &Result::cases_share}};
 
 void shorten(std::string& text) { text.resize(std::min(text.size(), longest_text)); }
 
@@ -62,30 +67,34 @@ Result result_of(Report report) {
   for (const GoalResult& goal : report.goals) {
     if (goal.met) result.goals[goal.goal.name] = *goal.met;
   }
-  return result;
-}
-
-Report report_of(const Result& result, const Lab& lab, bool on_gpu) {
-  Report report{.lab = lab, .outcome = {.unchecked = result.unchecked}};
-  if (on_gpu) report.devices.gpu.emplace();
-  report.outcome.findings.resize(result.findings.size());
-  for (const Goal& goal : lab.goals) {
-    report.goals.push_back({goal});
-    if (result.goals.contains(goal.name)) report.goals.back().met = result.goals.at(goal.name);
+  for (const Metric share : {Metric::share_of_ceiling, Metric::share_of_peer}) {
+    if (outcome.metrics.contains(share) &&
+        std::ranges::count(report.lab.goals, share, &Goal::metric) > 0)
+      result.speed = outcome.metrics[share];
   }
-  return report;
+  if (outcome.metrics.contains(Metric::seconds)) result.seconds = outcome.metrics[Metric::seconds];
+  return result;
 }
 
 void save_result(const fs::path& file, const Result& result) {
   nlohmann::json object = result;
   object["format"] = result_format;
+  object["fingerprint"] = result.fingerprint;
+  for (const auto& [name, figure] : result_figures) {
+    if (result.*figure) object[name] = *(result.*figure);
+  }
   write_file(file, object.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 std::optional<Result> load_result(const fs::path& file, int format) try {
   const auto object = nlohmann::json::parse(read_file(file));
   if (object.at("format") != format) return {};
-  return object.get<Result>();
+  Result result = object;
+  result.fingerprint = object.value("fingerprint", Fingerprint{});
+  for (const auto& [name, figure] : result_figures) {
+    if (object.contains(name)) result.*figure = object[name].get<double>();
+  }
+  return result;
 } catch (const std::exception&) {
   return {};
 }

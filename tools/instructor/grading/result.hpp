@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/check/check.hpp"
+#include "instructor/grading/copies.hpp"
 
 namespace warpcamp {
 
@@ -16,16 +17,18 @@ struct Result {
   std::vector<std::string> findings;  ///< their kinds
   std::map<std::string, bool> goals;  ///< those that were measured, and whether they were met
   std::string text;                   ///< for the student
+  std::optional<double> seconds;      ///< on the goal workload, if it was timed
+  std::optional<double> speed;        ///< as a share of the peer's, or else of the ceiling
+  std::optional<double> cases_share;  ///< that wrong code has passed, if they were counted
+  Fingerprint fingerprint;
 };
 
 /// A report on a submission is partly that submission's own words. This shortens them, and quotes
 /// no file but those in the folder of `report.file`, whichever others they name.
 Result result_of(Report report);
 
-/// Enough of a report to be scored.
-Report report_of(const Result& result, const Lab& lab, bool on_gpu);
-
-/// Format 1 has the same fields, but its files are named by another digest: see migration.cpp.
+/// Format 1 has only the first four fields, and its files are named by another digest: see
+/// migration.cpp.
 inline constexpr int result_format = 2;
 
 void save_result(const fs::path& file, const Result& result);

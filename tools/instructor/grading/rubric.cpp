@@ -4,44 +4,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
-
-#include "common/text.hpp"
 
 namespace warpcamp {
-namespace {
-
-double to_hundredths(double points) { return std::round(points * 100) / 100; }
-
-double points_of(const std::string& name, const nlohmann::json& value) {
-  constexpr double most_points = 1e6;
-  if (value.is_number() && value >= 0 && value <= most_points) return value;
-  throw std::invalid_argument(fmt::format(
-      "\"{}\" needs a number of points from 0 to {:.0f}, without quotes", name, most_points));
-}
-
-void require_goal_of(const Lab& lab, const std::string& name) {
-  std::vector<std::string> names;
-  names.reserve(lab.goals.size());
-  for (const Goal& goal : lab.goals) names.push_back(goal.name);
-  if (std::ranges::count(names, name) > 0) return;
-  throw std::invalid_argument(fmt::format("{} has no goal \"{}\"; it has {}", lab.id, name,
-                                          names.empty() ? "none" : join(names, ", ")));
-}
-
-}  // namespace
 
 double Rubric::total() const {
-  double sum = correct;
+  double sum = correct + speed.points;
   for (const auto& [name, points] : goals) sum += points;
   return sum;
+}
+
+void Rubric::scale_to(double points) {
+  const double factor = points / total();
+  correct *= factor;
+  speed.points *= factor;
+  for (auto& [name, worth] : goals) worth *= factor;
 }
 
 Rubric default_rubric(const Lab& lab) {
   constexpr std::size_t for_all_goals = 30;
   Rubric rubric{.correct = 100};
-  // Without a standard goal that is required, an answer is no answer: it adds nothing to a right
-  // one.
+  // Every right answer has met the standard goal that is required.
   const auto earns = [](const Goal& goal) { return !goal.is_standard || !goal.required; };
   for (const Goal& goal : lab.goals) {
     if (!earns(goal)) continue;
@@ -52,59 +34,27 @@ Rubric default_rubric(const Lab& lab) {
   return rubric;
 }
 
-Rubric load_rubric(const fs::path& file, const Lab& lab) {
-  try {
-    const auto object =
-        nlohmann::json::parse(read_text(file), nullptr, true, /*ignore_comments=*/true);
-    if (!object.contains("correct")) throw std::invalid_argument("it has no \"correct\" points");
-    Rubric rubric;
-    for (const auto& item : object.items()) {
-      if (item.key() == "correct") {
-        rubric.correct = points_of(item.key(), item.value());
-      } else if (item.key() == "goals") {
-        for (const auto& goal : item.value().items()) {
-          require_goal_of(lab, goal.key());
-          rubric.goals[goal.key()] = points_of(goal.key(), goal.value());
-        }
-      } else if (item.key() != "format") {
-        throw std::invalid_argument(fmt::format("unknown key \"{}\"", item.key()));
-      } else if (item.value() != 1) {
-        throw std::invalid_argument("its format is not 1");
-      }
-    }
-    if (rubric.correct == 0) throw std::invalid_argument("\"correct\" has to be worth something");
-    return rubric;
-  } catch (const Refusal&) {
-    throw;
-  } catch (const std::exception& error) {
-    throw misuse("{}: {}.", display_path(file), error.what());
+std::optional<Score> score_of(const Rubric& rubric, const Lab& lab, const Result& result,
+                              bool on_gpu) {
+  const bool right = result.findings.empty();
+  if (!result.unchecked.empty() || (!right && rubric.partial > 0 && !result.cases_share)) return {};
+  const double share = right ? 1 : rubric.partial * result.cases_share.value_or(0);
+  Score score{.credits = {{"correct", share * rubric.correct, rubric.correct}}};
+  for (const Goal& goal : lab.goals) {
+    const auto entry = rubric.goals.find(goal.name);
+    if (entry == rubric.goals.end() || entry->second == 0 || (goal.is_timed() && !on_gpu)) continue;
+    if (right && !result.goals.contains(goal.name)) return {};
+    const bool is_met = right && result.goals.at(goal.name);
+    score.credits.push_back({goal.name, is_met ? entry->second : 0, entry->second});
   }
-}
+  if (const auto [points, from, to] = rubric.speed; points > 0 && on_gpu) {
+    if (right && !result.speed) return {};
+    const double reached = right ? std::clamp((*result.speed - from) / (to - from), 0.0, 1.0) : 0;
+    score.credits.push_back({"speed", reached * points, points});
+  }
 
-std::string rubric_text(const Rubric& rubric) {
-  std::vector<std::string> goals;
-  goals.reserve(rubric.goals.size());
-  for (const auto& [name, points] : rubric.goals) {
-    goals.push_back(fmt::format("{}: {}", nlohmann::json(name).dump(), points));
-  }
-  return fmt::format("{{\n  \"format\": 1,\n  \"correct\": {},\n  \"goals\": {{{}}}\n}}\n",
-                     rubric.correct, join(goals, ", "));
-}
-
-std::optional<Score> score_report(const Rubric& rubric, const Report& report) {
-  if (report.status() == Status::unchecked) return {};
-  const bool right = report.status() == Status::passed;
-  Score score{.credits = {{"correct", right ? rubric.correct : 0, rubric.correct}}};
-  double possible = rubric.correct;
-  for (const GoalResult& result : report.goals) {
-    const auto entry = rubric.goals.find(result.goal.name);
-    if (entry == rubric.goals.end() || entry->second == 0) continue;
-    if (result.goal.is_timed() && !report.devices.gpu) continue;
-    if (right && !result.met) return {};
-    score.credits.push_back(
-        {entry->first, right && result.met == true ? entry->second : 0, entry->second});
-    possible += entry->second;
-  }
+  double possible = 0;
+  for (const Credit& credit : score.credits) possible += credit.possible;
   const double scale = rubric.total() / possible;
   for (Credit& credit : score.credits) {
     score.points += credit.earned * scale;
@@ -114,6 +64,8 @@ std::optional<Score> score_report(const Rubric& rubric, const Report& report) {
   score.points = to_hundredths(score.points);
   return score;
 }
+
+double to_hundredths(double points) { return std::round(points * 100) / 100; }
 
 std::string points_text(double points) { return fmt::format("{:.10g}", to_hundredths(points)); }
 

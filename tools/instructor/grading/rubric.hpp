@@ -1,4 +1,4 @@
-// How many points a right answer and each goal are worth.
+// What one lab's file earns.
 #pragma once
 
 #include <map>
@@ -6,29 +6,33 @@
 #include <string>
 #include <vector>
 
-#include "engine/check/check.hpp"
+#include "instructor/grading/result.hpp"
 
 namespace warpcamp {
 
-/// In a file: {"format": 1, "correct": 70, "goals": {"coalesced": 15, "fast": 15}}
+/// Points that grow evenly with the speed, from none at `from` to all at `to`.
+struct SpeedScale {
+  double points = 0;
+  double from = 0;
+  double to = 1;
+};
+
 struct Rubric {
   double correct = 0;
   std::map<std::string, double> goals;  ///< one that is not named is worth nothing
+  double partial = 0;  ///< the share of `correct` that wrong code can earn by the cases it passes
+  SpeedScale speed;
 
   double total() const;
+  void scale_to(double points);
 };
 
 /// 100 points: 70 for a right answer and the rest shared among the goals, if there are any.
 Rubric default_rubric(const Lab& lab);
 
-/// Throws a Refusal that names the file and what is wrong in it.
-Rubric load_rubric(const fs::path& file, const Lab& lab);
-
-std::string rubric_text(const Rubric& rubric);
-
-/// What a file earned for being right, or for one goal.
+/// What a file earned for being right, for one goal, or for its speed.
 struct Credit {
-  std::string name;  ///< "correct", or the goal's
+  std::string name;
   double earned = 0;
   double possible = 0;
 };
@@ -38,10 +42,13 @@ struct Score {
   std::vector<Credit> credits;
 };
 
-/// Wrong code earns nothing. Without a GPU the timed goals are left out, and the other points are
-/// scaled up to the same total. There is no score, which is not a zero, if the file is unchecked or
-/// a goal that counts could not be measured for it.
-std::optional<Score> score_report(const Rubric& rubric, const Report& report);
+/// Without a GPU, speed and timed goals are left out and the rest is scaled up to the same total.
+/// There is no score, which is not a zero, if the file is unchecked or something that counts has
+/// not been measured for it.
+std::optional<Score> score_of(const Rubric& rubric, const Lab& lab, const Result& result,
+                              bool on_gpu);
+
+double to_hundredths(double points);
 
 /// "85", "82.35"
 std::string points_text(double points);

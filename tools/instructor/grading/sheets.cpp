@@ -16,36 +16,22 @@ std::string summary_section(const std::string& heading, const std::vector<std::s
 
 }  // namespace
 
-std::string feedback_text(const Grades& grades, const Grade& grade,
-                          const std::optional<Score>& score, const std::string& details) {
-  std::string text = fmt::format("{}: {}\n", grades.lab, grade.student);
-  if (!grade.file.empty())
-    text += fmt::format("File: {}{}\n", grade.file, grade.late ? " (late)" : "");
-  if (score) {
-    text +=
-        fmt::format("Score: {} of {}\n", points_text(score->points), points_text(grades.max_score));
-    for (const Credit& credit : score->credits) {
-      text += fmt::format("  {}: {} of {}\n", credit.name, points_text(credit.earned),
-                          points_text(credit.possible));
-    }
-  } else {
-    text += "No score yet, which is not a zero: your instructor will look at it.\n";
-  }
-  for (const std::string& note : grade.notes) text += note + '\n';
-  if (details.empty()) return text;
-  return text + fmt::format("\n{}\nTo run it on the same inputs: warpcamp check {} --seed {}\n",
-                            details, grades.lab, grades.seed);
-}
-
 std::string grades_csv(const Grades& grades) {
   std::string text =
       "student,id,lab,verdict,score,max_score,late,findings,goals_missed,file,feedback,notes,"
-      "device,seed\n";
+      "device,seed";
+  const auto labs = split(grades.lab, '+');
+  for (const std::string& lab : labs) {
+    if (labs.size() > 1) text += ',' + lab;
+    if (grades.device == "gpu") text += ',' + lab + "_seconds";
+  }
+  text += '\n';
   for (const Grade& grade : grades.students) {
     std::vector<std::string> cells = {grade.student,
                                       grade.id,
                                       grades.lab,
-                                      grade.verdict,
+                                      grade.excused ? "excused" : grade.verdict,
+
                                       grade.score ? points_text(*grade.score) : "",
                                       points_text(grades.max_score),
                                       grade.late ? "yes" : "no",
@@ -56,6 +42,12 @@ std::string grades_csv(const Grades& grades) {
                                       join(grade.notes, " "),
                                       grades.device,
                                       std::to_string(grades.seed)};
+    for (std::size_t lab = 0; lab < labs.size(); ++lab) {
+      const Part part = lab < grade.parts.size() ? grade.parts[lab] : Part{};
+      if (labs.size() > 1) cells.push_back(part.points);
+      if (grades.device == "gpu")
+        cells.push_back(part.seconds > 0 ? fmt::format("{:.4g}", part.seconds) : "");
+    }
     std::ranges::transform(cells, cells.begin(), text_cell);
     text += join(cells, ",") + '\n';
   }
@@ -70,7 +62,8 @@ std::string grading_summary(const Grades& grades, const std::vector<std::string>
     std::vector<std::string> notes = grade.notes;
     if (grade.late) notes.insert(notes.begin(), "Late.");
     if (notes.empty()) continue;
-    (grade.score ? irregular : unscored).push_back(grade.student + ": " + join(notes, " "));
+    (grade.score || grade.excused ? irregular : unscored)
+        .push_back(grade.student + ": " + join(notes, " "));
   }
   append(irregular, class_notes);
   const auto count = [&](const char* verdict) {
@@ -82,6 +75,8 @@ std::string grading_summary(const Grades& grades, const std::vector<std::string>
                      count("fail"), count("unchecked")) +
          summary_section("No score; these are for you to decide:", unscored) +
          summary_section("Worth a look:", irregular) +
+         summary_section("Likely copies, for your eyes only; read the files before you judge:",
+                         grades.copies) +
          summary_section("In gradebook.csv:", gradebook_notes);
 }
 

@@ -1,7 +1,6 @@
-// What people read after grading: a student's feedback, the spreadsheet and the summary.
+// What people read after grading: the spreadsheet and the summary.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,10 +8,6 @@
 #include "instructor/grading/rubric.hpp"
 
 namespace warpcamp {
-
-/// `details` is the check's own report.
-std::string feedback_text(const Grades& grades, const Grade& grade,
-                          const std::optional<Score>& score, const std::string& details);
 
 std::string grades_csv(const Grades& grades);
 

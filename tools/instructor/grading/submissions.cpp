@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <regex>
 #include <set>
 #include <tuple>
 
@@ -38,6 +39,16 @@ std::optional<Label> moodle_label(const std::string& text) {
                after == std::string::npos ? "" : text.substr(after + 1)};
 }
 
+// [LATE_]anon_code_attachment_name of the file, where marking is anonymous
+std::optional<Label> anonymous_label(const std::string& text) {
+  static const std::regex form(R"((LATE_)?anon_(LATE_)?([A-Za-z0-9]{5})_(\d{1,19})_(.+))");
+  std::smatch parts;
+  if (text.size() > 300 || !std::regex_match(text, parts, form)) return {};
+  return Label{"anon_" + parts.str(3), "",
+               Origin::canvas,         parts[5],
+               std::stoull(parts[4]),  parts[1].matched || parts[2].matched};
+}
+
 // name[_LATE]_user_attachment_name of the file, or name_user_text.html for a typed answer
 std::optional<Label> canvas_label(const std::string& text) {
   const auto parts = split(text, '_');
@@ -69,6 +80,7 @@ std::optional<Label> label_of(const Upload& upload) {
   const std::string first = *upload.name.begin();
   if (auto label = moodle_label(first)) return label;
   if (is_in_folder(upload)) return Label{first};
+  if (auto label = anonymous_label(first)) return label;
   if (auto label = canvas_label(first)) return label;
   const bool is_work = extension_of(first) == ".cu" || is_archive_name(first);
   // A link may stand for a student's folder.
@@ -78,8 +90,27 @@ std::optional<Label> label_of(const Upload& upload) {
   return Label{.name = stem, .rest = first};
 }
 
+bool is_labs_file(const fs::path& name, const std::vector<Lab>& labs) {
+  return std::ranges::any_of(labs, [&](const Lab& lab) { return name == lab.id + ".cu"; });
+}
+
+// As for a regrade: files that are named after labs, and nothing that is named after a student.
+bool are_one_students(const std::vector<Upload>& uploads, const std::vector<Lab>& labs) {
+  const auto is_for_lab = [&](const Upload& each) { return is_labs_file(each.name, labs); };
+  return std::ranges::any_of(uploads, is_for_lab) &&
+         std::ranges::all_of(
+             uploads, [&](const Upload& each) { return is_for_lab(each) || !label_of(each); });
+}
+
+fs::path owner_of(const fs::path& own_files) {
+  const fs::path place = fs::canonical(own_files);
+  if (fs::is_directory(place)) return place.filename();
+  return is_archive_name(place) ? place.stem() : place.parent_path().filename();
+}
+
 // Zipping a folder puts everything inside one more, which is not a student's.
-bool is_wrapped(const std::vector<Upload>& uploads, const Lab& lab, bool from_archive) {
+bool is_wrapped(const std::vector<Upload>& uploads, const std::vector<Lab>& labs,
+                bool from_archive) {
   const fs::path outer = *uploads.front().name.begin();
   if (moodle_label(outer)) return false;
   std::set<std::string> students;
@@ -87,7 +118,7 @@ bool is_wrapped(const std::vector<Upload>& uploads, const Lab& lab, bool from_ar
   for (Upload upload : uploads) {
     if (*upload.name.begin() != outer) return false;
     upload.name = without_first(upload.name);
-    if (upload.name == lab.id + ".cu") return false;
+    if (is_labs_file(upload.name, labs)) return false;
     const auto label = upload.name.empty() ? std::nullopt : label_of(upload);
     if (!label) continue;
     students.insert(label->name);
@@ -100,6 +131,7 @@ std::vector<Upload> list_uploads(const fs::path& path, const fs::path& store,
                                  const fs::path& except) try {
   if (fs::is_directory(path)) return list_folder(path, except);
   if (!fs::is_regular_file(path)) throw misuse("there is no such file or folder");
+  if (extension_of(path) == ".cu") return {{.name = path.filename(), .content = path}};
   return list_archive(path, class_limits, store / "class");
 } catch (const Refusal& refusal) {
   throw Refusal(refusal.status,
@@ -108,7 +140,8 @@ std::vector<Upload> list_uploads(const fs::path& path, const fs::path& store,
 
 // A student's own archive is opened, but not the archives in that.
 std::vector<StudentFile> with_archives_opened(const std::vector<StudentFile>& files,
-                                              const fs::path& store, Submission& submission) {
+                                              const fs::path& store,
+                                              std::vector<std::string>& notes) {
   std::vector<StudentFile> opened;
   for (const StudentFile& file : files) {
     if (!is_archive_name(file.own_name) || file.upload.content.empty()) {
@@ -117,7 +150,9 @@ std::vector<StudentFile> with_archives_opened(const std::vector<StudentFile>& fi
     }
     try {
       const fs::path folder = store / digest_of(file.upload.content);
-      for (Upload inner : list_archive(file.upload.content, student_limits, folder)) {
+      std::vector<Upload> inside = list_archive(file.upload.content, student_limits, folder);
+      strip_course_copies(inside);
+      for (Upload& inner : inside) {
         if (inner.is_folder || is_clutter(inner.name)) continue;
         const fs::path own_name = file.own_name / inner.name;
         inner.name = file.upload.name / inner.name;
@@ -125,12 +160,14 @@ std::vector<StudentFile> with_archives_opened(const std::vector<StudentFile>& fi
       }
     } catch (const Refusal& refusal) {
       opened.push_back(file);
-      submission.notes.push_back(
+      notes.push_back(
           one_line(fmt::format("{} was refused: {}.", file.own_name.string(), refusal.what())));
     }
   }
   return opened;
 }
+
+}  // namespace
 
 void name_uniquely(std::vector<Submission>& submissions) {
   constexpr std::size_t longest_slug = 80;
@@ -150,17 +187,22 @@ void name_uniquely(std::vector<Submission>& submissions) {
   }
 }
 
-}  // namespace
-
-Class find_submissions(const fs::path& path, const Lab& lab, const fs::path& store,
+Class find_submissions(const fs::path& path, const std::vector<Lab>& labs, const fs::path& store,
                        const fs::path& except) {
   Class found;
   std::vector<Upload> uploads = list_uploads(path, store, except);
   if (std::erase_if(uploads, [](const Upload& upload) { return is_clutter(upload.name); }) > 0) {
     found.notes.emplace_back("Hidden files and __MACOSX folders were passed over.");
   }
+  const std::set<fs::path> copies = strip_course_copies(uploads);
+
+  const bool is_one_student = copies.contains("") || are_one_students(uploads, labs);
+  for (Upload& upload : uploads) {
+    if (is_one_student) upload.name = owner_of(path) / upload.name;
+  }
   std::ranges::stable_sort(uploads, {}, &Upload::name);
-  while (!uploads.empty() && is_wrapped(uploads, lab, !fs::is_directory(path))) {
+  while (!uploads.empty() && !is_one_student && !copies.contains(uploads.front().name) &&
+         is_wrapped(uploads, labs, !fs::is_directory(path))) {
     for (Upload& upload : uploads) upload.name = without_first(upload.name);
     std::erase_if(uploads, [](const Upload& upload) { return upload.name.empty(); });
   }
@@ -187,7 +229,18 @@ Class find_submissions(const fs::path& path, const Lab& lab, const fs::path& sto
   for (const auto& [who, files] : by_student) {
     Submission& submission = found.submissions.emplace_back();
     std::tie(submission.name, submission.id, submission.origin) = who;
-    choose_student_file(with_archives_opened(files, store, submission), lab, submission);
+    const auto is_theirs = [&](const fs::path& copy) {
+      return copy.empty() || copy.filename() == submission.name;
+    };
+    if (submission.origin == Origin::plain && std::ranges::any_of(copies, is_theirs))
+      submission.origin = Origin::clone;
+    std::vector<std::string> notes;
+    const std::vector<StudentFile> opened = with_archives_opened(files, store, notes);
+    for (const Lab& lab : labs) {
+      Answer& answer = submission.answers.emplace_back(choose_answer(opened, lab, submission.name));
+      answer.notes.insert(answer.notes.begin(), notes.begin(), notes.end());
+      answer.is_missing &= notes.empty();
+    }
   }
   name_uniquely(found.submissions);
   return found;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,20 +12,26 @@
 
 namespace warpcamp {
 
-enum class Origin { plain, canvas, moodle };
+/// `clone` is a student's copy of a handout, as GitHub Classroom names it.
+enum class Origin { plain, canvas, moodle, clone };
+
+/// What a student handed in for one lab.
+struct Answer {
+  bool late = false;
+  bool is_missing = false;  ///< nothing is meant for this lab, as against nothing that can be used
+  std::string file;         ///< the one to grade, as it is named among the submissions
+  fs::path source;  ///< where it can be read; empty if there is none, and then a note says why
+  std::map<std::string, fs::path> headers;  ///< the student's own, from beside it
+  std::vector<std::string> notes;
+};
 
 struct Submission {
   std::string student;  ///< the name, and the id as well if two students share it
   std::string name;
   std::string id;
   Origin origin = Origin::plain;
-  std::string slug;  ///< unique, and safe as a file's name
-  bool late = false;
-
-  std::string file;  ///< the one to grade, as it is named among the submissions
-  fs::path source;   ///< where it can be read; empty if there is none, and then a note says why
-  std::map<std::string, fs::path> headers;  ///< the student's own, from beside it
-  std::vector<std::string> notes;
+  std::string slug;             ///< unique, and safe as a file's name
+  std::vector<Answer> answers;  ///< one for each lab
 };
 
 struct Class {
@@ -32,10 +39,14 @@ struct Class {
   std::vector<std::string> notes;       ///< on what belongs to nobody
 };
 
-/// `path` is a folder or an archive. What has to be unpacked goes into `store`, and the folder
-/// `except` is passed over. Throws a Refusal if `path` cannot be read, or has no submissions.
-Class find_submissions(const fs::path& path, const Lab& lab, const fs::path& store,
+/// `path` is a folder, an archive or one file. What has to be unpacked goes into `store`, and the
+/// folder `except` is passed over. Throws a Refusal if `path` cannot be read, or has no
+/// submissions.
+Class find_submissions(const fs::path& path, const std::vector<Lab>& labs, const fs::path& store,
                        const fs::path& except = {});
+
+/// Gives each its `student` and `slug`.
+void name_uniquely(std::vector<Submission>& submissions);
 
 struct StudentFile {
   Upload upload;
@@ -44,8 +55,12 @@ struct StudentFile {
   bool late = false;
 };
 
-/// Fills in the submission's file, source, headers and lateness, and notes all that is irregular.
-void choose_student_file(const std::vector<StudentFile>& files, const Lab& lab,
-                         Submission& submission);
+/// Its notes say all that is irregular.
+Answer choose_answer(const std::vector<StudentFile>& files, const Lab& lab,
+                     const std::string& student);
+
+/// Of a copy of the course, only the student's own files are left, as if they lay at its top.
+/// Gives the folders that were such copies.
+std::set<fs::path> strip_course_copies(std::vector<Upload>& uploads);
 
 }  // namespace warpcamp

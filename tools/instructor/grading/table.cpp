@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "common/text.hpp"
 
@@ -101,21 +102,35 @@ const std::string& Table::at(std::size_t row, std::size_t column) const {
   return column < rows_.at(row).size() ? rows_[row][column].text : nothing;
 }
 
-std::string Table::with_column(std::size_t column,
-                               const std::map<std::size_t, std::string>& by_row) const {
+std::string Table::with(const Changes& changes) const {
   std::string result;
   std::size_t copied = 0;
-  for (const auto& [index, content] : by_row) {
+  std::map<std::size_t, std::size_t> widths;  // of the rows that were too short
+  for (auto [place, content] : changes) {
+    const auto [index, column] = place;
     const TableRow& row = rows_.at(index);
     const bool is_short = column >= row.size();
     const std::size_t begin = is_short ? row.back().end : row[column].begin;
     result.append(text_, copied, begin - copied);
-    if (is_short) result.append(column + 1 - row.size(), separator_);
-    const bool needs_quotes = text_[begin] == '"' || contains(content, {&separator_, 1});
+    if (is_short)
+      result.append(column + 1 - std::max(std::exchange(widths[index], column + 1), row.size()),
+                    separator_);
+    const bool needs_quotes =
+        text_[begin] == '"' || content.find_first_of({separator_, '"', '\n'}) != content.npos;
+    replace_all(content, "\"", "\"\"");
     result += needs_quotes ? '"' + content + '"' : content;
     copied = is_short ? begin : row[column].end;
   }
   return result + text_.substr(copied);
+}
+
+std::string table_text(const fs::path& file) {
+  constexpr std::size_t most_megabytes = 8;
+  if (read_file(file).starts_with("PK\3\4"))
+    throw std::invalid_argument("it is a workbook. Save it as CSV UTF-8");
+  std::string text = read_text(file);
+  if (text.size() <= most_megabytes << 20) return text;
+  throw std::invalid_argument(fmt::format("it is over {} MB", most_megabytes));
 }
 
 std::string text_cell(std::string text) {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/files.hpp"
+
 namespace warpcamp {
 
 struct TableCell {
@@ -31,9 +33,11 @@ class Table {
   /// Empty past the end of a short row.
   const std::string& at(std::size_t row, std::size_t column) const;
 
-  /// The whole file, with new text in one column of some rows. That text must have no quotes.
-  std::string with_column(std::size_t column,
-                          const std::map<std::size_t, std::string>& by_row) const;
+  using Changes =
+      std::map<std::pair<std::size_t, std::size_t>, std::string>;  ///< by row and column
+
+  /// The whole file, with new text in those cells.
+  std::string with(const Changes& changes) const;
 
  private:
   std::string text_;
@@ -41,6 +45,9 @@ class Table {
   TableRow header_;
   std::vector<TableRow> rows_;
 };
+
+/// The text of a CSV file. Throws std::invalid_argument as Table does, also past 8 MB.
+std::string table_text(const fs::path& file);
 
 /// A cell for a file with commas, which a spreadsheet will show as text and never take for a
 /// formula.

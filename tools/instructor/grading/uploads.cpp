@@ -181,7 +181,10 @@ std::vector<Upload> list_folder(const fs::path& folder, const fs::path& except) 
     Upload upload{entry->path().lexically_relative(folder), fs::is_directory(status)};
     std::error_code absent;
     const bool is_excepted = upload.is_folder && fs::equivalent(*entry, except, absent);
-    if (is_excepted || is_clutter(upload.name)) entry.disable_recursion_pending();
+    const bool is_courses =
+        upload.is_folder && upload.name.filename() != "work" &&
+        fs::is_regular_file(entry->path().parent_path() / course_marker, absent);
+    if (is_excepted || is_courses || is_clutter(upload.name)) entry.disable_recursion_pending();
     if (is_excepted) continue;
     if (uploads.size() == class_limits.entries) {
       throw misuse("it has over {} entries", class_limits.entries);

@@ -24,6 +24,9 @@ struct UploadLimits {
 inline constexpr UploadLimits class_limits{4096, 100'000};
 inline constexpr UploadLimits student_limits{64, 2'000};
 
+/// The launcher, by which a copy of the course is known.
+inline constexpr const char* course_marker = "warpcamp";
+
 /// In lower case, with the dot.
 std::string extension_of(const fs::path& name);
 

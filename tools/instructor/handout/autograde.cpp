@@ -5,58 +5,49 @@
 #include "common/text.hpp"
 #include "engine/check/passes.hpp"
 #include "engine/course/lab.hpp"
-#include "instructor/grading/result.hpp"
+#include "instructor/grading/policy.hpp"
+#include "instructor/grading/submissions.hpp"
 
 namespace warpcamp {
 namespace {
 
-// The one named for the lab, or else the only one that defines its function.
-fs::path uploaded_file_for(const Lab& lab, const fs::path& folder) {
-  const std::string function = "lab::" + lab.function() + '(';
-  std::vector<std::string> named;
-  std::vector<std::string> defining;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    const fs::path name = entry.path().lexically_relative(folder);
-    const bool is_hidden =
-        contains('/' + name.string(), "/.") || contains(name.string(), "backups/");
-    if (is_hidden || entry.is_symlink() || !entry.is_regular_file() || name.extension() != ".cu")
-      continue;
-    if (name.stem() == lab.id) {
-      named.push_back(name);
-    } else if (contains(read_file(entry), function)) {
-      defining.push_back(name);
-    }
+Answer uploaded_answer(const Lab& lab, const fs::path& folder) {
+  std::vector<Upload> uploads = list_folder(folder, {});
+  strip_course_copies(uploads);
+  std::vector<StudentFile> files;
+  for (const Upload& upload : uploads) {
+    if (!upload.is_folder && !is_clutter(upload.name)) files.push_back({upload, upload.name});
   }
-  const auto& found = named.empty() ? defining : named;
-  if (found.size() == 1) return folder / found.front();
-  throw misuse(found.empty() ? "There is no .cu file for this lab."
-                             : "It is not clear which to grade: " + join(found, ", ") + '.');
+  return choose_answer(files, lab, {});
 }
 
 // One pass at a time, as two compilers would not fit in the container.
-Report check_upload(const Lab& lab, const fs::path& file,
+Result check_upload(const Lab& lab, const fs::path& file, bool counts_cases,
                     const std::vector<std::string>& launcher) {
   const TemporaryFolder modules;
   // The launcher may change to a user who has to load them.
   fs::permissions(modules.path(), fs::perms::others_exec, fs::perm_options::add);
   const Runner runner{
       .lab = lab, .seed = fresh_seed(), .cache = modules.path(), .wrapper = launcher};
-  return check_submission(runner, file, {.simulator = true});
+  const Report report = check_submission(runner, file, {.simulator = true});
+  Result result = result_of(report);
+  if (counts_cases) result.cases_share = share_of_cases(runner, report);
+  return result;
 }
 
 LabMark mark_lab(const Lab& lab, const Rubric& rubric, const fs::path& submission,
                  const std::vector<std::string>& launcher) {
-  fs::path file;
+  const Answer answer = uploaded_answer(lab, submission);
   try {
-    file = uploaded_file_for(lab, submission);
-    read_source(file);
+    if (answer.source.empty()) throw misuse(join(answer.notes, " "));
+    read_source(answer.source);
   } catch (const Refusal& refusal) {
     // The student sees this at once and can upload again, so it need not wait for the instructor.
     return {lab.id, Score{.credits = {{"correct", 0, rubric.total()}}},
             fmt::format("{} Upload {}.cu.", refusal.what(), lab.id)};
   }
-  const Report report = check_upload(lab, file, launcher);
-  return {lab.id, score_report(rubric, report), result_of(report).text};
+  const Result result = check_upload(lab, answer.source, rubric.partial > 0, launcher);
+  return {lab.id, score_of(rubric, lab, result, false), result.text};
 }
 
 }  // namespace
@@ -66,7 +57,8 @@ void autograde(const Course& course, const AutogradeOptions& options,
   std::vector<std::pair<Lab, Rubric>> labs;
   std::vector<LabMark> marks;
   for (const Lab& lab : course.labs()) {
-    labs.emplace_back(lab, load_rubric(fs::path(options.rubrics) / (lab.id + ".json"), lab));
+    labs.emplace_back(
+        lab, load_policy(fs::path(options.rubrics) / (lab.id + ".json"), {lab}).rubrics.front());
     marks.push_back(
         {.lab = lab.id,
          .feedback = "The autograder was stopped, perhaps for lack of time or memory."});

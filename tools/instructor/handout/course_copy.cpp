@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "common/text.hpp"
 #include "engine/build/installation.hpp"
 
 namespace warpcamp {
@@ -37,7 +38,8 @@ how far a right one is from the hardware's limit. Without a GPU, it runs your co
 ```
 
 It needs Linux or WSL2, and either CUDA 12.6 or later, or micromamba or conda to install the rest.
-Your files are in `work/`. Hand in `work/NAME.cu`, under that name.
+Your files are in `work/`. Hand in `work/NAME.cu`, under that name. If this is your own git
+repository, that is `git add work`, `git commit` and `git push`.
 
 This copy has no solutions, so `./warpcamp bench NAME` times your own file.
 
@@ -120,6 +122,9 @@ Bundle course_without_answers(const std::vector<Lab>& labs, std::size_t hints_ke
     add_tree(bundle, course_folder() / part, course_folder());
   for (const std::string_view page : student_pages)
     add_tree(bundle, course_folder() / "docs" / page, course_folder());
+  // Where the handout is a student's repository, their work is what it is for.
+  replace_all(bundle[".gitignore"].content, "/work/\n",
+              "/work/.cache/\n/work/.clangd\n/work/backups/\n/work/pictures/\n");
   std::string& readme = bundle["README.md"].content = handout_readme;
   std::vector<std::string> tracks;
   for (const Lab& lab : labs) {

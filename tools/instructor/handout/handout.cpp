@@ -7,7 +7,7 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "instructor/grading/rubric.hpp"
+#include "instructor/grading/policy.hpp"
 #include "instructor/handout/course_copy.hpp"
 
 namespace warpcamp {
@@ -101,19 +101,18 @@ std::string write_autograder(const HandoutOptions& options, std::vector<Lab> lab
   for (const char* script : {"setup.sh", "run_autograder"}) {
     bundle[script] = {read_file(course_folder() / "tools/gradescope" / script), true};
   }
-  double total = 0;
-  for (const Lab& lab : labs) {
-    const Rubric rubric =
-        options.rubric.empty() ? default_rubric(lab) : load_rubric(options.rubric, lab);
-    bundle[fs::path("rubrics") / (lab.id + ".json")].content = rubric_text(rubric);
-    total += rubric.total();
-  }
+  const Policy policy =
+      options.rubric.empty() ? default_policy(labs) : load_policy(options.rubric, labs);
+  for (std::size_t i = 0; i < labs.size(); ++i)
+    bundle[fs::path("rubrics") / (labs[i].id + ".json")].content =
+        rubrics_text({policy.rubrics[i]}, {labs[i]});
   write_file(zip, zipped(bundle));
   return left_out + fmt::format(
                         "Wrote {}, which grades {} on the simulator.\n"
                         "In Gradescope, make a programming assignment with {} autograder points, "
                         "and upload it.\n",
-                        display_path(zip), counted(std::ssize(labs), "lab"), points_text(total));
+                        display_path(zip), counted(std::ssize(labs), "lab"),
+                        points_text(policy.total()));
 }
 
 }  // namespace

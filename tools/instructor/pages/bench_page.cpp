@@ -97,6 +97,15 @@ Html ladder_table(const Lab& lab, const Ladder& ladder) {
               ladder.workload, rows);
 }
 
+std::string peer_name(const Lab& lab, const Ladder& ladder) {
+  const auto is_ours = [](const BenchRow& row) {
+    return row.is_peer() && row.scripted_peer.empty();
+  };
+  if (std::ranges::any_of(ladder.rows, is_ours)) return lab.peer;
+  const auto peer = std::ranges::find_if(ladder.rows, &BenchRow::is_peer);
+  return peer == ladder.rows.end() ? "" : peer->scripted_peer;
+}
+
 Html summary_card(const std::vector<LabLadders>& labs) {
   Html rows;
   for (const auto& [lab, ladders] : labs) {
@@ -105,14 +114,14 @@ Html summary_card(const std::vector<LabLadders>& labs) {
       if (best == nullptr) continue;
       rows += html(
           "<tr><th scope=\"row\">{}</th><td>{}</td><td>{}</td><td "
-          "class=\"number\">{}</td>{}</tr>\n",
-          lab.id, ladder.workload, best->name, rate_text(best->figures),
-          share_cells(best->figures));
+          "class=\"number\">{}</td>{}<td>{}</td></tr>\n",
+          lab.id, ladder.workload, best->name, rate_text(best->figures), share_cells(best->figures),
+          peer_name(lab, ladder));
     }
   }
   return card_html("The top of each ladder", "",
                    html(R"(<div class="scroll"><table class="summary">
-<thead><tr><th>Lab</th><th>Workload</th><th>Fastest version</th><th class="number">Rate</th><th class="number">Of peer</th><th class="number">Of ceiling</th></tr></thead>
+<thead><tr><th>Lab</th><th>Workload</th><th>Fastest version</th><th class="number">Rate</th><th class="number">Of peer</th><th class="number">Of ceiling</th><th>Peer</th></tr></thead>
 <tbody>
 {}</tbody></table></div>
 <p class="note">Medians from a cold L2 cache, with the versions taking turns. A ceiling is what a plain copy or a loop of multiply-adds reached on this GPU, so a kernel can pass it by a little. Below, the dashed line is that ceiling, the hatched bar is the peer, and the spread is the range of the middle half of the samples.</p>
@@ -202,12 +211,19 @@ Html bench_html(const std::vector<BenchRun>& runs, const Course& course) {
     const Roof roof{median_of_device(run, "copy_ceiling"), median_of_device(run, "fp32_ceiling"),
                     median_of_device(run, "fp64_ceiling")};
     page += machine_html(run, roof);
+    const auto anchor = [&](const Lab& lab) {
+      return fmt::format("run{}-{}", &run - runs.data(), lab.id);
+    };
+    Html index;
+    for (const auto& [lab, ladders] : labs)
+      index += html(R"(<a href="#{}">{}</a> )", anchor(lab), lab.id);
+    page += html("<nav class=\"index card\">{}</nav>\n", index);
     page += summary_card(labs);
     page += roofline_card(roof, labs);
     for (const auto& [lab, ladders] : labs) {
       Html tables;
       for (const Ladder& ladder : ladders) tables += ladder_table(lab, ladder);
-      page += card_html(lab.id, lab.title, tables);
+      page += html(R"(<div id="{}">{}</div>)", anchor(lab), card_html(lab.id, lab.title, tables));
     }
   }
   return page;

@@ -86,8 +86,8 @@ Html grid_table(const ClassGrid& grid) {
     for (const std::string& column : grid.columns) {
       const GridCell& cell = cell_at(row, column);
       const StandingLook look = look_of(cell.standing);
-      cells += html(R"(<td><span class="{}" title="{}">{} {}</span></td>)", look.style, cell.detail,
-                    look.mark, cell.figure);
+      cells += html(R"(<td><span class="{}" title="{}">{} {}</span>{}</td>)", look.style,
+                    cell.detail, look.mark, cell.figure, cell.links);
     }
     rows += html("<tr><th scope=\"row\"><bdi>{}</bdi></th>{}<td>{}</td></tr>\n", row.student, cells,
                  row.total);

@@ -17,6 +17,7 @@ struct GridCell {
   std::string figure;              ///< shown beside the mark
   std::string detail;              ///< shown on pointing at it
   std::set<std::string> findings;  ///< their kinds
+  Html links;
 };
 
 struct GridRow {

@@ -20,7 +20,14 @@ std::string column_of(const GradedLab& entry, const std::vector<GradedLab>& grad
              : fmt::format("{} ({})", entry.grades.lab, entry.folder);
 }
 
-GridCell graded_cell(const Grade& grade) {
+std::string shown_name(const Grade& grade) {
+  if (grade.listed_name.empty()) return grade.student;
+  return grade.id.empty() || grade.origin != Origin::canvas
+             ? grade.listed_name
+             : grade.listed_name + " (" + grade.id + ')';
+}
+
+GridCell graded_cell(const Grade& grade, const fs::path& folder) {
   GridCell cell{.standing = Standing::unchecked,
                 .findings = {grade.findings.begin(), grade.findings.end()}};
   if (grade.score) {
@@ -28,6 +35,13 @@ GridCell graded_cell(const Grade& grade) {
     cell.figure = points_text(*grade.score);
   }
   if (grade.late) cell.figure += " late";
+  if (grade.excused) cell = {.figure = "excused"};
+  const auto link = [&](const std::string& file, const std::string& words) {
+    if (!file.empty()) cell.links += link_html((folder / file).lexically_normal(), words);
+  };
+  for (const Part& part : grade.parts)
+    link(part.copy, grade.parts.size() > 1 ? fs::path(part.copy).stem() : "code");
+  link(grade.feedback, "feedback");
   std::vector<std::string> details = grade.findings;
   for (const std::string& goal : grade.goals_missed) details.push_back("missed the goal " + goal);
   append(details, grade.notes);
@@ -41,7 +55,8 @@ struct MarkBook {
   std::vector<double> percentages;
 };
 
-MarkBook fill_mark_book(const std::vector<GradedLab>& graded, const Course& course) {
+MarkBook fill_mark_book(const std::vector<GradedLab>& graded, const Course& course,
+                        const fs::path& way) {
   struct Tally {
     GridRow row;
     double points = 0;
@@ -53,11 +68,14 @@ MarkBook fill_mark_book(const std::vector<GradedLab>& graded, const Course& cour
     const std::string& column = book.grid.columns.emplace_back(column_of(entry, graded));
     for (const Grade& grade : entry.grades.students) {
       Tally& student = students[grade.student];
-      student.row.cells[column] = graded_cell(grade);
+      student.row.cells[column] = graded_cell(grade, way / entry.folder);
+      if (student.row.student.empty() || !grade.listed_name.empty())
+        student.row.student = shown_name(grade);
+      if (grade.excused) continue;
       student.points += grade.score.value_or(0);
       if (!grade.score) {
         student.is_open = true;
-        book.undecided.push_back({grade.student, column, join(grade.notes, " ")});
+        book.undecided.push_back({shown_name(grade), column, join(grade.notes, " ")});
       } else if (entry.grades.max_score > 0) {
         book.percentages.push_back(100 * *grade.score / entry.grades.max_score);
       }
@@ -65,8 +83,7 @@ MarkBook fill_mark_book(const std::vector<GradedLab>& graded, const Course& cour
   }
   course.sort(book.grid.columns,
               [](const std::string& column) { return column.substr(0, column.find(' ')); });
-  for (auto& [name, student] : students) {
-    student.row.student = name;
+  for (auto& [key, student] : students) {
     student.row.total = points_text(student.points) + (student.is_open ? " + ?" : "");
     book.grid.rows.push_back(std::move(student.row));
   }
@@ -84,11 +101,38 @@ std::string grading_conditions(const std::vector<GradedLab>& graded) {
   return join(parts, " ");
 }
 
+Html ranking_cards(const Grades& grades) {
+  Html cards;
+  for (std::size_t index = 0; const std::string& lab : split(grades.lab, '+')) {
+    std::multimap<double, std::string> by_time;
+    for (const Grade& grade : grades.students) {
+      if (index < grade.parts.size() && grade.parts[index].seconds > 0)
+        by_time.emplace(grade.parts[index].seconds, shown_name(grade));
+    }
+    ++index;
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& [seconds, name] : by_time)
+      rows.push_back({name, std::to_string(rows.size() + 1), duration_text(seconds)});
+    if (!rows.empty())
+      cards += card_html("The fastest at " + lab, "",
+                         student_table({"Student", "Place", "Time"}, rows), true);
+  }
+  return cards;
+}
+
+Html copies_card(const Grades& grades) {
+  Html items;
+  for (const std::string& line : grades.copies) items += html("<p><bdi>{}</bdi></p>\n", line);
+  return grades.copies.empty() ? items
+                               : card_html("Likely copies in " + grades.lab,
+                                           "read the files before you judge", items, true);
+}
+
 }  // namespace
 
-Html grades_html(const std::vector<GradedLab>& graded, const Course& course) {
+Html grades_html(const std::vector<GradedLab>& graded, const Course& course, const fs::path& way) {
   if (graded.empty()) return {};
-  const auto [grid, undecided, percentages] = fill_mark_book(graded, course);
+  const auto [grid, undecided, percentages] = fill_mark_book(graded, course, way);
   const double sum = std::reduce(percentages.begin(), percentages.end());
   Html page = html(
       "<h2>Grades</h2>\n{}",
@@ -110,6 +154,10 @@ Html grades_html(const std::vector<GradedLab>& graded, const Course& course) {
                          key_entry(Standing::absent, "not submitted"), grid_table(grid),
                          grading_conditions(graded)),
                     true);
+  for (const GradedLab& entry : graded) {
+    page += ranking_cards(entry.grades);
+    page += copies_card(entry.grades);
+  }
   page += html("<h2>Commonest findings in the submissions</h2>\n{}", findings_cards(grid));
   return page;
 }

@@ -46,7 +46,8 @@ std::string write_report(const Course& course, const ReportOptions& options,
   }
 
   Html body = progress_html(students, course);
-  body += grades_html(graded, course);
+  body +=
+      grades_html(graded, course, fs::relative(options.folder, fs::absolute(path).parent_path()));
   body += bench_html(runs, course);
   write_file(path,
              html_page(students.empty() && graded.empty() ? "Benchmarks" : "The class", body));

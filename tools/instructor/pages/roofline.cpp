@@ -58,6 +58,10 @@ class RooflineChart {
     x_ = LogAxis::around(intensities, 70, width - 20);
     rates.push_back(x_.least() * roof.copy);
     y_ = LogAxis::around(rates, height - 50, 15);
+    for (const auto& [rate, offset] : {std::pair(roof.fp32, -11), std::pair(roof.fp64, 12)}) {
+      if (rate > 0)
+        taken_.push_back({x_.to - 140, x_.to, y_(rate) + offset});  // the roofs' own labels
+    }
     for (const RooflinePoint& point : points) {
       for (const double rate : {point.first_rate, point.best_rate}) {
         taken_.push_back({x_(point.intensity) - 6, x_(point.intensity) + 6, y_(rate)});

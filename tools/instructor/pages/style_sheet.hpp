@@ -79,6 +79,8 @@ tbody tr, tfoot tr { border-top: 1px solid var(--rule); }
 .class-grid tbody th { min-width: 9rem; max-width: 16rem; overflow-wrap: anywhere; }
 .class-grid td, .class-grid .lab { padding: 2px; font-size: .8rem; text-align: center; }
 .class-grid td > span { display: block; padding: .2rem .35rem; border-radius: 5px; white-space: nowrap; }
+.class-grid td > a { font-size: .75rem; }
+.index a { margin-right: .6em; white-space: nowrap; }
 .class-grid tfoot th, .class-grid tfoot td { padding-top: .4rem; font-weight: 600; }
 .many .lab span { writing-mode: vertical-rl; transform: rotate(180deg); padding: .3rem 0; }
 .pass { background: var(--pass-wash); color: var(--pass); }

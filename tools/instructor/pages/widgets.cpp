@@ -37,6 +37,16 @@ Html student_table(const std::vector<std::string>& headings,
       head, body);
 }
 
+Html link_html(const std::string& path, const std::string& words) {
+  std::string address;
+  for (const unsigned char byte : path) {
+    const bool is_plain =
+        byte < 128 && (std::isalnum(byte) != 0 || byte == '/' || byte == '.' || byte == '-');
+    address += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  }
+  return html(R"(<a href="./{}">{}</a> )", address, words);
+}
+
 Html card_html(const std::string& title, const std::string& subtitle, const Html& content,
                bool is_long) {
   return html("<section class=\"card{}\">\n<h3>{} <small>{}</small></h3>\n{}</section>\n",

@@ -20,6 +20,9 @@ Html bar_html(double share, std::optional<double> mark = {});
 Html student_table(const std::vector<std::string>& headings,
                    const std::vector<std::vector<std::string>>& rows);
 
+/// To a file, by its path from the page.
+Html link_html(const std::string& path, const std::string& words);
+
 /// A titled box. A `long` one may break across printed pages.
 Html card_html(const std::string& title, const std::string& subtitle, const Html& content,
                bool is_long = false);
