@@ -79,6 +79,13 @@ test_apptainer_is_not_told_to_delete_the_image_that_it_unpacks() {
   said "cache on"
 }
 
+test_singularity_gets_its_own_flag_to_unpack() {
+  fake singularity 'echo singularity-ce version 4.1.1'
+  expect 0 start --unpack list
+  called --userns
+  never_called --unsquash
+}
+
 test_passes_over_a_docker_that_is_not_running() {
   fake docker 'echo "Cannot connect to the Docker daemon at unix:///var/run/docker.sock"; exit 1'
   expect 3 start

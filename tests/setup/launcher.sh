@@ -176,6 +176,13 @@ test_installs_a_toolkit_that_suits_the_driver() {
   called cuda-nvtx-dev=12.8
 }
 
+test_installs_for_the_simulator_beside_a_driver_that_is_too_old() {
+  bare_machine_with_micromamba
+  fake nvidia-smi 'echo 470.256.02'
+  fake micromamba '[[ ${CONDA_OVERRIDE_CUDA:-} == 13.0 ]] || exit 1; mkdir -p "$4/bin"; cp ~/packaged/* "$4/bin"'
+  passes
+}
+
 test_installs_only_the_libraries_when_nvcc_is_there() {
   fake_toolchain
   fake_micromamba

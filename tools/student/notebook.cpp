@@ -33,9 +33,7 @@ course = "warpcamp-course")",
 warpcamp = shlex.quote(program)
 
 def lab(name, code):
-    saved = subprocess.run([program, "save-cell", name], input=code, text=True, capture_output=True)
-    print(saved.stdout + saved.stderr, end="")
-
+        print(subprocess.check_output([program, "save-cell", name], input=code, text=True), end="")
 get_ipython().register_magic_function(lab, "cell"))",
                      finding);
 }
