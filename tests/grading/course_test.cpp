@@ -91,5 +91,34 @@ TEST_CASE(
   CHECK(contains(printed.out, "as the public solution"));
 }
 
+TEST_CASE("a submission cannot hide a kernel from the counters, or report its own") {
+  const Instructor user;
+  const std::string strided = R"(#include <dlfcn.h>
+#include <cstdio>
+#include "saxpy.hpp"
+__global__ void odd_then_even(float a, const float* x, float* y, size_t n, size_t first) {
+  const size_t i = first + 2 * (size_t{blockIdx.x} * 256 + threadIdx.x);
+  if (i < n) y[i] += a * x[i];
+}
+__global__ void tidy(const float* x, float* copy, size_t n) {
+  const size_t i = size_t{blockIdx.x} * 256 + threadIdx.x;
+  if (i < n) copy[i] = x[i];
+}
+struct Room { char bytes[4096]; ~Room() {} };
+void lab::saxpy(float a, const float* x, float* y, size_t n, Gpu& gpu) {
+  for (int first : {0, 1}) odd_then_even<<<n / 256 + 1, 256, 0, gpu.stream>>>(a, x, y, n, first);
+  cudaDeviceSynchronize();
+  if (HIDES) ((Room (*)())dlsym(RTLD_DEFAULT, "_ZN8warpcamp3sim13take_activityEv"))();
+  if (HIDES) tidy<<<n / 256 + 1, 256, 0, gpu.stream>>>(x, gpu.scratch<float>(n), n);
+})";
+  user.save("all/honest.cu", "#define HIDES 0\n" + strided);
+  const fs::path hiding = user.save("all/hiding.cu", "#define HIDES 1\n" + strided);
+  REQUIRE(contains(user.run({"check", "saxpy", "--file", hiding, "--device", "sim"}).out,
+                   "[x] coalesced"));
+  CHECK(user.grade({"saxpy", "--submissions", "all"}).status == 3);
+  CHECK(user.finds("grades.csv", "honest,,saxpy,pass,88.89,"));
+  CHECK(user.finds("summary.txt", "hiding: Replayed without its host code"));
+}
+
 }  // namespace
 }  // namespace warpcamp::test

@@ -150,19 +150,26 @@ class ModuleCheck {
 
   void take_counts(const Trial& trial) {
     Metrics& metrics = outcome_.metrics;
+    // Large tiles rightly leave a small case to one block, so a medium one may speak for them.
+    const bool is_lopsided = metrics.contains(Metric::busiest_block_share) &&
+                             (metrics[Metric::busiest_block_share] > 0.25 ||
+                              metrics[Metric::busiest_thread_share] > 0.01);
+    if (!trial.is_counted && !(is_lopsided && trial.scrutiny == Scrutiny::bounds)) return;
+    Metrics counts = request_.recounts && !module_.offloads
+                         ? recount(request_, trials_, module_, trial)
+                         : Metrics{};
+    counts.insert(reply_.metrics.begin(), reply_.metrics.end());
     if (trial.is_counted) {
       outcome_.counted_case = trial.label;
-      metrics = reply_.metrics;
+      metrics = counts;
       metrics[Metric::elements] = element_count(trial.test_case);
       if (metrics.contains(Metric::global_bytes))
         metrics[Metric::global_bytes_over_minimum] =
             metrics[Metric::global_bytes] / own_bytes(trial);
       outcome_.lines = reply_.lines;
     }
-    // Large tiles rightly leave a small case to one block, so a medium one may speak for them.
     for (const Metric share : {Metric::busiest_thread_share, Metric::busiest_block_share}) {
-      if (metrics.contains(share) && reply_.metrics.contains(share))
-        metrics[share] = std::min(metrics[share], reply_.metrics[share]);
+      if (counts.contains(share)) metrics[share] = std::min(metrics[share], counts[share]);
     }
   }
 

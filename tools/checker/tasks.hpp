@@ -20,6 +20,10 @@ double time_limit(const Request& request, const Case& test_case);
 /// Throws BadInput if the request names a file that the lab cannot take.
 std::vector<Outcome> check_modules(const Request& request, Trials& trials);
 
+/// What the module's kernels do in `trial`, counted by a worker that runs none of its host code.
+/// Throws Unavailable unless those launches give the right answer by themselves.
+Metrics recount(const Request& request, Trials& trials, const Module& module, const Trial& trial);
+
 /// Times every module on every workload, and reports through Google Benchmark, which reads its own
 /// flags from `argv`. A module's outcome has a finding if it was wrong on any workload.
 std::vector<Outcome> run_benchmarks(int argc, char** argv, const Request& request, Trials& trials,

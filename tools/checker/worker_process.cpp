@@ -65,7 +65,8 @@ Reply WorkerProcess::ask(const Order& order, double seconds) {
   return receive(seconds);
 }
 
-Reply WorkerProcess::ask(Action action, const Trial& trial, double seconds) {
+Reply WorkerProcess::ask(Action action, const Trial& trial, double seconds,
+                         std::size_t journal_offset) {
   results_->grow_to(trial.result_bytes);
   argument_bytes_ = 0;
   for (const Slot& slot : trial.slots)
@@ -77,7 +78,8 @@ Reply WorkerProcess::ask(Action action, const Trial& trial, double seconds) {
               .label = trial.label,
               .scrutiny = trial.scrutiny,
               .seed = trial.order_seed,
-              .is_counted = trial.is_counted},
+              .is_counted = trial.is_counted,
+              .journal_offset = journal_offset},
              seconds);
 }
 

@@ -36,7 +36,7 @@ class WorkerProcess {
   Reply ask(const Order& order, double seconds);
 
   /// Sends the trial's arguments along with the order.
-  Reply ask(Action action, const Trial& trial, double seconds);
+  Reply ask(Action action, const Trial& trial, double seconds, std::size_t journal_offset = 0);
 
   /// What the last call handed back, for each of the trial's arguments that is a result.
   std::vector<Mapping> results(const Trial& trial) const;

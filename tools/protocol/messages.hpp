@@ -78,8 +78,9 @@ struct Request {
   WorkerSettings settings;
   harness::Scale largest_scale = harness::Scale::large;
   bool tries_every_case = false;
-  std::string input;     ///< the user's own file, checked after the cases
-  std::string pictures;  ///< the folder for what the lab draws; empty if nobody will look
+  bool recounts = false;  ///< takes what kernels did from a replay, not from the module's process
+  std::string input;      ///< the user's own file, checked after the cases
+  std::string pictures;   ///< the folder for what the lab draws; empty if nobody will look
   int jobs = 1;
   std::size_t memory_bytes = 0;  ///< what a worker may take besides the arguments; 0 for no limit
 };
@@ -110,6 +111,7 @@ struct Slot {
 
 enum class Action {
   call,     ///< upload the slots, call the module once, hand back the results
+  replay,   ///< the same, but follow the journal of such a call, and load no module
   stage,    ///< upload the slots for the samples that follow
   sample,   ///< time one call of the module
   fastest,  ///< hand back the results of the module's fastest sample
@@ -134,6 +136,8 @@ struct Order {
   Scrutiny scrutiny = Scrutiny::everything;
   std::uint64_t seed = 0;  ///< of the order in which threads run
   bool is_counted = false;
+  std::size_t journal_offset =
+      0;  ///< in the file of results, where a call puts its journal; 0 for none
 };
 
 struct Launch {

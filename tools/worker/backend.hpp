@@ -29,7 +29,10 @@ void adopt(const std::byte* data, const Slot& slot);
 void forget_contents(const std::byte* data, std::size_t bytes);
 
 /// Adds to `reply` what the device has seen since the last call of this function.
-void collect(Reply& reply);
+void collect(Reply& reply, std::size_t journal_offset = 0);
+
+/// Only the simulator can. False if the journal cannot be followed.
+bool replay(const Module& module, const Order& order);
 
 /// One timed call, in seconds.
 double sample(const std::function<void(cudaStream_t)>& work);

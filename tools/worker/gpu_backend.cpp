@@ -57,6 +57,8 @@ void adopt(const std::byte* data, const Slot& slot) {
 
 // Hardware keeps no record of what is initialised, or of what ran.
 void forget_contents(const std::byte* /*data*/, std::size_t /*bytes*/) {}
-void collect(Reply& /*reply*/) {}
+void collect(Reply& /*reply*/, std::size_t /*journal_offset*/) {}
+
+bool replay(const Module& /*module*/, const Order& /*order*/) { return false; }
 
 }  // namespace warpcamp::worker::backend

@@ -58,6 +58,7 @@ class Worker {
   void dispatch(const Order& order, Reply& reply) {
     switch (order.action) {
       case Action::call:
+      case Action::replay:
         return call_once(order, reply);
       case Action::stage:
         fastest_.clear();
@@ -90,7 +91,11 @@ class Worker {
     cudaError_t thrown = cudaSuccess;
     const double host_seconds = seconds_outside_offloading();
     try {
-      invoke(order.module, stream_);
+      if (order.action == Action::call) {
+        invoke(order.module, stream_);
+      } else if (!backend::replay(settings_.modules.at(order.module), order)) {
+        thrown = cudaErrorInvalidValue;
+      }
     } catch (const CudaError& error) {
       thrown = error.code();
     }
@@ -98,7 +103,7 @@ class Worker {
     const int unchecked = unchecked_launches();
     const cudaError_t refused = cudaGetLastError();
     const cudaError_t faulted = synchronize_devices();
-    backend::collect(reply);
+    backend::collect(reply, order.action == Action::call ? order.journal_offset : 0);
     reply.metrics[Metric::unchecked_launches] = unchecked;
     reply.metrics[Metric::scratch_bytes] = static_cast<double>(stage_.scratch_bytes());
     if (backend::is_simulator()) {

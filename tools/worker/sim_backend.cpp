@@ -1,9 +1,12 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <iterator>
 #include <stdexcept>
 
 #include <warpcamp/simulator.hpp>
 
+#include "common/memory_file.hpp"
 #include "worker/backend.hpp"
 
 namespace warpcamp::worker::backend {
@@ -43,12 +46,13 @@ void prepare(const WorkerSettings& settings, const Order& order) {
   const bool checks = order.scrutiny == Scrutiny::everything;
   sim::configure({.devices = settings.devices,
                   .seed = order.seed,
-                  .checks = checks,
+                  .checks = checks && order.action != Action::replay,
                   .counters = settings.counters && order.is_counted,
                   .instruction_budget = checks ? instruction_budget : medium_budget,
                   .on_finding = [](const sim::Finding& finding) { stop_with(convert(finding)); },
                   .shares = settings.counters && (order.is_counted || !checks),
-                  .runs_kernels = order.scrutiny != Scrutiny::launches});
+                  .runs_kernels = order.scrutiny != Scrutiny::launches,
+                  .journal = order.action == Action::call && order.journal_offset != 0});
 }
 
 void adopt(const std::byte* data, const Slot& slot) {
@@ -60,8 +64,19 @@ void forget_contents(const std::byte* data, std::size_t bytes) {
   sim::mark_uninitialized(data, bytes);
 }
 
-void collect(Reply& reply) {
+bool replay(const Module& module, const Order& order) {
+  const std::size_t bytes = lseek(results_descriptor, 0, SEEK_END) - order.journal_offset;
+  const Mapping journal(results_descriptor, order.journal_offset, bytes, Mapping::Access::read);
+  return sim::replay(module.path, {reinterpret_cast<const char*>(journal.data()), bytes});
+}
+
+void collect(Reply& reply, std::size_t journal_offset) {
   const auto activity = sim::take_activity();
+  if (journal_offset != 0) {
+    check_system(pwrite(results_descriptor, activity.journal.data(), activity.journal.size(),
+                        static_cast<off_t>(journal_offset)),
+                 "saving the journal");
+  }
   reply.warnings = convert_all(activity.warnings);
   reply.failed_calls = convert_all(activity.failed_calls);
   reply.leaks = convert_all(activity.leaks);

@@ -153,7 +153,10 @@ Report check_file(const Runner& runner, const fs::path& file, const CheckSetting
 Report check_submission(const Runner& runner, const fs::path& file, const Devices& devices) {
   FileCheck check{runner, {"yours", file}, devices};
   std::vector<Pass> passes;
-  if (devices.simulator) passes = {safety_pass(), counting_pass()};
+  if (devices.simulator) {
+    passes = {safety_pass(), counting_pass()};
+    passes.back().recounts = true;
+  }
   if (devices.gpu) passes.push_back({gpu_target(*devices.gpu)});
   // Code that the simulator has found wrong is kept off the GPU, which others are waiting for.
   for (const Pass& pass : passes) {

@@ -35,6 +35,7 @@ Request request_for(const Runner& runner, const Pass& pass) {
                                .guarded = !simulated && pass.sanitizer_tool.empty()},
                   .largest_scale = pass.largest_scale,
                   .tries_every_case = pass.tries_every_case,
+                  .recounts = pass.recounts && !runner.lab.mpi,
                   .input = pass.input,
                   .pictures = pass.pictures,
                   .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu),

@@ -20,6 +20,7 @@ struct Pass {
   std::string input;
   fs::path pictures;  ///< the folder for what the lab draws, if that is wanted
   std::vector<std::string> benchmark_flags;
+  bool recounts = false;          ///< for code that is not trusted with its own counters
   bool tries_every_case = false;  ///< and does not stop at a fault that ends the worker
 };
 

@@ -142,7 +142,9 @@ Kernel* Program::kernel(std::string_view name) {
                        demangle(name),
                        static_shared_bytes(index),
                        source.max_threads == 0 ? most : std::min(most, source.max_threads),
-                       source.usage};
+                       source.usage,
+                       {},
+                       std::string(name)};
   }
   return &kernels_[index];
 }
@@ -191,6 +193,7 @@ void Program::allocate(const ptx::Variable& variable) {
   if (allocation == nullptr) {
     device_.platform.reporter.report_unsupported("a variable as large as " + name);
   }
+  allocation->symbol = variable.name;
   addresses_[&variable] = allocation->base;  // Before the relocations, which may lead back here.
   initialise(variable, *allocation);
 }

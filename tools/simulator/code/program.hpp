@@ -23,6 +23,7 @@ struct Kernel {
   u64 max_threads = 0;
   ptx::Usage usage;
   std::optional<u64> dynamic_shared_limit;  ///< if it has opted in to one
+  std::string symbol;                       ///< its name in the PTX
 
   /// Without its parameters and template arguments.
   std::string short_name() const;

@@ -27,6 +27,9 @@ struct Launch : Shapes {
   u32 reachable_devices = 0;  ///< one bit each: its own and its enabled peers
 };
 
+/// The pinned and managed memory that its arguments point into, and its own managed variables.
+std::vector<const Allocation*> host_memory_of(const Launch& launch);
+
 /// Thrown at the end of a kernel in which an observer has frozen lanes. The real cause may yet
 /// turn out to be in work that another stream has not run.
 struct DeferredFinding {

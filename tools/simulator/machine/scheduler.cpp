@@ -212,6 +212,21 @@ Allocation* make_workspace(Device& device) {
 
 }  // namespace
 
+std::vector<const Allocation*> host_memory_of(const Launch& launch) {
+  Program& program = *launch.kernel->program;
+  std::vector<u64> pointers(launch.arguments.size() / sizeof(u64));
+  std::copy_n(launch.arguments.begin(), pointers.size() * sizeof(u64),
+              reinterpret_cast<u8*>(pointers.data()));
+  std::ranges::copy(program.managed_variables(), std::back_inserter(pointers));
+  std::vector<const Allocation*> arrays;
+  for (const u64 pointer : pointers) {
+    const Allocation* array = program.device().platform.memory.find(pointer);
+    if (array != nullptr && array->host_can_access() && std::ranges::count(arrays, array) == 0)
+      arrays.push_back(array);
+  }
+  return arrays;
+}
+
 void run_kernel(const Launch& launch, const WorkPointer& work) {
   Device& device = launch.kernel->program->device();
   Platform& platform = device.platform;

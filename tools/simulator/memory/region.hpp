@@ -48,6 +48,7 @@ struct Allocation : Region {
   bool is_being_freed = false;  ///< by work that is waiting in a stream
   bool is_from_pool = false;    ///< cudaMallocAsync made it
   HostTrace origin;
+  std::string symbol;  ///< a module's variable has this name in its PTX
 
   bool is_host_memory() const { return kind == Kind::pinned || kind == Kind::registered; }
   bool host_can_access() const { return is_host_memory() || kind == Kind::managed; }

@@ -12,6 +12,7 @@ std::unique_ptr<Observer> observe_undefined_data(Platform& platform);
 std::unique_ptr<Observer> observe_requests(Platform& platform);
 std::unique_ptr<Observer> observe_streams(Platform& platform);
 std::unique_ptr<Observer> observe_shares(Platform& platform);
+std::unique_ptr<Observer> observe_for_journal(Platform& platform);
 
 /// An observer's own state for each region, frame, warp or block, made on first use.
 template <class State>

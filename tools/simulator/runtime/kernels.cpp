@@ -107,16 +107,9 @@ void warn_of_spills(const Kernel& kernel) {
        call_site().user_line()});
 }
 
-// The pinned and managed memory that its arguments point into, and its own managed variables.
 std::vector<HostPages> host_pages_of(const Launch& launch) {
-  std::vector<u64> pointers(launch.arguments.size() / sizeof(u64));
-  std::copy_n(launch.arguments.begin(), pointers.size() * sizeof(u64),
-              reinterpret_cast<u8*>(pointers.data()));
-  std::ranges::copy(launch.kernel->program->managed_variables(), std::back_inserter(pointers));
   std::vector<HostPages> all;
-  for (const u64 pointer : pointers) {
-    const Allocation* array = address_space().find(pointer);
-    if (array == nullptr || !array->host_can_access()) continue;
+  for (const Allocation* array : host_memory_of(launch)) {
     if (!runtime().runs_kernels) stop_for_lack_of_results();
     if (const auto pages = pages_within(array, array->base, array->base + array->size, true))
       all.push_back(*pages);
@@ -138,11 +131,18 @@ void submit(const void* function, const Configuration& configuration, void** arg
   Launch launch{{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}}, &kernel, shared_bytes};
   launch.is_cooperative = is_cooperative;
   launch.reachable_devices = current_device().settings.enabled_peers | 1U << device;
-  validate(launch);
   for (const Extent& parameter : kernel.function->parameters) {
     launch.arguments.resize(parameter.offset + parameter.bytes);
     std::memcpy(launch.arguments.data() + parameter.offset, out(arguments++), parameter.bytes);
   }
+  submit_launch(launch, stream);
+}
+
+}  // namespace
+
+void warpcamp::sim::submit_launch(const Launch& launch, Stream& stream) {
+  validate(launch);
+  const Kernel& kernel = *launch.kernel;
   Work work{Work::Kind::kernel, "kernel " + kernel.short_name(), kernel.name, volume(launch.grid)};
   work.threads = work.blocks * volume(launch.block);
   work.registers = kernel.usage.registers;
@@ -157,8 +157,6 @@ void submit(const void* function, const Configuration& configuration, void** arg
   const auto run = [launch](const WorkPointer& queued) { run_kernel(launch, queued); };
   queue().submit(stream, {run, std::move(work), pages, !pages.empty()});
 }
-
-}  // namespace
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {

@@ -14,11 +14,8 @@ namespace warpcamp::sim {
 
 class Module {
  public:
-  explicit Module(const void* address_inside) {
-    Dl_info info;
-    void* object = nullptr;
-    dladdr1(address_inside, &info, &object, RTLD_DL_LINKMAP);
-    const char* name = object == nullptr ? "" : static_cast<link_map*>(object)->l_name;
+  /// An empty name means the program itself.
+  explicit Module(const char* name) {
     const LazyArray<char> resolved(realpath(*name == '\0' ? "/proc/self/exe" : name, nullptr));
     path_ = resolved ? resolved.get() : name;
     const std::size_t dot = path_.rfind('.');
@@ -99,6 +96,11 @@ Kernel& find_kernel(const void* host_function) {
   return *kernel;
 }
 
+std::function<Program&(int)> open_module(const std::string& path) {
+  Module* module = registry().all.emplace_back(std::make_shared<Module>(path.c_str())).get();
+  return [module](int device) -> Program& { return module->on(device); };
+}
+
 void reset_modules(int device) {
   for (const auto& module : registry().all) module->reset(device);
 }
@@ -122,7 +124,11 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
   const std::lock_guard lock(runtime().mutex);
-  registry().all.push_back(std::make_shared<Module>(wrapper));
+  Dl_info info;
+  void* object = nullptr;
+  dladdr1(wrapper, &info, &object, RTLD_DL_LINKMAP);
+  registry().all.push_back(
+      std::make_shared<Module>(object == nullptr ? "" : static_cast<link_map*>(object)->l_name));
   return reinterpret_cast<void**>(registry().all.back().get());
 }
 

@@ -1,6 +1,7 @@
 // The modules that nvcc's generated code registers. Only the PTX file beside each one is read.
 #pragma once
 
+#include <functional>
 #include "code/program.hpp"
 
 namespace warpcamp::sim {
@@ -23,6 +24,9 @@ Kernel& find_kernel(const void* host_function);
 
 /// Likewise for a __device__ or __constant__ variable.
 Allocation& find_symbol(const void* host_variable);
+
+/// Takes the PTX beside a module that is not loaded. Gives its program on each device.
+std::function<Program&(int)> open_module(const std::string& path);
 
 /// Puts every module on the device back as it was when it was loaded.
 void reset_modules(int device);

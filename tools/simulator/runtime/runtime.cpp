@@ -73,6 +73,7 @@ void Runtime::apply(const Options& options) {
       std::pair{&observe_requests, options.counters},
       std::pair{&observe_shares, options.shares},
       std::pair{&observe_streams, true},
+      std::pair{&observe_for_journal, options.journal},
   };
   platform.observers.clear();
   for (const auto& [make, is_wanted] : choices) {

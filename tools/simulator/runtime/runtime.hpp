@@ -5,6 +5,7 @@
 #include <csignal>
 #include <mutex>
 
+#include "machine/launch.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/queue.hpp"
 
@@ -56,6 +57,9 @@ template <class Event, class... Arguments>
 void announce(Event event, Arguments&&... arguments) {
   notify(runtime().platform.observers, event, arguments...);
 }
+
+/// Queues a launch that has its arguments. Throws ApiError if the device would refuse it.
+void submit_launch(const Launch& launch, Stream& stream);
 
 /// Where kernels do not run: ends a program that is about to use what one would have computed.
 [[noreturn]] void stop_for_lack_of_results();

@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -44,6 +45,7 @@ struct Options {
   /// try its launches at any size. A refused one is then a finding at once, and a program that
   /// needs a result ends as `unsupported`.
   bool runs_kernels = true;
+  bool journal = false;  ///< fill Activity::journal
 };
 
 /// The memory requests of one source line, in one state space and direction.
@@ -64,6 +66,7 @@ struct Activity {
   std::vector<std::string> kernels;   ///< demangled names of those that ran, each once
   std::vector<LineCounters> lines;
   std::map<std::string, double> metrics;  ///< listed in docs/simulator.md
+  std::string journal;                    ///< the launches and copies, for replay()
 };
 
 /// Call before the first CUDA call, and again only while the devices are idle. Checks that have
@@ -82,6 +85,11 @@ void mark_uninitialized(const void* pointer, std::size_t bytes);
 
 /// What has happened since the last call. Synchronise the devices first.
 Activity take_activity();
+
+/// Runs another process's journal with the PTX beside `module`, and none of that module's host
+/// code. A named allocation here stands for the one of its name there. False if the journal is not
+/// whole.
+bool replay(const std::string& module, std::string_view journal);
 
 }  // namespace warpcamp::sim
 #pragma GCC visibility pop

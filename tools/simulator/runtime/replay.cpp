@@ -1,0 +1,121 @@
+// A journal comes from a process that ran a student's code, so nothing in it is taken on trust.
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/runtime.hpp"
+#include "support/journal.hpp"
+
+namespace warpcamp::sim {
+namespace {
+
+class Replay {
+ public:
+  explicit Replay(const std::string& module) : program_on_(open_module(module)) {}
+
+  /// Throws ApiError.
+  void follow(const JournalEntry& entry) {
+    const JournalEntry::Numbers& numbers = entry.numbers;
+    Device& device = require_device(static_cast<int>(numbers.device));
+    if (numbers.type == JournalEntry::Type::allocation) {
+      places_[numbers.address] = counterpart(entry, device);
+    } else if (numbers.type == JournalEntry::Type::launch) {
+      launch(entry, device);
+    } else if (numbers.type == JournalEntry::Type::copy) {
+      std::memmove(bytes_at(numbers.address, numbers.bytes),
+                   bytes_at(numbers.source, numbers.bytes), numbers.bytes);
+    } else if (u8* target = bytes_at(numbers.address, numbers.bytes); entry.data.size() == 1) {
+      std::memset(target, entry.data.front(), numbers.bytes);
+    } else {
+      const std::vector<u8> data = with_own_pointers(entry.data);
+      std::copy_n(data.begin(), std::min<u64>(data.size(), numbers.bytes), target);
+    }
+  }
+
+ private:
+  Allocation* counterpart(const JournalEntry& entry, Device& device) const {
+    using Kind = Allocation::Kind;
+    const u64 bytes = entry.numbers.bytes;
+    for (const auto& [base, own] : address_space().allocations()) {
+      if (!entry.name.empty() && own->symbol.empty() && own->name == entry.name &&
+          own->size == bytes)
+        return own.get();
+    }
+    const auto kind = static_cast<Kind>(entry.numbers.kind);
+    const auto variable =
+        kind == Kind::device ? std::nullopt : program_on_(device.number).address_of(entry.name);
+    Allocation* found = variable
+                            ? address_space().find(*variable)
+                            : device.allocate(kind == Kind::device ? kind : Kind::managed, bytes);
+    if (found == nullptr) reject("there is no such memory");
+    return found;
+  }
+
+  // A pointer may lie a little before its array, or at its end.
+  std::pair<Allocation*, u64> place_of(u64 address) const {
+    constexpr u64 reach = 1 << 20;
+    auto next = places_.upper_bound(address + reach);
+    if (next == places_.begin()) return {};
+    const auto [base, allocation] = *--next;
+    return address <= base + allocation->size + reach ? std::pair(allocation, address - base)
+                                                      : std::pair<Allocation*, u64>();
+  }
+
+  u8* bytes_at(u64 address, u64 count) const {
+    const auto [allocation, offset] = place_of(address);
+    if (allocation == nullptr || !allocation->holds(allocation->base + offset, count))
+      reject("it is out of bounds");
+    return allocation->bytes + offset;
+  }
+
+  std::vector<u8> with_own_pointers(std::string_view data) const {
+    std::vector<u8> bytes(data.begin(), data.end());
+    for (std::size_t at = 0; at + sizeof(u64) <= bytes.size(); at += sizeof(u64)) {
+      u64 word = 0;
+      std::memcpy(&word, &bytes[at], sizeof word);
+      if (const auto [allocation, offset] = place_of(word); allocation != nullptr)
+        word = allocation->base + offset;
+      std::memcpy(&bytes[at], &word, sizeof word);
+    }
+    return bytes;
+  }
+
+  void launch(const JournalEntry& entry, Device& device) const {
+    Kernel* kernel = program_on_(device.number).kernel(entry.name);
+    if (kernel == nullptr) reject("there is no such kernel");
+    const auto& parameters = kernel->function->parameters;
+    if (entry.data.size() !=
+        (parameters.empty() ? 0 : parameters.back().offset + parameters.back().bytes))
+      reject("its arguments do not fit");
+    kernel->dynamic_shared_limit = device.description.shared_bytes_opt_in;
+    host_thread().device = device.number;
+    Stream& stream = queue().stream(nullptr);
+    submit_launch({{entry.numbers.grid, entry.numbers.block},
+                   kernel,
+                   entry.numbers.bytes,
+                   with_own_pointers(entry.data),
+                   entry.numbers.kind != 0,
+                   ~0U},
+                  stream);
+    queue().wait(stream.clock);
+    host_thread().device = 0;
+  }
+
+  std::function<Program&(int)> program_on_;
+  std::map<u64, Allocation*> places_;  // by their addresses in the journal
+};
+
+}  // namespace
+
+bool replay(const std::string& module, std::string_view journal) {
+  const auto run = [&] {
+    Replay again(module);
+    while (!journal.empty()) {
+      const auto entry = JournalEntry::take(journal);
+      if (!entry) reject("it is cut short");
+      again.follow(*entry);
+    }
+  };
+  return api(run) == cudaSuccess;
+}
+
+}  // namespace warpcamp::sim
