@@ -10,9 +10,9 @@ int main(int argc, char** argv) {
     return Workload{.test_case = {{nx, nz, 2}}, .bytes = 2.0 * 4 * sizeof(double) * nx * nz};
   };
   // Where fp64 is slow, arithmetic is what limits the solution. In each of a step's six stages it
-  // spends about 165 instructions on a cell, most of them in pow. Each counts as a multiply-add.
+  // spends about 190 instructions on a cell, most of them in pow. Each counts as a multiply-add.
   Workload goal = workload(2048);
-  goal.flops = 2.0 * 165 * 6 * 2048 * 1024 * 2;
+  goal.flops = 2.0 * 190 * 6 * 2048 * 1024 * 2;
   goal.ceiling = Ceiling::fp64;
   return run(argc, argv, make_problem<Weather>(), {.goal = goal, .benchmarks = {workload(4096)}});
 }

@@ -43,7 +43,9 @@ struct Toolchain {
 
   /// Where the toolkit's headers may be, for a compiler other than nvcc.
   std::vector<fs::path> header_folders() const {
-    return {cuda_libraries / "../include", nvcc.parent_path() / "../include"};
+    // conda has only links in lib/, and keeps the headers beside the real files.
+    const fs::path runtime = fs::weakly_canonical(cuda_libraries / "libcudart.so");
+    return {runtime.parent_path().parent_path() / "include", nvcc.parent_path() / "../include"};
   }
 };
 
