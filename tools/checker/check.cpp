@@ -102,7 +102,7 @@ class ModuleCheck {
       outcome_.not_tried.push_back({label, "There is no room for it."});
       return {};
     }
-    const std::vector<Finding> findings = judge_first_call(trials_.get(test_case, 0, scrutiny));
+    std::vector<Finding> findings = judge_first_call(trials_.get(test_case, 0, scrutiny));
     if (scrutiny == Scrutiny::everything || findings.empty()) return findings;
     const Finding& first = findings.front();
     if (!first.is_too_slow && first.kind != Kind::resource_limit) return findings;

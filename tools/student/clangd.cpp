@@ -14,8 +14,8 @@ constexpr std::string_view clangd_mark =
 
 std::vector<std::string> clangd_flags(const Course& course, const fs::path& stand_ins) {
   const fs::path toolkit = fs::weakly_canonical(toolchain().nvcc).parent_path().parent_path();
-    const fs::path headers = toolchain().header_folders().front();
-std::vector<std::string> flags = {"-xcuda",
+  const fs::path headers = toolchain().header_folders().front();
+  std::vector<std::string> flags = {"-xcuda",
                                     "-std=c++20",
                                     "--cuda-path=" + toolkit.string(),
                                     "--cuda-gpu-arch=sm_80",

@@ -121,10 +121,10 @@ struct Attention {
       // It takes a query that keeps its last tile, to tell this from a tile that weighs nothing.
       if (slip == attention::Slip::drops_last_tile && tokens <= tile + 16) return false;
       for (int query = 0; query < tokens; ++query) {
-                // Past the last key there is padding, and past a tile's last a key that may not be loaded.
+        // Past the last key there is padding, and past a tile's last a key that may not be loaded.
         const bool is_last = query + 1 == tokens || (query + 1) % tile == 0;
         if (slip == attention::Slip::sees_next_key && is_last) continue;
-const attention::Row row = attention::attend_with(slip, head, query, tokens, tile);
+        const attention::Row row = attention::attend_with(slip, head, query, tokens, tile);
         if (!std::equal(out + query * size, out + (query + 1) * size, row.begin(), is_like))
           return false;
       }

@@ -1,5 +1,6 @@
 #include "engine/report/report.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace warpcamp {
@@ -49,7 +50,8 @@ json report_json(const Report& report) {
                      {"value", or_null(result.value)}});
   }
   json not_tried = json::array();
-  for (const auto& [what, why] : outcome.not_tried) not_tried.push_back(what + ": " + why);
+  for (const auto& [what, why] : outcome.not_tried)
+    not_tried.push_back(fmt::format("{}: {}", what, why));
   json times = json::array();
   for (const auto& [name, figures] : report.times)
     times.emplace_back(metrics_json(figures))["name"] = name;

@@ -73,8 +73,8 @@ class Grading {
   GradedClass publish() {
     std::vector<std::string> feedback;
     for (std::size_t i = 0; Grade& grade : grades_.students) {
-      std::vector<std::optional<Result>> results;
-      for (std::size_t lab = 0; lab < batches_.size(); ++lab) results.push_back(result_for(lab, i));
+      std::vector<std::optional<Result>> results(batches_.size());
+      for (std::size_t lab = 0; lab < batches_.size(); ++lab) results[lab] = result_for(lab, i);
       if (gradebook_) grade.listed_name = gradebook_->name_of(grade);
       const Circumstances circumstances{overrides_[i++],
                                         gradebook_ ? gradebook_->days_late(grade) : std::nullopt};

@@ -27,6 +27,7 @@ class Marking {
     Part absent{.is_missing = true, .notes = {"Nothing was handed in."}};
     Part& part = grade_.parts.empty() ? absent : grade_.parts[index];
     prefix_ = assignment_.labs.size() > 1 ? lab.id + ": " : "";
+    ids_.push_back(lab.id);
     if (own.excused) return say("Excused.");
     for (const std::string& note : part.notes) say(note);
 
@@ -61,9 +62,7 @@ class Marking {
                 whole_, total);
     if (score && !grade_.excused) grade_.score = to_hundredths(*score);
 
-    std::vector<std::string> ids;
-    for (const Lab& lab : assignment_.labs) ids.push_back(lab.id);
-    std::string text = fmt::format("{}: {}\n", join(ids, ", "), grade_.student);
+    std::string text = fmt::format("{}: {}\n", join(ids_, ", "), grade_.student);
     if (!grade_.file.empty())
       text += fmt::format("File: {}{}\n", grade_.file, grade_.late ? " (late)" : "");
     if (grade_.score) {
@@ -153,6 +152,7 @@ class Marking {
   std::string prefix_;  // names the lab at hand, if there are several
   std::optional<double> sum_ = 0;
   double possible_ = 0;
+  std::vector<std::string> ids_;
   std::vector<std::string> files_;
   std::string credits_;
   std::string details_;

@@ -46,7 +46,7 @@ void complete_from_state(Grade& grade, const std::string& lab, const fs::path& f
     if (grade.file.empty() || key.substr(0, key.rfind('-')) != slug) continue;
     if (part.copy.empty() ||
         fs::last_write_time(copy) > fs::last_write_time((folder / part.copy).parent_path()))
-      part.copy = "state/files/" + key + '/' + lab + ".cu";
+      part.copy = fs::path("state/files") / key / (lab + ".cu");
   }
   if (part.copy.empty()) part.notes = grade.notes;
 }
