@@ -205,8 +205,7 @@ GradebookLayout layout_of(const Table& table, const std::vector<std::string>& la
     layout.id_column = *id_column;
     constexpr std::size_t most_settings = 2;  // the posting policy, and the points possible
     while (layout.first_student < std::min(most_settings, table.rows().size()) &&
-           table.at(layout.first_student, *id_column).empty() &&
-           !titled(table, is_assignment).empty())
+           table.at(layout.first_student, *id_column).empty())
       ++layout.first_student;
   } else if (has_participants(table)) {
     layout.origin = Origin::moodle;

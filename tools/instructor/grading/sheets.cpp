@@ -67,7 +67,9 @@ std::string grading_summary(const Grades& grades, const std::vector<std::string>
   }
   append(irregular, class_notes);
   const auto count = [&](const char* verdict) {
-    return std::ranges::count(grades.students, verdict, &Grade::verdict);
+    return std::ranges::count_if(grades.students, [&](const Grade& each) {
+      return !each.excused && each.verdict == verdict;
+    });
   };
   return fmt::format("{}: {} on {} (seed {}). {} passed, {} failed, {} unchecked.\n", grades.lab,
                      counted(std::ssize(grades.students), "student"),

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numbers>
+
 #include <numeric>
 
 #include "engine/report/report.hpp"
@@ -55,13 +55,9 @@ class RooflineChart {
       intensities.push_back(point.intensity);
       rates.insert(rates.end(), {point.first_rate, point.best_rate});
     }
-    x_ = LogAxis::around(intensities, 70, width - 20);
+    x_ = LogAxis::around(intensities, 70, width - 30);
     rates.push_back(x_.least() * roof.copy);
     y_ = LogAxis::around(rates, height - 50, 15);
-    for (const auto& [rate, offset] : {std::pair(roof.fp32, -11), std::pair(roof.fp64, 12)}) {
-      if (rate > 0)
-        taken_.push_back({x_.to - 140, x_.to, y_(rate) + offset});  // the roofs' own labels
-    }
     for (const RooflinePoint& point : points) {
       for (const double rate : {point.first_rate, point.best_rate}) {
         taken_.push_back({x_(point.intensity) - 6, x_(point.intensity) + 6, y_(rate)});
@@ -100,16 +96,12 @@ class RooflineChart {
     Html shapes = html(R"(<path class="under" d="{0}V{1}H{2}Z"/><path class="roof" d="{0}"/>)",
                        outline, y_.from, x_.from);
 
-    const double degrees =
-        std::atan2(y_(roof_.fp32) - foot, x_(ridge) - x_.from) * 180 / std::numbers::pi;
-    shapes += html(
-        R"svg(<text transform="translate({:.1f} {:.1f}) rotate({:.1f})" x="-30" y="-9" text-anchor="end">copy {}</text>)svg",
-        x_(ridge), y_(roof_.fp32), degrees, rate_text({{Metric::bytes_per_second, roof_.copy}}));
-    shapes += level_label("fp32", roof_.fp32, -7);
+    shapes += key_line(0, "Slope: copy", {{Metric::bytes_per_second, roof_.copy}});
+    shapes += key_line(1, "Flat: fp32", {{Metric::flops_per_second, roof_.fp32}});
     if (roof_.fp64 > 0) {
       shapes += html(R"(<path class="roof lower" d="M{:.1f} {:.1f}H{}"/>)",
                      std::max(x_.from, x_(roof_.fp64 / roof_.copy)), y_(roof_.fp64), x_.to);
-      shapes += level_label("fp64", roof_.fp64, 16);
+      shapes += key_line(2, "Dashed: fp64", {{Metric::flops_per_second, roof_.fp64}});
     }
     return shapes;
   }
@@ -128,9 +120,10 @@ class RooflineChart {
   }
 
  private:
-  Html level_label(const std::string& name, double rate, int offset) const {
-    return html(R"(<text x="{}" y="{:.1f}" text-anchor="end">{} {}</text>)", x_.to - 6,
-                y_(rate) + offset, name, rate_text({{Metric::flops_per_second, rate}}));
+  // In the corner above the slope, where no kernel can be.
+  Html key_line(int line, const std::string& name, const Metrics& rate) const {
+    return html(R"(<text x="{}" y="{}">{} {}</text>)", x_.from + 10, y_.to + 20 + 18 * line, name,
+                rate_text(rate));
   }
 
   // The first free place below the point, where the roof does not cross it; failing that, above.
