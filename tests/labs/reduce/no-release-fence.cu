@@ -9,7 +9,7 @@ __device__ float block_sum(float v) {
   if (threadIdx.x % 32 == 0) part[threadIdx.x / 32] = v;
   __syncthreads();
   v = 0;
-  for (int w = 0; w < 8; ++w) v += part[w];
+  for (const float of_warp : part) v += of_warp;
   return v;
 }
 

@@ -11,7 +11,7 @@ cudaGraphExec_t child;
   do {                                                                       \
     cudaGraph_t g = nullptr;                                                 \
     cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);             \
-    k<<<1, 1, 0, stream>>>(d);                                               \
+    k<<<1, 1, 0, (stream)>>>(d);                                             \
     cudaError_t r = (call);                                                  \
     cudaError_t end = cudaStreamEndCapture(stream, &g);                      \
     printf("%-76s %-36s end: %s\n", #stream ": " #call, cudaGetErrorName(r), \
@@ -43,13 +43,13 @@ int main() {
   TRY(s, cudaEventSynchronize(e));
   TRY(s, cudaEventQuery(e));
   TRY(s, cudaStreamAddCallback(s, [](cudaStream_t, cudaError_t, void*) {}, nullptr, 0));
-  TRY(s, cudaStreamIsCapturing(0, &status));
+  TRY(s, cudaStreamIsCapturing(nullptr, &status));
   TRY(s, cudaMemPrefetchAsync(m, 4, cudaMemLocation{cudaMemLocationTypeDevice, 0}, 0, s));
   TRY(s, cudaFree(nullptr));
   TRY(s, cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost));
   TRY(nb, cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost));
   TRY(nb, cudaMemset(d, 0, 4));
-  TRY(nb, cudaStreamSynchronize(0));
+  TRY(nb, cudaStreamSynchronize(nullptr));
   TRY(cudaStreamPerThread, cudaMalloc(&p, 4));
   TRY(cudaStreamPerThread, cudaDeviceSynchronize());
   TRY(cudaStreamPerThread, cudaMemset(d, 0, 4));

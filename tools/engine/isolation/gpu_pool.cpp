@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "common/files.hpp"
 #include "common/machine.hpp"
 #include "common/text.hpp"
 #include "engine/check/devices.hpp"

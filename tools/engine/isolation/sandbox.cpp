@@ -9,6 +9,7 @@
 #include "engine/build/installation.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/offloading.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp {
 namespace {
