@@ -79,7 +79,7 @@ def rate(entry: Json) -> str:
 
 
 def rows_of(manifest: Path) -> list[Row]:
-    track, lab = manifest.parent.parent.name, manifest.parent.name.partition("-")[2]
+    track, lab = manifest.parent.parent.name, manifest.parent.name
     timed, scripted = RESULTS / f"{lab}.json", RESULTS / f"{lab}.pytorch.json"
     rows = []
     for workload, entries in medians(timed).items() if timed.exists() else ():
@@ -225,7 +225,13 @@ def main() -> None:
     check = parser.parse_args().check
     if needless := [rung for path in RESULTS.glob("*.json") for rung in needless_rungs(path)]:
         parser.exit(1, f"No faster than the rung below: {', '.join(needless)}.\n")
-    manifests = [m for track in TRACKS for m in sorted(ROOT.glob(f"labs/{track}/*/lab.json"))]
+    manifests = [
+        manifest
+        for track in TRACKS
+        for manifest in sorted(
+            ROOT.glob(f"labs/{track}/*/lab.json"), key=lambda m: load(m)["number"]
+        )
+    ]
     rows = [row for manifest in manifests for row in rows_of(manifest)]
     goals = [goal_of(target, rows) for target in load(ROOT / "benchmarks/targets.json")["targets"]]
     if unexplained := [goal.row.lab for goal in goals if not goal.is_met and not goal.note]:

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "common/text.hpp"
-#include "instructor/grading/names.hpp"
 #include "instructor/grading/rubric.hpp"
 #include "instructor/pages/class_grid.hpp"
 #include "instructor/pages/widgets.hpp"
@@ -88,8 +87,7 @@ MarkBook fill_mark_book(const std::vector<GradedLab>& graded, const Course& cour
     student.row.total = points_text(student.points) + (student.is_open ? " + ?" : "");
     book.grid.rows.push_back(std::move(student.row));
   }
-  std::ranges::stable_sort(book.grid.rows, {},
-                           [](const GridRow& row) { return plain_words(row.student); });
+  std::ranges::stable_sort(book.grid.rows, {}, &GridRow::student);
   return book;
 }
 

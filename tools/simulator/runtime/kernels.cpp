@@ -53,7 +53,53 @@ void require_shape(const std::string& kernel, const char* name, const Shape& sha
   }
 }
 
-void validate(const Launch& launch) {
+void warn_of_spills(const Kernel& kernel) {
+  const auto& [registers, spill_bytes, stack_bytes] = kernel.usage;
+  if (spill_bytes == 0) return;
+  reporter().warn(
+      {FindingKind::spill,
+       format_text("Kernel {} has {} registers, and spills {} bytes more to local memory.",
+                   kernel.short_name(), registers, spill_bytes),
+       "That is right, but slow. Keep fewer values in each thread, or loosen its "
+       "__launch_bounds__.",
+       call_site().user_line()});
+}
+
+std::vector<HostPages> host_pages_of(const Launch& launch) {
+  std::vector<HostPages> all;
+  for (const Allocation* array : host_memory_of(launch)) {
+    if (!runtime().runs_kernels) stop_for_lack_of_results();
+    if (const auto pages = pages_within(array, array->base, array->base + array->size, true))
+      all.push_back(*pages);
+  }
+  return all;
+}
+
+void submit(const void* function, const Configuration& configuration, void** arguments) {
+  const auto& [grid, block, shared_bytes, stream_handle, is_cooperative] = configuration;
+  const int device = host_thread().device;
+  Stream& stream = queue().stream(stream_handle);
+  if (stream.device != device) {
+    fail(cudaErrorInvalidResourceHandle,
+         format_text("the stream belongs to device {}, and the current device is {}", stream.device,
+                     device),
+         "Call cudaSetDevice before the launch.");
+  }
+  const Kernel& kernel = find_kernel(function);
+  Launch launch{{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}}, &kernel, shared_bytes};
+  launch.is_cooperative = is_cooperative;
+  launch.reachable_devices = current_device().settings.enabled_peers | 1U << device;
+  validate_launch(launch);
+  for (const Extent& parameter : kernel.function->parameters) {
+    launch.arguments.resize(parameter.offset + parameter.bytes);
+    std::memcpy(launch.arguments.data() + parameter.offset, out(arguments++), parameter.bytes);
+  }
+  submit_launch(launch, stream);
+}
+
+}  // namespace
+
+void warpcamp::sim::validate_launch(const Launch& launch) {
   const Kernel& kernel = *launch.kernel;
   const std::string name = kernel.short_name();
   const u64 threads = volume(launch.block);
@@ -95,53 +141,7 @@ void validate(const Launch& launch) {
   }
 }
 
-void warn_of_spills(const Kernel& kernel) {
-  const auto& [registers, spill_bytes, stack_bytes] = kernel.usage;
-  if (spill_bytes == 0) return;
-  reporter().warn(
-      {FindingKind::spill,
-       format_text("Kernel {} has {} registers, and spills {} bytes more to local memory.",
-                   kernel.short_name(), registers, spill_bytes),
-       "That is right, but slow. Keep fewer values in each thread, or loosen its "
-       "__launch_bounds__.",
-       call_site().user_line()});
-}
-
-std::vector<HostPages> host_pages_of(const Launch& launch) {
-  std::vector<HostPages> all;
-  for (const Allocation* array : host_memory_of(launch)) {
-    if (!runtime().runs_kernels) stop_for_lack_of_results();
-    if (const auto pages = pages_within(array, array->base, array->base + array->size, true))
-      all.push_back(*pages);
-  }
-  return all;
-}
-
-void submit(const void* function, const Configuration& configuration, void** arguments) {
-  const auto& [grid, block, shared_bytes, stream_handle, is_cooperative] = configuration;
-  const int device = host_thread().device;
-  Stream& stream = queue().stream(stream_handle);
-  if (stream.device != device) {
-    fail(cudaErrorInvalidResourceHandle,
-         format_text("the stream belongs to device {}, and the current device is {}", stream.device,
-                     device),
-         "Call cudaSetDevice before the launch.");
-  }
-  const Kernel& kernel = find_kernel(function);
-  Launch launch{{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}}, &kernel, shared_bytes};
-  launch.is_cooperative = is_cooperative;
-  launch.reachable_devices = current_device().settings.enabled_peers | 1U << device;
-  for (const Extent& parameter : kernel.function->parameters) {
-    launch.arguments.resize(parameter.offset + parameter.bytes);
-    std::memcpy(launch.arguments.data() + parameter.offset, out(arguments++), parameter.bytes);
-  }
-  submit_launch(launch, stream);
-}
-
-}  // namespace
-
 void warpcamp::sim::submit_launch(const Launch& launch, Stream& stream) {
-  validate(launch);
   const Kernel& kernel = *launch.kernel;
   Work work{Work::Kind::kernel, "kernel " + kernel.short_name(), kernel.name, volume(launch.grid)};
   work.threads = work.blocks * volume(launch.block);

@@ -89,13 +89,14 @@ class Replay {
     kernel->dynamic_shared_limit = device.description.shared_bytes_opt_in;
     host_thread().device = device.number;
     Stream& stream = queue().stream(nullptr);
-    submit_launch({{entry.numbers.grid, entry.numbers.block},
-                   kernel,
-                   entry.numbers.bytes,
-                   with_own_pointers(entry.data),
-                   entry.numbers.kind != 0,
-                   ~0U},
-                  stream);
+    const Launch again{{entry.numbers.grid, entry.numbers.block},
+                       kernel,
+                       entry.numbers.bytes,
+                       with_own_pointers(entry.data),
+                       entry.numbers.kind != 0,
+                       ~0U};
+    validate_launch(again);
+    submit_launch(again, stream);
     queue().wait(stream.clock);
     host_thread().device = 0;
   }

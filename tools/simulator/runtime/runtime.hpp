@@ -58,7 +58,9 @@ void announce(Event event, Arguments&&... arguments) {
   notify(runtime().platform.observers, event, arguments...);
 }
 
-/// Queues a launch that has its arguments. Throws ApiError if the device would refuse it.
+/// Throws ApiError if the device would refuse it.
+void validate_launch(const Launch& launch);
+/// Queues a valid launch that has its arguments.
 void submit_launch(const Launch& launch, Stream& stream);
 
 /// Where kernels do not run: ends a program that is about to use what one would have computed.

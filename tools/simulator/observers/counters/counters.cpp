@@ -1,6 +1,7 @@
 // Counts the memory requests of each source line, and the instructions that labs ask about.
 #include <bit>
 #include <tuple>
+#include <utility>
 
 #include "machine/state.hpp"
 #include "memory/windows.hpp"

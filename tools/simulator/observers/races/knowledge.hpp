@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "support/types.hpp"
+
 namespace warpcamp::sim {
 
 /// A vector clock over the threads of a launch: what a release passes to an acquire. It is an
