@@ -68,6 +68,17 @@ TEST_CASE("grading resumes, and checks only what has changed") {
   CHECK(resumed("1024").empty());
 }
 
+TEST_CASE("a regrade of one student keeps all the others") {
+  if (!has_simulator()) SKIP("This build has no simulator.");
+  const Upgrader user;
+  CHECK(user.run({"grade", "saxpy", "--submissions", "submissions/right", "--out", "graded",
+                  "--no-sandbox"})
+            .status == 0);
+  std::string expected = read_file(stored("graded/grades.csv"));
+  replace_all(expected, "bai-nộp", "bai-nop");
+  CHECK(read_file(user.folder() / "graded/grades.csv") == expected);
+}
+
 TEST_CASE("results, grades and progress make a report, and results can be compared") {
   const Upgrader user;
   CHECK(contains(user.run({"report", "."}).out, "the grades of 1 lab and 1 benchmark run"));
