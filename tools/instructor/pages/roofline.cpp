@@ -58,6 +58,7 @@ class RooflineChart {
     x_ = LogAxis::around(intensities, 70, width - 30);
     rates.push_back(x_.least() * roof.copy);
     y_ = LogAxis::around(rates, height - 50, 15);
+    if (roof.fp64 > 0) taken_.push_back({x_(roof.fp64 / roof.copy), x_.to, y_(roof.fp64)});
     for (const RooflinePoint& point : points) {
       for (const double rate : {point.first_rate, point.best_rate}) {
         taken_.push_back({x_(point.intensity) - 6, x_(point.intensity) + 6, y_(rate)});
