@@ -72,7 +72,7 @@ class RooflineChart {
       const double value = std::pow(10.0, power);
       shapes += html(
           R"(<path class="grid" d="M{0:.1f} {1}V{2}"/><text class="axis" x="{0:.1f}" y="{3}" text-anchor="middle">{4:g}</text>)",
-          x_(value), y_.from, y_.to, y_.from + 18, value);
+          x_(value), y_.from, y_.to, y_.from + 22, value);
     }
     for (int power = y_.lowest; power <= y_.highest; ++power) {
       const double value = std::pow(10.0, power);
