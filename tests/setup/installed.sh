@@ -35,7 +35,7 @@ try_own_course() {
   expect 0 installed verify heat
   mkdir -p "$work"/in/{right,stray,nosy}
   cp "$lab/solution.cu" "$work/in/right/heat.cu"
-  cp "$lab/starter.cu" "$work/in/stray/heat.cu"
+  { cat "$lab/starter.cu" && echo "// An untouched starter is no answer."; } >"$work/in/stray/heat.cu"
   echo "#include \"$lab/solution.cu\"" >"$work/in/nosy/heat.cu"
   expect 0 installed grade heat --submissions in --out out --device sim
   output=$(cut -d, -f1,4,5,8 "$work/out/grades.csv")
