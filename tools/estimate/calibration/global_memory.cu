@@ -52,6 +52,23 @@ __global__ void stream_through(const uint4* __restrict__ from, uint4* __restrict
   if (!writes) keep(bits);
 }
 
+// Each thread goes through words of its own. Unless `from` is `to`, it never reads what it writes.
+__global__ void walk(int rounds, const int* from, int* to, size_t stride) {
+  const size_t first = thread_number() * stride;
+  for (size_t i = first; i < first + rounds; ++i) to[i] = from[i] + 1;
+}
+
+// Each thread copies one sector, from and to the same far place in each array.
+__global__ void copy_scattered(int rounds, const uint4* __restrict__ from, uint4* __restrict__ to,
+                               unsigned mask) {
+  unsigned pair = thread_number() / 2;
+#pragma unroll 4
+  for (int round = 0; round < rounds; ++round, pair += gridDim.x * blockDim.x / 2) {
+    const size_t i = (pair * 2654435761U & mask) * size_t{4} + threadIdx.x % 2;
+    to[i] = from[i];
+  }
+}
+
 // One load of each thread is in flight.
 __global__ void copy_slowly(int rounds, const uint2* from, uint2* to) {
   size_t i = thread_number();
@@ -189,6 +206,18 @@ void measure_global_memory(const Bench& bench) {
   publish("dram_read_seconds", byte_seconds(streaming_seconds<true, false>));
   publish("dram_write_seconds", byte_seconds(streaming_seconds<false, true>));
   const double copying = publish("dram_copy_seconds", byte_seconds(streaming_seconds<true, true>));
+  // 64 bytes are read and 32 written.
+  const unsigned mask = std::bit_floor(bytes / 64) - 1;
+  const int pairs = bench.full.blocks * bench.full.threads / 2;
+  publish("dram_scattered_seconds",
+          bench.round_seconds(copy_scattered, bench.full, 64, from, to, mask) / pairs / 96);
+  const Shape walkers{bench.device.sm_count, block_size};
+  const auto step_seconds = [&](uint4* source) {
+    return bench.round_seconds(walk, walkers, 256, reinterpret_cast<int*>(source),
+                               reinterpret_cast<int*>(to), size_t{544}) /
+           (walkers.blocks * walkers.threads);
+  };
+  publish("l2_update_seconds", std::max(step_seconds(to) - step_seconds(from), 1e-15));
   publish("l2_bytes", useful_l2_bytes(bench, from));
   measure_dram_latency(bench, reinterpret_cast<uint2*>(from), reinterpret_cast<uint2*>(to),
                        copying);

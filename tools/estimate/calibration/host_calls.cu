@@ -29,23 +29,31 @@ double call_seconds(int calls, auto call) {
   });
 }
 
-double host_byte_seconds() {
-  const std::vector<float> values(mebibyte, 1);
+double host_seconds(auto work) {
   std::vector<double> seconds;
   for (int i = 0; i < 7; ++i) {
     const auto start = std::chrono::steady_clock::now();
-    [[maybe_unused]] const volatile float sum =
-        std::accumulate(values.begin(), values.end(), static_cast<float>(i));
+    [[maybe_unused]] const volatile auto result = work();
     seconds.push_back(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
-  return warpcamp::summarize(seconds).median / mebibyte / sizeof(float);
+  return warpcamp::summarize(seconds).median;
+}
+
+void measure_host_code() {
+  const std::vector<float> values(mebibyte, 1);
+  const volatile int one = 1;  // The compiler cannot work out what depends on it.
+  const auto add_up = [&] { return std::accumulate(values.begin(), values.end(), 1.0F * one); };
+  publish("host_byte_seconds", host_seconds(add_up) / mebibyte / sizeof(float));
+  constexpr int bytes = most_mebibytes * mebibyte;
+  publish("fresh_byte_seconds",
+          host_seconds([&] { return std::vector<char>(bytes, 1)[one]; }) / bytes);
 }
 
 }  // namespace
 
 void measure_host_calls() {
-  publish("host_byte_seconds", host_byte_seconds());
+  measure_host_code();
   Buffer<char> device(most_mebibytes * mebibyte);
   warpcamp::PinnedBuffer<char> pinned(device.size());
   std::vector<char> pageable(device.size(), 1);

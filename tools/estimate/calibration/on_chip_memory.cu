@@ -7,13 +7,11 @@ namespace {
 constexpr int words = 2048;
 __constant__ int constants[words];
 
-// In this and the others, all words are 0, which the compiler cannot know.
-__global__ void chase_shared(int rounds, int zero) {
-  __shared__ int links[warp_size];
-  links[threadIdx.x] = zero;
-  __syncthreads();
-  unsigned at = __cvta_generic_to_shared(links);
-  links[0] = static_cast<int>(at);
+// Each lane's word holds its own address.
+__global__ void chase_shared(int rounds, int stride) {
+  __shared__ unsigned links[warp_size * warp_size];
+  unsigned at = __cvta_generic_to_shared(links + threadIdx.x * stride);
+  links[threadIdx.x * stride] = at;
   __syncthreads();
 #pragma unroll 16
   for (int round = 0; round < rounds; ++round)
@@ -42,6 +40,7 @@ __global__ void read_shared(int rounds, float factor) {
   for (const float sum : sums) keep(sum);
 }
 
+// In this and the next, all words are 0, which the compiler cannot know.
 __global__ void read_cached(int rounds, const int* data, int stride, int zero) {
   const int* own = data + threadIdx.x % warp_size * stride;
   int sum = 0;
@@ -71,7 +70,9 @@ void measure_on_chip_memory(const Bench& bench) {
   check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
   publish("l1_bytes", shared_bytes - shared_bytes % 32768 + 32768);
 
-  publish("shared_latency", bench.latency(chase_shared, rounds, 0));
+  const double one_pass = publish("shared_latency", bench.latency(chase_shared, rounds, 1));
+  publish("pass_latency",
+          (bench.latency(chase_shared, rounds, warp_size) - one_pass) / (warp_size - 1));
   const double loading = bench.cycles(read_shared<1, 1>, rounds, 0.5F);
   publish("pass_cycles", loading / 2);
   // The loads take an issue slot each, as well.

@@ -16,6 +16,7 @@ struct LineUse {
   u8 sectors;
   Use use;
   bool passes_l1;
+  bool is_partial = false;  ///< it has only some of the words of those sectors, in global memory
 };
 
 class Caches {
@@ -23,12 +24,9 @@ class Caches {
   explicit Caches(const Model& model) : model_(model), entries_(1 << entry_bits) {}
 
   void start_launch(const Launch& launch);
-  void start_block() { ++block_; }
-  /// Says whose requests come next.
-  void follow(u32 warp) {
-    if (std::exchange(warp_, warp) != warp)
-      std::tie(l1_.turn_start, l2_.turn_start) = std::tie(l1_.fills, l2_.fills);
-  }
+  void start_block();
+  /// Says whose requests come next, and how many times they count.
+  void follow(u32 warp, double weight);
 
   /// Adds to `load` and `traffic`, `weight` times. Returns when the data is there.
   Moment visit(const LineUse& request, Moment now, double weight, Load& load, Traffic& traffic);
@@ -42,7 +40,9 @@ class Caches {
     u8 in_l1 = 0;
     u8 in_l2 = 0;
     u8 written = 0;
-    bool is_back = false;  // It has been in L2 before, and has had to leave.
+    bool is_common = false;   // The block before, far off in the grid, has read it too.
+    bool was_loaded = false;  // The latest request was a load.
+    bool is_back = false;     // It has been in L2 before, and has had to leave.
     double l1_stamp = 0;
     double l2_stamp = 0;
     Moment arrival;
@@ -59,6 +59,14 @@ class Caches {
     }
   };
 
+  // What a warp has brought in since its requests began to count `weight` times.
+  struct Stretch {
+    double weight = 1;
+    double l1_fills = 0;
+    double l2_fills = 0;
+  };
+
+  void fill(double l1_lines, double l2_lines);
   Entry& entry_of(u64 line);
   Moment visit_l2(Entry& entry, u8 sectors, Use use, double sharers, double weight, Load& load,
                   Traffic& traffic);
@@ -68,6 +76,10 @@ class Caches {
   u32 block_ = 0;
   u32 warp_ = 0;
   double warps_ = 1;
+  double on_sm_ = 1;  // Blocks at once.
+  double on_gpu_ = 1;
+  std::map<u32, std::vector<Stretch>> stretches_;  // By warp, with the innermost loop's last.
+  std::vector<Stretch>* followed_ = nullptr;
   Share l1_;
   Share l2_;
 };

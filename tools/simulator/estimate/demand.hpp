@@ -64,6 +64,7 @@ struct Traffic {
   double written = 0;
   double read_again = 0;  ///< so long after that they have left L2
   double written_again = 0;
+  double scattered = 0;  ///< of those two, in requests for half a line or less
 };
 
 struct Demand {
@@ -72,6 +73,8 @@ struct Demand {
   std::map<u64, Traffic> traffic;  ///< by the allocation's address
   Moment block_time;               ///< of each with a multiprocessor to itself, added up
   Moment longest_block;
+  double queueing = 0;  ///< the part of `block_time` in which threads take turns at a shared word
+  double block_squares = 0;  ///< of each block's cycles of issue, which tell how unequal they are
   double flops = 0;
 
   void add(const Demand& other, double factor) {
@@ -79,12 +82,17 @@ struct Demand {
     for (const auto& [site, of_line] : other.lines) lines[site].add(of_line, factor);
     for (const auto& [base, bytes] : other.traffic) {
       Traffic& sum = traffic[base];
-      sum = {bytes.size, sum.read + factor * bytes.read, sum.written + factor * bytes.written,
+      sum = {bytes.size,
+             sum.read + factor * bytes.read,
+             sum.written + factor * bytes.written,
              sum.read_again + factor * bytes.read_again,
-             sum.written_again + factor * bytes.written_again};
+             sum.written_again + factor * bytes.written_again,
+             sum.scattered + factor * bytes.scattered};
     }
     block_time = block_time + other.block_time * factor;
     longest_block = later(longest_block, other.longest_block);
+    block_squares += factor * other.block_squares;
+    queueing += factor * other.queueing;
     flops += factor * other.flops;
   }
 };

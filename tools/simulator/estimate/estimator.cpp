@@ -10,6 +10,8 @@ namespace {
 // As warpcamp::Timer gives it.
 constexpr double host_lead = 200e-6;
 constexpr u64 small_allocation_bytes = 1 << 20;
+// malloc gives larger pieces back to the system as soon as they are freed.
+constexpr double most_reused_bytes = 32 << 20;
 
 Limit greatest(const std::map<Limit, double>& times) {
   return std::ranges::max_element(times, {}, &std::pair<const Limit, double>::second)->first;
@@ -95,8 +97,11 @@ double Estimator::seconds_to_copy(const Work& copy) const {
 
 void Estimator::on_submit(const WorkPointer& work) {
   // The host's own code is not followed. It is taken to go once through what it has fetched.
-  if (work->route.to >= 0)
-    timeline_.spend(Limit::waits, std::exchange(unread_bytes_, 0) * model_.host_byte_seconds);
+  if (work->route.to >= 0) {
+    const double fresh = unread_bytes_ > most_reused_bytes ? model_.fresh_byte_seconds : 0;
+    timeline_.spend(Limit::waits,
+                    std::exchange(unread_bytes_, 0) * (model_.host_byte_seconds + fresh));
+  }
   if (work->route.to == Route::pageable) unread_bytes_ += static_cast<double>(work->bytes);
   if (!work->is_in_graph) timeline_.spend(Limit::launches, model_.launch_seconds);
   timeline_.submit(work->tick);

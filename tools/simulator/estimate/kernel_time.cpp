@@ -22,6 +22,18 @@ Limit busiest_unit(const Load& load) {
                             units.cycles.begin());
 }
 
+// In average blocks. Later ones go where there is room, but the first are dealt out blindly, and
+// the unluckiest of a hundred multiprocessors is about 2.5 standard deviations above the mean.
+double blocks_of_busiest(const Launch& launch, const Demand& demand, const Residence& resident) {
+  const auto clusters = static_cast<double>(volume(clusters_of(launch)));
+  const double variance =
+      clusters * demand.block_squares / std::pow(std::max(demand.load[Limit::issue], 1.0), 2) - 1;
+  const double unlucky =
+      resident.at_once + 2.5 * std::sqrt(std::max(variance, 0.0) * resident.at_once);
+  // With few kinds of block, the larger ones are 1 + variance times the average.
+  return std::max(resident.in_all, std::min(unlucky, resident.at_once * (1 + variance)));
+}
+
 }  // namespace
 
 // Turning the bus round between reads and writes costs what a copy takes beyond the two.
@@ -29,7 +41,8 @@ double DramUse::seconds(const Model& model) const {
   const double turning =
       model.dram_copy_seconds - model.dram_read_seconds - model.dram_write_seconds;
   return read * model.dram_read_seconds + written * model.dram_write_seconds +
-         std::min(read, written) * turning;
+         std::min(read, written) * turning +
+         scattered * (model.dram_scattered_seconds - model.dram_copy_seconds / 2);
 }
 
 // What several blocks use is taken to come from DRAM once.
@@ -46,6 +59,7 @@ DramUse WarmArrays::pass(const std::map<u64, Traffic>& traffic) {
     dram.read += std::max(std::min(array.read, array.size) - found, 0.0) + array.read_again;
     dram.written +=
         std::max(std::min(array.written, array.size) - found, 0.0) + array.written_again;
+    dram.scattered += array.scattered;
     if (warm != arrays_.end()) arrays_.erase(warm);
     arrays_.emplace_front(base, used(array));
   }
@@ -74,7 +88,8 @@ KernelTime time_of(const Launch& launch, const Demand& demand, const DramUse& dr
   const double alone = warm + missed * (cold - warm);
   const double waiting = std::min(missed * (cold - warm) / miss_cycles * model.dram_latency, alone);
 
-  const double busy = demand.load.overlapped(model.unit_overlap) / blocks * resident.in_all;
+  const double busy = demand.load.overlapped(model.unit_overlap) / blocks *
+                      blocks_of_busiest(launch, demand, resident);
   const std::array<std::pair<double, Limit>, 6> times = {
       {{alone, Limit::latency},
        {busy, busiest_unit(demand.load)},
@@ -102,6 +117,8 @@ KernelTime time_of(const Launch& launch, const Demand& demand, const DramUse& dr
   Limit limit = std::ranges::max(times).second;
   // A block that has its multiprocessor to itself waits for its own turns at the units.
   if (limit == Limit::latency && busy > 0.7 * alone) limit = times[1].second;
+  if (limit == Limit::latency && demand.queueing * waves / blocks > alone / 2)
+    limit = Limit::shared_atomics;
   const double threads_per_sm = launch.kernel->program->device().description.threads_per_sm;
   // More multiprocessors would help if some have no block, and more warps if all are waiting.
   const bool is_sparse = limit == Limit::latency

@@ -12,6 +12,7 @@ namespace warpcamp::sim {
 struct DramUse {
   double read = 0;
   double written = 0;
+  double scattered = 0;  ///< of those, in small pieces from anywhere
 
   double seconds(const Model& model) const;
 };

@@ -25,13 +25,16 @@ namespace warpcamp::sim {
   X(product_cycles) X(fp64_product_cycles) X(fp64_wide_product_cycles) X(group_product_cycles) \
   X(product_latency) X(group_product_latency) \
   X(shared_latency) X(l1_latency) X(l2_latency) X(dram_latency) X(atomic_latency) \
-  X(pass_cycles) /* through the banks */ X(l1_line_cycles) X(constant_cycles) /* an address */ \
+  X(pass_cycles) X(pass_latency) /* through the banks */ \
+  X(l1_line_cycles) X(constant_cycles) /* an address */ \
   /* Between L1 and L2 a request is for one line, and up to four of its sectors. */ \
   X(sm_read_sector_cycles) X(sm_read_request_cycles) \
   X(sm_write_sector_cycles) X(sm_write_request_cycles) \
   X(l2_read_sector_seconds) X(l2_read_request_seconds) \
   X(l2_write_sector_seconds) X(l2_write_request_seconds) \
+  X(l2_update_seconds) /* more, to write a word that has just been read */ \
   X(dram_read_seconds) X(dram_write_seconds) X(dram_copy_seconds) /* for each byte */ \
+  X(dram_scattered_seconds) /* for each, if they come 64 at a time from anywhere */ \
   /* For a sector: anywhere, in one part of L2, and floats at one address. */ \
   X(l2_atomic_seconds) X(hot_atomic_seconds) X(hot_float_seconds) \
   X(shared_atomic_cycles) X(shared_float_atomic_cycles) X(shared_float_atomic_latency) \
@@ -43,7 +46,8 @@ namespace warpcamp::sim {
   X(launch_seconds) X(node_building_seconds) X(round_trip_seconds) X(timing_seconds) \
   X(upload_seconds) X(download_seconds) X(pageable_upload_seconds) X(pageable_download_seconds) \
   X(small_allocation_seconds) X(allocation_seconds) X(allocated_byte_seconds) \
-  X(pinned_byte_seconds) X(managed_byte_seconds) X(host_byte_seconds) /* to add floats up */
+  X(pinned_byte_seconds) X(managed_byte_seconds) X(host_byte_seconds) /* to add floats up */ \
+  X(fresh_byte_seconds) /* to get host memory from the system, and touch it */
 // clang-format on
 
 struct Model {

@@ -10,6 +10,9 @@
 namespace warpcamp::sim {
 namespace {
 
+// From here on, addresses stand for those that local memory has on a GPU.
+constexpr u64 local_lines = u64{1} << 62;
+
 // The active lanes' addresses in order, in groups that share a unit of some size.
 class Sorted {
  public:
@@ -52,6 +55,10 @@ bool is_combined_in_warp(const Sorted& addresses, const Requests::Bill& bill) {
   return !bill.step.has_scattered && !bill.step.is_on_floats && !swaps && atomic.bytes == 4;
 }
 
+// Each kilobyte is shared between two parts, by turns of 256 bytes. The number is odd, unlike a
+// sector's address.
+u64 part_of_l2(u64 address) { return (address & ~u64{0x2FF}) | 1; }
+
 Traffic& traffic_of(const Region& array, Demand& demand) {
   return demand.traffic.try_emplace(array.base, static_cast<double>(array.size)).first->second;
 }
@@ -74,10 +81,10 @@ void Requests::serve(const Request& request, Bill& bill) {
   if (request.use == Use::atomic) serve_atomic(request, bill);
 }
 
-void Requests::serve_shared(const Request& request, Bill& bill) const {
+void Requests::serve_shared(const Request& request, Bill& bill) {
   const auto [passes, fewest] = shared_cost(request);
   double cycles = static_cast<double>(passes) * model_.pass_cycles;
-  double latency = model_.shared_latency + cycles;
+  double latency = model_.shared_latency + static_cast<double>(passes - 1) * model_.pass_latency;
   if (request.use != Use::atomic) {
     bill.load[Limit::l1] += bill.weight * static_cast<double>(fewest) * model_.pass_cycles;
     bill.load[Limit::bank_conflicts] +=
@@ -98,6 +105,9 @@ void Requests::serve_shared(const Request& request, Bill& bill) const {
     latency =
         is_native ? model_.shared_latency + cycles : turns * model_.shared_float_atomic_latency;
     bill.load[Limit::shared_atomics] += bill.weight * cycles;
+    // Of all the warps that try at one address, one lane at a time succeeds.
+    for (const int lane : LanesOf{is_native ? 0 : request.lanes})
+      swaps_[request.addresses[lane]] += bill.weight_in_phase;
   }
   bill.done = bill.start + Moment{latency};
 }
@@ -111,11 +121,12 @@ void Requests::serve_local(const Request& request, Bill& bill) {
   traffic.size =
       stack_bytes * bill.context.grid.block_threads *
       std::min<double>(volume(launch.grid), Residence(launch, model_).room * model_.sm_count);
+  const u64 warp = (bill.context.block.index << 10 | bill.context.warp.id) & UINT32_MAX;
   for (int byte = 0; byte < request.bytes; byte += 4) {
     Lanes addresses;
     for (int lane = 0; lane < warp_size; ++lane) {
       const u64 word = within_window(request.addresses[lane] + byte) / 4;
-      addresses[lane] = ((u64{bill.context.warp.id + 1} << 44) + word * warp_size + lane) * 4;
+      addresses[lane] = local_lines + (warp << 24) + (word * warp_size + lane) * 4;
     }
     serve_lines({addresses, request.lanes, 4, request.use}, traffic, bill);
   }
@@ -125,14 +136,18 @@ void Requests::serve_lines(const Request& request, Traffic& traffic, Bill& bill)
   const Instruction& instruction = *bill.context.instruction;
   const bool passes_l1 =
       instruction.is_strong || (instruction.op == Op::copy_async && request.bytes == 16);
+  const bool is_local = request.addresses[first_lane(request.lanes)] >= local_lines;
   int lines = 0;
   Moment arrival;
   Sorted(request).for_each(line_bytes, [&](std::span<const u64> addresses) {
     u8 sectors = 0;
     for (const u64 address : addresses) sectors |= 1 << address % line_bytes / sector_bytes;
+    const bool is_partial =
+        std::ssize(addresses) * request.bytes < std::popcount(sectors) * sector_bytes && !is_local;
     arrival =
-        later(arrival, caches.visit({addresses[0] / line_bytes, sectors, request.use, passes_l1},
-                                    bill.start, bill.weight, bill.load, traffic));
+        later(arrival,
+              caches.visit({addresses[0] / line_bytes, sectors, request.use, passes_l1, is_partial},
+                           bill.start, bill.weight, bill.load, traffic));
     ++lines;
   });
   lines_visited += lines;
@@ -143,13 +158,13 @@ void Requests::serve_lines(const Request& request, Traffic& traffic, Bill& bill)
       std::max(static_cast<double>(passes) * model_.pass_cycles, lines * model_.l1_line_cycles);
   bill.load[Limit::l1] += bill.weight * least;
   bill.load[Limit::uncoalesced] += bill.weight * (cycles - least);
-  bill.done =
-      later(bill.done, arrival + Moment{std::max(cycles, bill.load[Limit::l2_link] / bill.weight)});
+  bill.done = later(
+      bill.done, arrival + Moment{std::max((cycles / model_.pass_cycles - 1) * model_.pass_latency,
+                                           bill.load[Limit::l2_link] / bill.weight)});
 }
 
 // A part of L2 does one sector at a time, and each of its words once.
 void Requests::serve_atomic(const Request& request, Bill& bill) {
-  constexpr u64 part_bytes = 512;
   const Sorted sorted(request);
   const bool is_combined = is_combined_in_warp(sorted, bill);
   int most_turns = 1;
@@ -158,7 +173,7 @@ void Requests::serve_atomic(const Request& request, Bill& bill) {
     most_turns = std::max(most_turns, turns);
     bill.load[Limit::l2] += bill.weight * (turns - 1) * model_.l2_atomic_seconds * model_.clock_hz;
     bill.load[Limit::global_atomics] += bill.weight * turns;
-    heat(addresses[0] / part_bytes * part_bytes + 1, turns * model_.hot_atomic_seconds, bill);
+    heat(part_of_l2(addresses[0]), turns * model_.hot_atomic_seconds, bill);
     if (bill.step.is_on_floats)
       heat(addresses[0] / sector_bytes * sector_bytes, turns * model_.hot_float_seconds, bill);
   });
@@ -178,6 +193,12 @@ double Requests::take_hottest(double factor) {
   for (const auto& [key, spot] : std::exchange(hotspots_, {}))
     most = std::max(most, spot.cycles * (spot.is_shared ? factor : 1));
   return most;
+}
+
+double Requests::take_longest_queue() {
+  double most = 0;
+  for (const auto& [address, swaps] : std::exchange(swaps_, {})) most = std::max(most, swaps);
+  return most * model_.shared_float_atomic_latency;
 }
 
 void Requests::serve(const BulkCopy& copy, Bill& bill) {

@@ -17,6 +17,7 @@ class Requests {
     Step& step;
     Moment start;
     double weight;
+    double weight_in_phase;  ///< without the loops around a barrier
     Demand& demand;
     Load load;  ///< counted `weight` times
     Moment done = start;
@@ -31,6 +32,10 @@ class Requests {
   /// that several blocks have used counts `factor` times, for the blocks that they stand for.
   double take_hottest(double factor);
 
+  /// The cycles for which the busiest word of shared memory has been compared and swapped since the
+  /// last call.
+  double take_longest_queue();
+
   Caches caches;
   u64 lines_visited = 0;
 
@@ -41,7 +46,7 @@ class Requests {
     bool is_shared = false;
   };
 
-  void serve_shared(const Request& request, Bill& bill) const;
+  void serve_shared(const Request& request, Bill& bill);
   void serve_local(const Request& request, Bill& bill);
   void serve_lines(const Request& request, Traffic& traffic, Bill& bill);
   void serve_atomic(const Request& request, Bill& bill);
@@ -49,6 +54,7 @@ class Requests {
 
   const Model& model_;
   std::unordered_map<u64, Hotspot> hotspots_;
+  std::unordered_map<u64, double> swaps_;  // By address.
 };
 
 }  // namespace warpcamp::sim

@@ -68,11 +68,12 @@ class Sample {
     }
     double hottest = tracer_.requests.take_hottest(static_cast<double>(count_) /
                                                    static_cast<double>(tried_.size()));
-    // Atomics compete with those of the blocks that run at the same time.
-    if (hottest > 0 && count_ > 2 * at_once && !polls) {
+    // Atomics compete with those of the blocks that run at the same time. Blocks that need not
+    // queue make way for later ones, which about doubles their range.
+    if (hottest > 0 && count_ > 4 * at_once && !polls) {
       tried_.clear();
       allowance_ = allowance_ / 2;
-      run_part(count_ / 2, count_ / 2 + at_once, false, true);
+      run_part(count_ / 2, count_ / 2 + 2 * at_once, false, true);
       hottest = tracer_.requests.take_hottest(static_cast<double>(count_) /
                                               static_cast<double>(tried_.size()));
     }

@@ -132,6 +132,8 @@ class Pricing {
     const Instruction& instruction = code_[pc];
     const auto [near, far] = std::ranges::minmax(instruction.targets);
     const auto can_be_predicated = [&](const Instruction& each) {
+      if (each.op == Op::compute)
+        return computation(&each - code_.data()).slots <= most_predicated / 2;
       return each.op <= Op::atomic ||
              (each.op == Op::branch && std::ranges::min(each.targets) > u32(&each - code_.data()));
     };
@@ -248,12 +250,14 @@ class Pricing {
                      (scales ? 3 : 0) + (is_among(stem, {"div", "sin", "cos"}) ? 1 : 0));
     }
     if (is_among(stem, {"div", "rcp", "sqrt"})) {
-      if (is_double)
-        return step_of(stem == "sqrt" ? model_.root_fp64 : model_.divide_fp64, Limit::fp64);
-      return step_of(stem == "sqrt"  ? model_.root_fp32
-                     : stem == "rcp" ? model_.reciprocal_fp32
-                                     : model_.divide_fp32,
-                     Limit::division);
+      Step step = is_double
+                      ? step_of(stem == "sqrt" ? model_.root_fp64 : model_.divide_fp64, Limit::fp64)
+                      : step_of(stem == "sqrt"  ? model_.root_fp32
+                                : stem == "rcp" ? model_.reciprocal_fp32
+                                                : model_.divide_fp32,
+                                Limit::division);
+      step.has_branch = true;
+      return step;
     }
     const bool is_arithmetic = is_among(stem, {"add", "sub", "mul", "fma", "mad"});
     if (!is_arithmetic && !is_double) return integer();

@@ -20,6 +20,7 @@ struct Step {
   /// Of a branch that becomes predicates: where its two ways meet again.
   u32 joins_at = 0;
   bool is_unrolled = false;  ///< a jump in a loop that ptxas unrolls, and so makes one time in four
+  bool has_branch = false;   ///< inside, to a slow path, so that nothing moves past it
   bool is_read_only = false;   ///< a load that may pass stores
   bool is_on_floats = false;   ///< an atomic
   bool has_scattered = false;  ///< an atomic whose lanes have had different addresses

@@ -87,7 +87,8 @@ Moment Tracer::await_inputs(const Context& context, WarpState& warp) {
     warp.issued = later(warp.issued, input.ready);
   });
   if (reads_memory(instruction) && step_->slots != 0) {
-    if (!step_->is_read_only) start = later(start, warp.stored[space_of(instruction)]);
+    if (!step_->is_read_only)
+      start = later(start, warp.stores[space_of(instruction)].before_load(instruction.input(0)));
     if (instruction.is_strong) start = later(start, warp.issued);
   }
   return start;
@@ -145,6 +146,10 @@ void Tracer::on_instruction(const Context& context, Mask unguarded) {
     result = frame.values[instruction.input(0)];
   for (int i = 0; i < instruction.outputs && context.mask != 0; ++i)
     frame.values[instruction.operands[i]] = result;
+  if (step.has_branch && context.mask != 0) {
+    warp.hold(result.ready);
+    line_of(context.site())[Limit::latency] += warp.loops.weight() * step.latency;
+  }
   if (instruction.op >= Op::store) follow_order(context, warp);
 }
 
@@ -158,8 +163,7 @@ void Tracer::follow_order(const Context& context, WarpState& warp) {
     case Op::store:
     case Op::atomic:
       if (instruction.releases && context.mask != 0) fence();
-      if (step_->slots != 0)
-        warp.stored[space_of(instruction)] = later(warp.stored[space_of(instruction)], start_);
+      if (step_->slots != 0) warp.stores[space_of(instruction)].add(instruction.input(0), start_);
       return;
     case Op::fence:
       return fence();
@@ -201,8 +205,10 @@ void Tracer::on_request(const Context& context, const Request& request) {
   const u32 registers = context.grid.launch.kernel->usage.registers;
   if (words != 0) start_ = later(start_, warp.room_to_load(words, std::max(registers / 2, 8U)));
 
-  Requests::Bill bill{context, *step_, start_, warp.loops.weight(), demand_};
-  requests.caches.follow(context.warp.id);
+  Requests::Bill bill{
+      context, *step_, start_, warp.loops.weight(), warp.loops.weight() / warp.loops.phase_weight(),
+      demand_};
+  requests.caches.follow(context.warp.id, bill.weight);
   requests.serve(request, bill);
   charge(context, bill.load);
   effort_ += 2;
@@ -217,7 +223,13 @@ void Tracer::on_request(const Context& context, const Request& request) {
 
 void Tracer::on_bulk_start(const Context& context, const BulkCopy& copy) {
   const WarpState& warp = warps_[context.warp];
-  Requests::Bill bill{context, *step_, warp.now(), warp.loops.weight(), demand_};
+  Requests::Bill bill{context,
+                      *step_,
+                      warp.now(),
+                      warp.loops.weight(),
+                      warp.loops.weight() / warp.loops.phase_weight(),
+                      demand_};
+  requests.caches.follow(context.warp.id, bill.weight);
   requests.serve(copy, bill);
   charge(context, bill.load);
   effort_ += copy.pieces.size() / 2;
@@ -257,11 +269,15 @@ void Tracer::on_cluster_pass(const Context& context) {
 // done.
 Moment Tracer::end_phase(const Context& context, Moment now) {
   BlockState& block = blocks_[context.block];
-  const double busy = std::exchange(block.phase, {}).overlapped(model_.unit_overlap);
-  const double sharers =
-      std::max(static_cast<double>(context.block.warps.size()) / Model::schedulers, 1.0);
+  const Load load = std::exchange(block.phase, {});
+  const double busy = load.overlapped(model_.unit_overlap);
+  // Each scheduler has units of its own, but all share the way to memory.
+  const double copies = load[Limit::issue] > busy / 2 ? Model::schedulers : 1;
+  const double sharers = std::max(static_cast<double>(context.block.warps.size()) / copies, 1.0);
+  const double queue = requests.take_longest_queue();
+  demand_.queueing += queue * warps_[context.warp].loops.phase_weight();
   const auto shared = [&](double alone) {
-    return std::max(busy, overlapped(alone, busy, sharers, model_.latency_overlap));
+    return std::max({busy, queue, overlapped(alone, busy, sharers, model_.latency_overlap)});
   };
   const auto [cold, warm] = later(now - block.phase_start, {});
   return block.phase_start = block.phase_start + Moment{shared(cold), shared(warm)};
@@ -298,6 +314,7 @@ Demand Tracer::take_demand() {
     demand_.load.add(line, 1);
     ++site;
   }
+  demand_.block_squares = std::pow(demand_.load[Limit::issue], 2);
   return std::exchange(demand_, {});
 }
 

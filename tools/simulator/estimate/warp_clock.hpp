@@ -5,6 +5,7 @@
 
 #include <deque>
 
+#include "code/instruction.hpp"
 #include "estimate/demand.hpp"
 
 namespace warpcamp::sim {
@@ -34,6 +35,23 @@ class Groups {
   std::deque<Moment> committed_;
 };
 
+/// A load follows the stores before it, unless they use its pointer: then their offsets show
+/// whether they meet.
+class Stores {
+ public:
+  void add(Slot pointer, Moment start) {
+    if (std::exchange(pointer_, pointer) != pointer) through_others_ = latest_;
+    latest_ = later(latest_, start);
+  }
+
+  Moment before_load(Slot pointer) const { return pointer == pointer_ ? through_others_ : latest_; }
+
+ private:
+  Slot pointer_ = no_slot;
+  Moment latest_;
+  Moment through_others_;
+};
+
 struct WarpClock {
   Moment now() const { return later(issued, last_start); }
 
@@ -51,7 +69,7 @@ struct WarpClock {
   Moment earliest;
   Moment issued;
   Moment last_start;
-  std::array<Moment, 2> stored;  ///< the latest to global and to shared memory, which loads follow
+  std::array<Stores, 2> stores;  ///< to global and to shared memory
   std::deque<Moment> loading;    ///< one for each register
 
   /// Up to this instruction, a branch has become a predicate.
