@@ -38,16 +38,7 @@ std::vector<Point> recorded_points(const nlohmann::json& record, const std::stri
   return points;
 }
 
-struct Bar {
-  double median = 0.15;
-  double share_within_40_percent = 0.9;
-};
-
-// The unseen files fall short of the usual bar, as docs/estimate.md says. This keeps what they
-// reach.
-constexpr Bar reached_by_unseen{0.19, 0.72};
-
-void check_errors(const std::vector<Point>& points, Bar bar) {
+void check_errors(const std::vector<Point>& points) {
   std::vector<double> errors;
   for (const Point& point : points) {
     if (point.estimated > 0) errors.push_back(std::abs(point.estimated / point.measured - 1));
@@ -55,9 +46,9 @@ void check_errors(const std::vector<Point>& points, Bar bar) {
   std::ranges::sort(errors);
   REQUIRE(errors.size() >= 40);
   CHECK(10 * errors.size() >= 9 * points.size());
-  CHECK(errors[errors.size() / 2] <= bar.median);
+  CHECK(errors[errors.size() / 2] <= 0.15);
   const auto near = std::ranges::upper_bound(errors, 0.40) - errors.begin();
-  CHECK(near >= bar.share_within_40_percent * errors.size());
+  CHECK(10 * near >= 9 * std::ssize(errors));
 }
 
 void check_order(const std::vector<Point>& points) {
@@ -94,7 +85,7 @@ TEST_CASE("estimates are near the measured times, and in their order") {
       for (const auto& [lab, file, measured, estimated] : points)
         table += fmt::format("{},{},{},{},{:.4g},{:.4g}\n", name, set, lab.id, file.name, measured,
                              estimated);
-      check_errors(points, set == "unseen" ? reached_by_unseen : Bar{});
+      check_errors(points);
       all.insert(all.end(), points.begin(), points.end());
     }
     CAPTURE(name);

@@ -3,6 +3,7 @@
 #include "cli/saxpy_file.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "estimate/gpu_model.hpp"
 
 namespace warpcamp::test {
 namespace {
@@ -35,10 +36,19 @@ TEST_CASE("a file stands beside its last version, the ladder and the peer") {
                                     {"measured", false}});
   CHECK(beside[1].at("name") == "solution");
   CHECK(beside[2].at("name") == find_lab("saxpy").rungs().back().name);
+  CHECK(beside[2].at("measured") == true);
   CHECK(beside[3].at("measured") == true);
   CHECK(estimate(saxpy_file()) == second);
   CHECK(user.run({"estimate", "saxpy", "--json", "--model", "H100"}).json().at("seconds") >
         second.at("seconds"));
+}
+
+TEST_CASE("another course's lab is given none of our recorded times") {
+  Lab lab = find_lab("saxpy");
+  const GpuModel model = read_model("h200");
+  CHECK(model.recorded_seconds(lab, "vendor"));
+  lab.course = "theirs";
+  CHECK_FALSE(model.recorded_seconds(lab, "vendor"));
 }
 
 TEST_CASE("wrong code gets no estimate") {

@@ -33,6 +33,8 @@ TEST_CASE("a slow answer is told its cause, and the line") {
       GENERATE(table<std::string, std::string, Bottleneck, std::string>(
           {{"transpose", "unpadded-square-block", bank_conflicts, "tile[tx][ty]"},
            {"histogram", "global-atomics", global_atomics, "atomicAdd"},
+           {"reduce", "shared-atomic", shared_atomics, "atomicAdd(&total"},
+           {"kmeans", "direct-with-atomics", uncoalesced, "points[i * dims + d] - "},
            {"reduce", "one-block", too_few_blocks, "x[i]"},
            {"softmax", "double-pow", fp64, "pow("},
            {"saxpy", "thread-per-element", dram, "y[i]"},

@@ -91,7 +91,7 @@ std::vector<Yardstick> known_yardsticks(const Forecast& own, const fs::path& cac
 
   std::vector<Yardstick> yardsticks;
   if (before > 0) yardsticks.push_back({"your last version", before});
-  if (const auto peer = own.model.recorded_peer(own.lab))
+  if (const auto peer = own.model.recorded_seconds(own.lab, "vendor"))
     yardsticks.push_back({own.lab.peer, *peer, true});
   return yardsticks;
 }
@@ -102,7 +102,13 @@ std::vector<Yardstick> ladder_yardsticks(const Runner& runner, const Forecast& o
   if (const auto rungs = own.lab.rungs(); !rungs.empty()) others.push_back(rungs.back());
   std::vector<Yardstick> yardsticks(others.size());
   run_jobs(others.size(), parallel_jobs(), [&](std::size_t i) {
-    yardsticks[i] = {others[i].name, forecast(runner, others[i], own.model).estimate.seconds};
+    // A top rung is slow to compile, and the hardest kind of code to estimate.
+    const auto recorded = others[i].name == "solution"
+                              ? std::nullopt
+                              : own.model.recorded_seconds(own.lab, others[i].name);
+    yardsticks[i] = recorded ? Yardstick{others[i].name, *recorded, true}
+                             : Yardstick{others[i].name,
+                                         forecast(runner, others[i], own.model).estimate.seconds};
   });
   std::erase_if(yardsticks, [](const Yardstick& each) { return each.seconds == 0; });
   return yardsticks;

@@ -75,13 +75,13 @@ GpuModel read_model(std::string name_or_file) {
   return model;
 }
 
-std::optional<double> GpuModel::recorded_peer(const Lab& lab) const {
+std::optional<double> GpuModel::recorded_seconds(const Lab& lab, const std::string& rung) const {
   if (lab.course != course_folder()) return {};  // Another course may use one of our ids.
   for (const fs::path& file : files_in("tools/estimate/recorded", ".json")) {
     const auto record = nlohmann::json::parse(read_file(file));
     const auto times = record.at("ladders").value(lab.id, nlohmann::json::object());
-    if (record.at("gpu") == gpu && !times.empty() && times.at("seconds").contains("vendor"))
-      return times.at("seconds").at("vendor").get<double>();
+    if (record.at("gpu") == gpu && !times.empty() && times.at("seconds").contains(rung))
+      return times.at("seconds").at(rung).get<double>();
   }
   return {};
 }

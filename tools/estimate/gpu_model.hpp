@@ -18,8 +18,8 @@ struct GpuModel {
 
   int capability() const { return static_cast<int>(figures.at("capability")); }
 
-  /// The peer's measured time on the goal workload, if this GPU is one that has a record.
-  std::optional<double> recorded_peer(const Lab& lab) const;
+  /// The measured time of a rung or the peer on the goal workload, if this GPU has a record.
+  std::optional<double> recorded_seconds(const Lab& lab, const std::string& rung) const;
 
   /// For WARPCAMP_SIM_MODEL.
   std::string words() const;

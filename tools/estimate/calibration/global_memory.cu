@@ -52,12 +52,6 @@ __global__ void stream_through(const uint4* __restrict__ from, uint4* __restrict
   if (!writes) keep(bits);
 }
 
-// Each thread goes through words of its own. Unless `from` is `to`, it never reads what it writes.
-__global__ void walk(int rounds, const int* from, int* to, size_t stride) {
-  const size_t first = thread_number() * stride;
-  for (size_t i = first; i < first + rounds; ++i) to[i] = from[i] + 1;
-}
-
 // Each thread copies one sector, from and to the same far place in each array.
 __global__ void copy_scattered(int rounds, const uint4* __restrict__ from, uint4* __restrict__ to,
                                unsigned mask) {
@@ -211,13 +205,6 @@ void measure_global_memory(const Bench& bench) {
   const int pairs = bench.full.blocks * bench.full.threads / 2;
   publish("dram_scattered_seconds",
           bench.round_seconds(copy_scattered, bench.full, 64, from, to, mask) / pairs / 96);
-  const Shape walkers{bench.device.sm_count, block_size};
-  const auto step_seconds = [&](uint4* source) {
-    return bench.round_seconds(walk, walkers, 256, reinterpret_cast<int*>(source),
-                               reinterpret_cast<int*>(to), size_t{544}) /
-           (walkers.blocks * walkers.threads);
-  };
-  publish("l2_update_seconds", std::max(step_seconds(to) - step_seconds(from), 1e-15));
   publish("l2_bytes", useful_l2_bytes(bench, from));
   measure_dram_latency(bench, reinterpret_cast<uint2*>(from), reinterpret_cast<uint2*>(to),
                        copying);

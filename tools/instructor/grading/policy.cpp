@@ -61,7 +61,7 @@ Rubric parse_rubric(const json& object, const Lab& lab) {
     if (speed["model"].is_string()) rubric.speed.model = speed["model"];
     if (std::ranges::count(models, rubric.speed.model) == 0)
       throw std::invalid_argument("the speed's \"model\" has to be one of " + join(models, ", "));
-    if (!read_model(rubric.speed.model).recorded_peer(lab))
+    if (!read_model(rubric.speed.model).recorded_seconds(lab, "vendor"))
       throw std::invalid_argument(lab.id +
                                   " has no peer with a recorded time, to hold an estimate against");
   }

@@ -85,7 +85,8 @@ void add_estimate(const Runner& runner, const Report& report, const std::string&
   own.declined = one_line(own.declined);
   result.text += brief_text(own, {});
   if (!own.declined.empty() || own.estimate.seconds <= 0) return;
-  result.speed = own.model.recorded_peer(report.lab).value_or(0) / own.estimate.seconds;
+  result.speed =
+      own.model.recorded_seconds(report.lab, "vendor").value_or(0) / own.estimate.seconds;
   result.estimated_on = model;
 }
 

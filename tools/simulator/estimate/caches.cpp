@@ -60,12 +60,8 @@ Caches::Entry& Caches::entry_of(u64 line) {
 
 Moment Caches::visit(const LineUse& request, Moment now, double weight, Load& load,
                      Traffic& traffic) {
-  const auto [line, sectors, use, passes_l1, is_partial] = request;
+  const auto [line, sectors, use, passes_l1] = request;
   Entry& entry = entry_of(line);
-  // Reading and writing a sector by turns is far slower than either.
-  if (std::exchange(entry.was_loaded, use == Use::load) && use == Use::store && is_partial &&
-      (entry.written & sectors) != 0)
-    load[Limit::l2] += weight * model_.clock_hz * model_.l2_update_seconds;
   u8 missing = sectors;
   const double sharers = now.warm >= entry.arrival.warm ? warps_ : 1;
   if (!passes_l1) {

@@ -16,7 +16,6 @@ struct LineUse {
   u8 sectors;
   Use use;
   bool passes_l1;
-  bool is_partial = false;  ///< it has only some of the words of those sectors, in global memory
 };
 
 class Caches {
@@ -40,9 +39,8 @@ class Caches {
     u8 in_l1 = 0;
     u8 in_l2 = 0;
     u8 written = 0;
-    bool is_common = false;   // The block before, far off in the grid, has read it too.
-    bool was_loaded = false;  // The latest request was a load.
-    bool is_back = false;     // It has been in L2 before, and has had to leave.
+    bool is_common = false;  // The block before, far off in the grid, has read it too.
+    bool is_back = false;    // It has been in L2 before, and has had to leave.
     double l1_stamp = 0;
     double l2_stamp = 0;
     Moment arrival;

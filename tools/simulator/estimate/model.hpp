@@ -32,7 +32,6 @@ namespace warpcamp::sim {
   X(sm_write_sector_cycles) X(sm_write_request_cycles) \
   X(l2_read_sector_seconds) X(l2_read_request_seconds) \
   X(l2_write_sector_seconds) X(l2_write_request_seconds) \
-  X(l2_update_seconds) /* more, to write a word that has just been read */ \
   X(dram_read_seconds) X(dram_write_seconds) X(dram_copy_seconds) /* for each byte */ \
   X(dram_scattered_seconds) /* for each, if they come 64 at a time from anywhere */ \
   /* For a sector: anywhere, in one part of L2, and floats at one address. */ \

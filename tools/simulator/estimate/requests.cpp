@@ -136,18 +136,14 @@ void Requests::serve_lines(const Request& request, Traffic& traffic, Bill& bill)
   const Instruction& instruction = *bill.context.instruction;
   const bool passes_l1 =
       instruction.is_strong || (instruction.op == Op::copy_async && request.bytes == 16);
-  const bool is_local = request.addresses[first_lane(request.lanes)] >= local_lines;
   int lines = 0;
   Moment arrival;
   Sorted(request).for_each(line_bytes, [&](std::span<const u64> addresses) {
     u8 sectors = 0;
     for (const u64 address : addresses) sectors |= 1 << address % line_bytes / sector_bytes;
-    const bool is_partial =
-        std::ssize(addresses) * request.bytes < std::popcount(sectors) * sector_bytes && !is_local;
     arrival =
-        later(arrival,
-              caches.visit({addresses[0] / line_bytes, sectors, request.use, passes_l1, is_partial},
-                           bill.start, bill.weight, bill.load, traffic));
+        later(arrival, caches.visit({addresses[0] / line_bytes, sectors, request.use, passes_l1},
+                                    bill.start, bill.weight, bill.load, traffic));
     ++lines;
   });
   lines_visited += lines;
