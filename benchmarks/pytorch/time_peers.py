@@ -17,7 +17,7 @@ import torch
 from lab_scripts import LABS, script_of
 from modules import build
 
-SAMPLES = 101
+SAMPLES = 51
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 Json = dict[str, Any]

@@ -1,14 +1,13 @@
 // The peer: cuDNN's fused attention. It is given the operation as a graph of its steps, recognises
-// the pattern, and compiles one kernel for it.
+// the pattern, and compiles one kernel for it. The fastest of its engines is taken for each shape.
 // needs: sm_80
-#include <cudnn.h>
-
 #include <limits>
-#include <map>
+
+#include <warpcamp/lab/cudnn.cuh>
 
 #include "attention.hpp"
-#include "graph_builder.hpp"
 
+namespace cudnn = warpcamp::cudnn;
 using cudnn::Place;
 
 cudnn::Graph causal_attention(int batch, int heads, int tokens) {
@@ -56,18 +55,6 @@ cudnn::Graph causal_attention(int batch, int heads, int tokens) {
   return graph;
 }
 
-// Making a plan runs a compiler. Nothing here is destroyed, as CUDA may shut down before static
-// objects do.
-const cudnn::Plan& plan_for(int batch, int heads, int tokens) {
-  static cudnnHandle_t handle = nullptr;
-  static auto& plans = *new std::map<std::array<int, 3>, cudnn::Plan>;
-  if (handle == nullptr) cudnn::check(cudnnCreate(&handle));
-  const std::array shape = {batch, heads, tokens};
-  if (!plans.contains(shape))
-    plans.try_emplace(shape, handle, causal_attention(batch, heads, tokens));
-  return plans.at(shape);
-}
-
 void lab::attention(const __half* q, const __half* k, const __half* v, __half* out, int batch,
                     int heads, int tokens, Gpu& gpu) {
   if (tokens == 1) {  // cuDNN does not take this. The only value gets all the weight.
@@ -75,9 +62,12 @@ void lab::attention(const __half* q, const __half* k, const __half* v, __half* o
                     gpu.stream);
     return;
   }
-  const cudnn::Plan& plan = plan_for(batch, heads, tokens);
-  const float scale = score_scale;
-  const float hidden_score = -std::numeric_limits<float>::infinity();
-  plan.run({q, k, v, out, &scale, &hidden_score}, gpu.scratch<char>(plan.workspace_bytes()),
-           gpu.stream);
+  static const float scale = score_scale;
+  static const float hidden_score = -std::numeric_limits<float>::infinity();
+  const cudnn::FastestPlan::Tensors tensors = {q, k, v, out, &scale, &hidden_score};
+  static std::map<std::array<int, 3>, cudnn::FastestPlan*> plans;
+  auto& plan = plans[{batch, heads, tokens}];
+  if (plan == nullptr)
+    plan = new cudnn::FastestPlan(causal_attention(batch, heads, tokens), tensors);
+  plan->run(tensors, gpu);
 }

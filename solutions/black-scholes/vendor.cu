@@ -1,14 +1,18 @@
 // The peer: cuRAND's host API fills an array with normal draws, and a kernel turns them into
-// prices.
+// prices. The options go in batches, of whichever size is the fastest for the shape.
 #include <curand.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 
+#include <warpcamp/lab/tuning.cuh>
 #include <warpcamp/lab/vendor.hpp>
 
 #include "closed_form.cuh"
 
 using warpcamp::vendor::check;
+using warpcamp::vendor::fastest_way;
 using warpcamp::vendor::handle_on;
 
 // A block for each option.
@@ -35,17 +39,25 @@ void lab::black_scholes(const Option* options, float* calls, float* puts, float*
                         int paths, unsigned long long seed, Gpu& gpu) {
   price_in_closed_form(options, calls, puts, n, gpu.stream);
 
-  curandGenerator_t generator = handle_on(gpu.stream, create_philox, curandSetStream);
-  check(curandSetPseudoRandomGeneratorSeed(generator, seed));
-  check(curandSetGeneratorOffset(generator, 0));
-
-  // Up to 1 GB of draws at a time. cuRAND makes normal ones only in pairs.
-  const int batch = std::min(n, (1 << 28) / paths);
-  const size_t count = (static_cast<size_t>(batch) * paths + 1) / 2 * 2;
-  float* draws = gpu.scratch<float>(count);
-  for (int first = 0; first < n; first += batch) {
-    check(curandGenerateNormal(generator, draws, count, 0, 1));
-    payoff_kernel<<<std::min(batch, n - first), block_size, 0, gpu.stream>>>(
-        options + first, draws, estimates + first, paths);
-  }
+  // A small batch's draws stay in L2, and a large one takes fewer launches. Each holds at least one
+  // option's, and cuRAND makes normal ones only in pairs.
+  constexpr std::array<int, 5> batch_draws = {1 << 22, 1 << 23, 1 << 24, 1 << 26, 1 << 28};
+  const auto batch_of = [&](int way) { return std::clamp(batch_draws[way] / paths, 1, n); };
+  const auto draws_in = [&](int batch) { return (static_cast<size_t>(batch) * paths + 1) / 2 * 2; };
+  float* draws = gpu.scratch<float>(draws_in(batch_of(batch_draws.size() - 1)));
+  const auto simulate = [&](int way, cudaStream_t stream) {
+    curandGenerator_t generator = handle_on(stream, create_philox, curandSetStream);
+    check(curandSetPseudoRandomGeneratorSeed(generator, seed));
+    check(curandSetGeneratorOffset(generator, 0));
+    for (int first = 0; first < n; first += batch_of(way)) {
+      const int count = std::min(batch_of(way), n - first);
+      check(curandGenerateNormal(generator, draws, draws_in(count), 0, 1));
+      payoff_kernel<<<count, block_size, 0, stream>>>(options + first, draws, estimates + first,
+                                                      paths);
+    }
+  };
+  static std::map<std::array<int, 2>, int> fastest;
+  const auto [known, is_new] = fastest.try_emplace({n, paths});
+  if (is_new) known->second = fastest_way(batch_draws.size(), simulate);
+  simulate(known->second, gpu.stream);
 }

@@ -1,12 +1,11 @@
 // The peer: three calls of cuBLAS in true fp32, arranged so that only the tiny op is permuted. A
 // batched product applies it to the middle indices, and cuBLAS reads `right` transposed.
-#include <cublas_v2.h>
-
-#include <warpcamp/lab/vendor.hpp>
+#include <warpcamp/lab/cublas.cuh>
 
 #include "contraction.hpp"
 
 using warpcamp::vendor::check;
+using warpcamp::vendor::fastest_product;
 using warpcamp::vendor::handle_on;
 
 // op as the matrix [t v][w s], a block for each row.
@@ -21,8 +20,6 @@ __global__ void arrange_op(const float* op, float* matrix, int site, int link) {
 
 void lab::contraction(const float* left, const float* state, const float* op, const float* right,
                       float* out, Extents extents, Gpu& gpu) {
-  cublasHandle_t handle = handle_on(gpu.stream, cublasCreate, cublasSetStream);
-
   const auto [nx, ns, nb, nw] = extents;
   const int middle = nw * ns;
   float* xwsb = gpu.scratch<float>(nx * middle * nb);
@@ -31,13 +28,12 @@ void lab::contraction(const float* left, const float* state, const float* op, co
   arrange_op<<<middle, 32, 0, gpu.stream>>>(op, tvws, ns, nw);
 
   // cuBLAS is column-major, so it sees each matrix transposed, and the factors change places.
+  fastest_product({ns * nb, nx * nw, nx}, state, left, xwsb, gpu);
+  cublasHandle_t handle = handle_on(gpu.stream, cublasCreate, cublasSetStream);
   const float one = 1;
   const float zero = 0;
-  check(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, ns * nb, nx * nw, nx, &one, state, ns * nb,
-                    left, nx, &zero, xwsb, ns * nb));
   check(cublasSgemmStridedBatched(handle, CUBLAS_OP_N, CUBLAS_OP_N, nb, middle, middle, &one, xwsb,
                                   nb, middle * nb, tvws, middle, 0, &zero, xtvb, nb, middle * nb,
                                   nx));
-  check(cublasSgemm(handle, CUBLAS_OP_T, CUBLAS_OP_N, nb, nx * ns, nw * nb, &one, right, nw * nb,
-                    xtvb, nw * nb, &zero, out, nb));
+  fastest_product({nb, nx * ns, nw * nb, CUBLAS_OP_T}, right, xtvb, out, gpu);
 }

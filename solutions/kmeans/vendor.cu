@@ -1,16 +1,14 @@
 // The peer: cuBLAS forms every point's dot product with every centre, and a kernel picks the
-// nearest.
-#include <cublas_v2.h>
-
+// nearest. The points go in batches, of whichever size is the fastest for the shape.
 #include <algorithm>
+#include <array>
 
-#include <warpcamp/lab/vendor.hpp>
+#include <warpcamp/lab/cublas.cuh>
 
 #include "kmeans.hpp"
 #include "lloyd.cuh"
 
-using warpcamp::vendor::check;
-using warpcamp::vendor::handle_on;
+using namespace warpcamp::vendor;
 
 // `dots` has a row for each centre, and a column for each of the `count` points from `start` on.
 template <int width>
@@ -35,24 +33,35 @@ __global__ void pick(Round round, const float* dots, size_t start, size_t count)
   join_clusters<width>(round, first, nearest.label, distance);
 }
 
+// The dot products of a small batch stay in L2, and a large one takes fewer launches.
+constexpr std::array<size_t, 5> batch_sizes = {1 << 22, 1 << 23, 1 << 24, 1 << 26, 1 << 28};
+
 void lab::kmeans(const float* points, float* centres, int* labels, double* inertia, int n, int dims,
                  int k, int iterations, Gpu& gpu) {
-  cublasHandle_t handle = handle_on(gpu.stream, cublasCreate, cublasSetStream);
-
-  // Whole blocks of points, whose dot products take at most 1 GiB.
   const size_t all = n;
-  const size_t batch = std::min((size_t{1} << 28) / k / block_size * block_size, all);
-  float* dots = gpu.scratch<float>(batch * k);
-  const auto launch = [&]<class Width>(const Round& round, Width) {
-    for (size_t start = 0; start < all; start += batch) {
-      const auto count = static_cast<int>(std::min(batch, all - start));
-      const float one = 1;
-      const float zero = 0;
-      check(cublasSgemm(handle, CUBLAS_OP_T, CUBLAS_OP_N, count, k, dims, &one,
-                        points + start * dims, dims, centres, dims, &zero, dots, count));
-      pick<Width::value>
-          <<<(count - 1) / block_size + 1, block_size, 0, gpu.stream>>>(round, dots, start, count);
-    }
-  };
-  run_rounds({points, centres, labels, inertia, n, dims, k}, iterations, gpu, launch);
+  float* dots = gpu.scratch<float>(std::min(batch_sizes.back(), all * k));
+  void* workspace = gpu.scratch<char>(ProductWays::workspace_bytes);
+  run_rounds({points, centres, labels, inertia, n, dims, k}, iterations, gpu,
+             [&]<class Width>(const Round& round, Width) {
+               const auto assign = [&](int way, cudaStream_t stream) {
+                 const size_t batch = batch_sizes[way] / k / block_size * block_size;
+                 for (size_t start = 0; start < all; start += batch) {
+                   const auto count = static_cast<int>(std::min(batch, all - start));
+                   fastest_product({count, k, dims, CUBLAS_OP_T}, points + start * dims, centres,
+                                   dots, workspace, stream);
+                   pick<Width::value><<<(count - 1) / block_size + 1, block_size, 0, stream>>>(
+                       round, dots, start, count);
+                 }
+               };
+               static std::map<std::array<int, 3>, int> fastest;
+               const auto [known, is_new] = fastest.try_emplace({n, dims, k});
+               if (is_new) {
+                 known->second = fastest_way(batch_sizes.size(), assign);
+                 // The trials have added to these.
+                 cudaMemsetAsync(round.inertia, 0, sizeof(double), gpu.stream);
+                 cudaMemsetAsync(round.sums, 0, k * dims * sizeof(float), gpu.stream);
+                 cudaMemsetAsync(round.counts, 0, k * sizeof(int), gpu.stream);
+               }
+               assign(known->second, gpu.stream);
+             });
 }

@@ -1,16 +1,12 @@
 // The peer: cuBLAS on the same matrix in fp16, with sums in float. The matrix is unpacked when it
 // is first seen, which is in a warm-up call, so the time is that of the product alone.
-#include <cublas_v2.h>
 
 #include <optional>
 
 #include <warpcamp/error.hpp>
-#include <warpcamp/lab/vendor.hpp>
+#include <warpcamp/lab/cublas.cuh>
 
 #include "quantized-gemv.hpp"
-
-using warpcamp::vendor::check;
-using warpcamp::vendor::handle_on;
 
 __global__ void unpack_kernel(const uint32_t* packed, const __half* scales, __half* weights,
                               size_t count) {
@@ -37,10 +33,6 @@ void lab::quantized_gemv(const uint32_t* packed, const __half* scales, const __h
   }
 
   // cuBLAS is column-major, so it sees the transpose of W.
-  const float one = 1;
-  const float zero = 0;
-  cublasHandle_t handle = handle_on(gpu.stream, cublasCreate, cublasSetStream);
-  check(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, rows, 1, cols, &one, weights, CUDA_R_16F,
-                     cols, x, CUDA_R_16F, cols, &zero, y, CUDA_R_32F, rows, CUBLAS_COMPUTE_32F,
-                     CUBLAS_GEMM_DEFAULT));
+  warpcamp::vendor::fastest_product({rows, 1, cols, CUBLAS_OP_T, CUDA_R_16F, CUDA_R_32F}, weights,
+                                    x, y, gpu);
 }

@@ -8,6 +8,7 @@
 #include <memory>
 #include <numeric>
 
+#include <cmath>
 #include <warpcamp/timing.hpp>
 
 #include "checker/faults.hpp"
@@ -146,13 +147,15 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
     for (Finding& finding : outcome.findings) finding.test_case = trial.label + ", while timed";
   }
 
-  const auto peer = std::ranges::find(contestants, peer_name, &Contestant::name);
-  if (peer != contestants.end() && outcomes[peer - contestants.begin()].passed()) {
-    const double peer_seconds = outcomes[peer - contestants.begin()].metrics.at(Metric::seconds);
-    for (Outcome& outcome : outcomes) {
-      if (outcome.passed())
-        outcome.metrics[Metric::share_of_peer] = peer_seconds / outcome.metrics.at(Metric::seconds);
-    }
+  // A peer may take part twice, built with two versions of its library.
+  double peer_seconds = HUGE_VAL;
+  for (std::size_t i = 0; i < contestants.size(); ++i) {
+    if (contestants[i].name.starts_with(peer_name) && outcomes[i].passed())
+      peer_seconds = std::min(peer_seconds, outcomes[i].metrics.at(Metric::seconds));
+  }
+  for (Outcome& outcome : outcomes) {
+    if (outcome.passed() && peer_seconds != HUGE_VAL)
+      outcome.metrics[Metric::share_of_peer] = peer_seconds / outcome.metrics.at(Metric::seconds);
   }
   return outcomes;
 }

@@ -18,7 +18,7 @@
 namespace warpcamp::harness {
 namespace {
 
-constexpr std::size_t samples = 101;
+constexpr std::size_t samples = 51;
 
 // "rows:16384/cols:16384", as Google Benchmark writes named arguments.
 std::string arguments_text(const Problem& problem, const Case& test_case) {
@@ -126,6 +126,7 @@ class Session {
     } catch (const Unavailable& error) {
       results.assign(contestants_.size(), {.unchecked = error.what()});
     }
+    trials_.forget(workload.test_case);
     for (std::size_t i = 0; i < results.size(); ++i) {
       if (outcomes_[i].findings.empty() && !results[i].passed()) outcomes_[i] = results[i];
     }

@@ -116,6 +116,15 @@ const Trial& Trials::get(const Case& test_case, int call, Scrutiny scrutiny) {
   return entry.trial;
 }
 
+void Trials::forget(const Case& test_case) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.extract({label_of(problem_, test_case), 0});
+  if (!entry) return;
+  for (const Slot& slot : entry.mapped().trial.slots) {
+    if (slot.role != Role::output) inputs_.clear(slot.input_offset, whole_pages(slot.bytes + 1));
+  }
+}
+
 std::size_t Trials::reserve(std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   const std::size_t offset = inputs_.size();

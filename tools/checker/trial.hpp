@@ -56,6 +56,9 @@ class Trials {
   /// Each `call` of a case has different data and a different poison.
   const Trial& get(const Case& test_case, int call, Scrutiny scrutiny = Scrutiny::everything);
 
+  /// Gives back the memory of a case's first call. Nobody may still be using that trial.
+  void forget(const Case& test_case);
+
  private:
   struct Entry {
     std::once_flag made;

@@ -70,6 +70,12 @@ void MemoryFile::grow_to(std::size_t bytes) {
   check_system(ftruncate(descriptor(), static_cast<off_t>(bytes)), "growing shared memory");
 }
 
+void MemoryFile::clear(std::size_t offset, std::size_t bytes) const {
+  check_system(fallocate(descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                         static_cast<off_t>(offset), static_cast<off_t>(bytes)),
+               "freeing shared memory");
+}
+
 Descriptor MemoryFile::read_only() const {
   const std::string path = "/proc/self/fd/" + std::to_string(descriptor());
   return Descriptor(check_system(open(path.c_str(), O_RDONLY | O_CLOEXEC), "sharing memory"));

@@ -51,6 +51,8 @@ class MemoryFile {
   int descriptor() const { return file_.get(); }
   std::size_t size() const;
   void grow_to(std::size_t bytes);
+  /// Frees whole pages, which then read as zeros.
+  void clear(std::size_t offset, std::size_t bytes) const;
 
   /// A second descriptor for the file, through which it cannot be changed.
   Descriptor read_only() const;

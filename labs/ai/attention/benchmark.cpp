@@ -15,7 +15,11 @@ int main(int argc, char** argv) {
                     .flops = 2 * elements * tokens,
                     .ceiling = Ceiling::tensor_cores};
   };
+  const std::vector suite = {workload(4, 16, 4096), workload(16, 16, 1024), workload(32, 16, 512),
+                             workload(64, 16, 128),
+                             // One prompt, for models with 32 heads and for a part of one.
+                             workload(1, 32, 8192), workload(1, 32, 2048), workload(1, 32, 300),
+                             workload(1, 8, 4096), workload(1, 4, 1024), workload(3, 40, 1500)};
   return run(argc, argv, make_problem<Attention>(),
-             {.goal = workload(2, 16, 2048),
-              .benchmarks = {workload(4, 16, 4096), workload(16, 16, 1024)}});
+             {.goal = workload(2, 16, 2048), .benchmarks = suite});
 }

@@ -11,8 +11,13 @@ int main(int argc, char** argv) {
                     .bytes = weights / 2 + sizeof(__half) * halves + sizeof(float) * rows,
                     .flops = 2 * weights};
   };
-  // A feed-forward layer of a model with 70 billion weights, and one of a model with 8 billion.
-  const Workload large = layer(28'672, 8192);
+  const std::vector suite = {// The layers of Llama 3 70B,
+                             layer(28'672, 8192), layer(8192, 28'672), layer(8192, 8192),
+                             // of 8B, with its last,
+                             layer(4096, 14'336), layer(14'336, 4096), layer(4096, 4096),
+                             layer(1024, 4096), layer(128'256, 4096),
+                             // and of Llama 2 7B and Qwen2 0.5B.
+                             layer(4096, 11'008), layer(4864, 896)};
   return run(argc, argv, make_problem<QuantizedGemv>(),
-             {.goal = large, .benchmarks = {large, layer(4096, 14'336)}});
+             {.goal = layer(28'672, 8192), .benchmarks = suite});
 }

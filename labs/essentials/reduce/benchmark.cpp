@@ -7,7 +7,10 @@ int main(int argc, char** argv) {
   const auto workload = [](size_t n) {
     return Workload{.test_case = {{n}}, .bytes = 1.0 * sizeof(float) * n, .flops = 1.0 * n};
   };
-  // The second is over in microseconds: it shows what each extra launch costs.
-  return run(argc, argv, make_problem<Reduce>(),
-             {.goal = workload(1 << 26), .benchmarks = {workload(1 << 28), workload(1 << 20)}});
+  const std::vector suite = {
+      // The smallest are over in microseconds: they show what each extra launch costs.
+      workload(1 << 28),   workload(100'000'000), workload(1 << 26), workload(1 << 24),
+      workload(5'000'011), workload(1 << 20),     workload(300'007), workload(1 << 16),
+      workload(10'000),    workload(1000)};
+  return run(argc, argv, make_problem<Reduce>(), {.goal = workload(1 << 26), .benchmarks = suite});
 }

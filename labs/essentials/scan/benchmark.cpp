@@ -7,6 +7,9 @@ int main(int argc, char** argv) {
   const auto workload = [](size_t n) {
     return Workload{.test_case = {{n}}, .bytes = 2.0 * sizeof(unsigned) * n};
   };
-  return run(argc, argv, make_problem<Scan>(),
-             {.goal = workload(1 << 25), .benchmarks = {workload(1 << 28)}});
+  const std::vector suite = {workload(1 << 28), workload(100'000'000), workload(1 << 26),
+                             workload(1 << 24), workload(5'000'011),   workload(1 << 20),
+                             workload(300'007), workload(1 << 16),     workload(10'000),
+                             workload(1000)};
+  return run(argc, argv, make_problem<Scan>(), {.goal = workload(1 << 25), .benchmarks = suite});
 }

@@ -12,6 +12,11 @@ int main(int argc, char** argv) {
                     .flops = 7.0 * n * paths,
                     .ceiling = Ceiling::fp32};
   };
+  const std::vector suite = {workload(8192, 1 << 17), workload(1 << 20, 256),
+                             workload(100'000, 1000), workload(10'000, 10'000),
+                             workload(1000, 100'000), workload(1000, 1000),
+                             workload(256, 1 << 18),  workload(100, 10'000),
+                             workload(16, 1 << 20),   workload(1, 1 << 22)};
   return run(argc, argv, make_problem<BlackScholes>(),
-             {.goal = workload(4096, 1 << 16), .benchmarks = {workload(8192, 1 << 17)}});
+             {.goal = workload(4096, 1 << 16), .benchmarks = suite});
 }

@@ -11,7 +11,13 @@ int main(int argc, char** argv) {
                     .flops = 2.0 * n * dims * k * iterations,
                     .ceiling = Ceiling::fp32};
   };
-  return run(
-      argc, argv, make_problem<Kmeans>(),
-      {.goal = workload(1 << 19, 32, 256, 2), .benchmarks = {workload(1 << 20, 32, 256, 10)}});
+  const std::vector suite = {
+      workload(1 << 20, 32, 256, 10),   workload(1 << 20, 3, 16, 5),   // a picture's colours
+      workload(1920 * 1080, 3, 256, 2), workload(1 << 18, 8, 256, 5),  // product quantisation
+      workload(1 << 16, 16, 256, 5),    workload(100'000, 64, 1024, 2),
+      workload(581'012, 54, 7, 5),  // forest cover types
+      workload(70'000, 50, 10, 5),      workload(100'000, 2, 100, 5),
+      workload(10'000, 32, 64, 5)};
+  return run(argc, argv, make_problem<Kmeans>(),
+             {.goal = workload(1 << 19, 32, 256, 2), .benchmarks = suite});
 }

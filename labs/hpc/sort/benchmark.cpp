@@ -8,7 +8,17 @@ int main(int argc, char** argv) {
   const auto workload = [](size_t n, const char* data = "") {
     return Workload{.test_case = {.sizes = {n}, .data = data}, .bytes = 2.0 * sizeof(unsigned) * n};
   };
-  return run(argc, argv, make_problem<Sort>(),
-             {.goal = workload(1 << 24),
-              .benchmarks = {workload(1 << 28), workload(1 << 24, Sort::skewed)}});
+  const std::vector suite = {workload(1 << 28),
+                             workload(1 << 24),
+                             workload(1 << 24, Sort::skewed),
+                             workload(1 << 24, Sort::sorted),
+                             workload(1 << 24, Sort::equal),
+                             workload(1 << 24, Sort::few_digits),
+                             workload(5'000'011),
+                             workload(1 << 20),
+                             workload(200'000),
+                             workload(50'257),
+                             workload(10'000),
+                             workload(1000)};
+  return run(argc, argv, make_problem<Sort>(), {.goal = workload(1 << 24), .benchmarks = suite});
 }

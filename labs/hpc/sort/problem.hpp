@@ -16,6 +16,8 @@ struct Sort {
   static constexpr const char* size_names[] = {"n"};
   static constexpr const char* few_digits = "bytes of 0 and 255";
   static constexpr const char* skewed = "skewed";
+  static constexpr const char* sorted = "sorted";
+  static constexpr const char* equal = "equal";
 
   // Random keys seldom share a digit, so they alone would not show an unstable pass in a short
   // array. Bytes of 0 and 255 also give long runs of one digit, and the keys that serve as padding.
@@ -36,8 +38,11 @@ struct Sort {
   static auto arguments(const Case& test_case, Random& random) {
     const size_t n = test_case[0];
     const auto key = [has_few_digits = test_case.data == few_digits,
-                      is_skewed = test_case.data == skewed, bits = random.bits()](size_t i) {
-      const std::uint64_t word = bits(i);
+                      is_skewed = test_case.data == skewed,
+                      gap = test_case.data == sorted ? (size_t{1} << 32) / n : 0,
+                      is_equal = test_case.data == equal, bits = random.bits()](size_t i) {
+      const std::uint64_t word = bits(is_equal ? 0 : i);
+      if (gap != 0) return i * gap + word % gap;
       if (has_few_digits) return (word & 0x01010101) * 255;
       return is_skewed ? word & word >> 32 : word;  // a skewed key has a quarter of its bits set
     };

@@ -14,9 +14,11 @@ int main(int argc, char** argv) {
   const auto cube = [&](size_t side) {
     return product(side * side * side, sparse::seven_point, (7 * side - 6) * side * side);
   };
-  constexpr size_t pages = 1 << 22;
-  return run(
-      argc, argv, make_problem<Spmv>(),
-      {.goal = cube(160),
-       .benchmarks = {cube(256), product(pages, sparse::power_law, sparse::zipf_nonzeros(pages))}});
+  const auto web = [&](size_t pages) {
+    return product(pages, sparse::power_law, sparse::zipf_nonzeros(pages));
+  };
+  const auto band = [&](size_t rows) { return product(rows, sparse::band, 65 * rows - 32 * 33); };
+  const std::vector suite = {cube(256),    cube(100),    cube(64),      cube(24),     web(1 << 22),
+                             web(1 << 19), web(1 << 15), band(500'000), band(10'000), band(1000)};
+  return run(argc, argv, make_problem<Spmv>(), {.goal = cube(160), .benchmarks = suite});
 }

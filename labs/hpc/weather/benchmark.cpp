@@ -14,5 +14,8 @@ int main(int argc, char** argv) {
   Workload goal = workload(2048);
   goal.flops = 2.0 * 190 * 6 * 2048 * 1024 * 2;
   goal.ceiling = Ceiling::fp64;
-  return run(argc, argv, make_problem<Weather>(), {.goal = goal, .benchmarks = {workload(4096)}});
+  const std::vector suite = {workload(4096), workload(1600), workload(1024), workload(800),
+                             workload(512),  workload(400),  workload(250),  workload(200),
+                             workload(100),  workload(64)};
+  return run(argc, argv, make_problem<Weather>(), {.goal = goal, .benchmarks = suite});
 }

@@ -35,6 +35,11 @@ void add_bench_command(CommandLine& line) {
       ->needs(old);
   bench.add_flag("--goal", compare->only_goal,
                  "Time the workload of `check` and `estimate` instead");
+  bench
+      .add_option("--cccl", compare->cccl,
+                  "Also build peers with the CUB and Thrust in this folder, and take the faster")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory);
   bench.add_option("--file", compare->files, "Time these files in the ladder's place")
       ->check(CLI::ExistingFile.description(""));
   line.add_seed(bench);

@@ -9,6 +9,7 @@
 #include "engine/report/report.hpp"
 #include "instructor/bench/comparison.hpp"
 #include "instructor/bench/ladder_timing.hpp"
+#include "instructor/bench/suite.hpp"
 #include "student/workspace.hpp"
 
 namespace warpcamp::cli {
@@ -31,7 +32,7 @@ std::string table_text(const Lab& lab, const std::vector<BenchRow>& rows) {
                  ? fmt::format("{:.{}f}{}", scale * figures.at(figure), decimals, unit)
                  : "-";
     };
-    text += fmt::format(layout, row.is_peer() ? "vendor: " + lab.peer : row.name,
+    text += fmt::format(layout, row.name == "vendor" ? "vendor: " + lab.peer : row.name,
                         duration_text(row.seconds()), cell(Metric::spread, 100, 1, '%'),
                         rate_text(figures), cell(Metric::share_of_peer, 1, 3, 'x'),
                         cell(Metric::share_of_ceiling, 100, 0, '%'));
@@ -42,13 +43,36 @@ std::string table_text(const Lab& lab, const std::vector<BenchRow>& rows) {
   return text;
 }
 
+std::string suite_text(const Lab& lab, const std::vector<SuiteRow>& suite) {
+  if (suite.empty()) return {};
+  constexpr auto layout = "  {:<30}{:>7}{:>10}{:>10}   {}\n";
+  std::string text =
+      fmt::format("\n{}   beside the peer, across shapes\n", styled(lab.id, Style::bold));
+  text += fmt::format(layout, "", "shapes", "geo. mean", "worst", "at");
+  for (const auto& [name, shapes, mean, worst, workload] : suite)
+    text += fmt::format(layout, name, shapes, fmt::format("{:.2f}x", mean),
+                        fmt::format("{:.2f}x", worst), workload);
+  return text;
+}
+
 json lab_result_json(const Lab& lab, const TimedLadder& result) {
   json rows = json::array();
   for (const BenchRow& row : result.timed.rows) {
     rows.emplace_back(metrics_json(row.figures))
         .update({{"name", row.name}, {"workload", row.workload}});
   }
-  return {{"id", lab.id}, {"peer", lab.peer}, {"rows", rows}, {"notes", result.notes}};
+  json suite = json::array();
+  for (const auto& [name, shapes, mean, worst, workload] : across_shapes(result.timed.rows))
+    suite.push_back({{"name", name},
+                     {"shapes", shapes},
+                     {"mean", mean},
+                     {"worst", worst},
+                     {"worst_workload", workload}});
+  return {{"id", lab.id},
+          {"peer", lab.peer},
+          {"rows", rows},
+          {"suite", suite},
+          {"notes", result.notes}};
 }
 
 // Adds the comparison to `document`, or prints it.
@@ -101,12 +125,14 @@ Status bench_command(const Options& options, const BenchOptions& compare) {
   for (const Lab& lab : labs) {
     const TimedLadder result = time_ladder(
         {lab, seed, workspace.cache(), terminal_control()}, *devices.gpu, workspace.file_for(lab),
-        {options.passed_on, compare.only_goal, compare.files}, out);
+        {options.passed_on, compare.only_goal, compare.files, compare.cccl}, out);
     status = combined(status, result.status);
     if (!result.timed.rows.empty()) fresh.push_back(result.timed);
     document["labs"].push_back(lab_result_json(lab, result));
     if (!options.json)
-      fmt::print("{}{}", table_text(lab, result.timed.rows), wrapped(join(result.notes, "\n"), 2));
+      fmt::print("{}{}{}", table_text(lab, result.timed.rows),
+                 suite_text(lab, across_shapes(result.timed.rows)),
+                 wrapped(join(result.notes, "\n"), 2));
     std::fflush(stdout);
   }
   if (compares)

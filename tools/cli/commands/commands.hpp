@@ -103,6 +103,7 @@ struct BenchOptions {
   bool across_gpus = false;
   bool only_goal = false;
   std::vector<std::string> files;
+  std::string cccl;
 };
 
 Status bench_command(const Options& options, const BenchOptions& compare);

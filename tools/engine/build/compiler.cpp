@@ -19,6 +19,7 @@ Compiled compile_module(const Lab& lab, const Implementation& implementation, co
                         const fs::path& cache, const Control& control, const Sandbox* sandbox) {
   Recipe recipe{implementation.source, compiled_name(lab), target, &lab, {}, sandbox};
   recipe.is_peer = implementation.may_use_libraries;
+  recipe.program.include_folders = implementation.include_folders;
   if (!implementation.may_use_libraries) recipe.forbidden = lab.forbidden;
   recipe.compiler = compiler_for(lab, implementation);
   // Directives run on the host where there is no GPU, so one build serves both simulated passes.

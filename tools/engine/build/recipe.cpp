@@ -71,7 +71,8 @@ fs::path Recipe::cached_name() const {
                      program.is_fast    ? "-fast"
                      : target.optimised ? ""
                                         : "-debug",
-                     program.is_relocatable ? "-rdc" : "", digest_of(fs::absolute(source)),
+                     program.is_relocatable ? "-rdc" : "",
+                     digest_of(fs::absolute(source).string() + join(program.include_folders, "\n")),
                      lab != nullptr ? "module.so" : "object.o");
 }
 

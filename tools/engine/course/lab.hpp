@@ -41,7 +41,8 @@ struct Goal {
 struct Implementation {
   std::string name;
   fs::path source;
-  bool may_use_libraries = false;  ///< only the peer may call what the lab forbids
+  bool may_use_libraries = false;            ///< only the peer may call what the lab forbids
+  std::vector<std::string> include_folders;  ///< searched before the toolkit's
 };
 
 /// What builds a module: nvcc, or a compiler that offloads one kind of directives.

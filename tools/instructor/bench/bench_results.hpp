@@ -22,7 +22,7 @@ struct BenchRow {
   std::string scripted_peer;  ///< its name, if it is a peer that a script timed in another run
 
   bool is_timed() const { return problem.empty(); }
-  bool is_peer() const { return name == "vendor" || !scripted_peer.empty(); }
+  bool is_peer() const { return name.starts_with("vendor") || !scripted_peer.empty(); }
   double seconds() const { return figures.at(Metric::seconds); }
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "common/text.hpp"
@@ -22,12 +23,19 @@ std::vector<Implementation> bench_entrants(const Lab& lab, const fs::path& own_f
   return entrants;
 }
 
+bool has_peer_from_cccl(const Lab& lab) {
+  return std::ranges::any_of(lab.peer_libraries,
+                             [](const std::string& id) { return id == "cub" || id == "thrust"; });
+}
+
 }  // namespace
 
 TimedLadder time_ladder(const Runner& runner, const Probe& gpu, const fs::path& own_file,
                         const BenchSettings& settings, const fs::path& out) {
-  const auto ladder = bench_entrants(runner.lab, own_file, settings.files);
+  auto ladder = bench_entrants(runner.lab, own_file, settings.files);
   if (ladder.empty()) return {.notes = {"You have not begun " + runner.lab.id + " yet."}};
+  if (!settings.cccl.empty() && ladder.back().may_use_libraries && has_peer_from_cccl(runner.lab))
+    ladder.push_back({"vendor-cccl", ladder.back().source, true, {settings.cccl}});
   runner.prepare(false);
   const Activity activity(runner.control, "Timing the ladder of " + runner.lab.id);
   // Earlier results stay in place until there are new ones to replace them.

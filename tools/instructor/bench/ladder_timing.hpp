@@ -19,6 +19,7 @@ struct BenchSettings {
   std::vector<std::string> flags;  ///< Google Benchmark's
   bool only_goal = false;
   std::vector<std::string> files;  ///< to time in the ladder's place
+  fs::path cccl;  ///< headers with which a peer from CUB or Thrust is built a second time
 };
 
 /// Leaves Google Benchmark's file in `out`. A handout has no ladder, so there the student's

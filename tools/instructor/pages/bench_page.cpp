@@ -5,6 +5,7 @@
 
 #include "common/text.hpp"
 #include "engine/report/report.hpp"
+#include "instructor/bench/suite.hpp"
 #include "instructor/pages/widgets.hpp"
 
 namespace warpcamp {
@@ -33,6 +34,7 @@ struct Ladder {
 struct LabLadders {
   Lab lab;  // only its id, if this course does not have it
   std::vector<Ladder> ladders;
+  std::vector<SuiteRow> suite;
 };
 
 LabLadders ladders_of(const BenchResult& result, const Course& course) {
@@ -44,6 +46,7 @@ LabLadders ladders_of(const BenchResult& result, const Course& course) {
     if (ladder == entry.ladders.end()) ladder = entry.ladders.insert(ladder, {row.workload});
     ladder->rows.push_back(row);
   }
+  entry.suite = across_shapes(result.rows);
   return entry;
 }
 
@@ -57,7 +60,7 @@ Html share_cells(const Metrics& figures) {
 
 std::string row_title(const Lab& lab, const BenchRow& row) {
   if (!row.scripted_peer.empty()) return "Peer: " + row.scripted_peer + ", timed by a script";
-  return row.is_peer() ? "Peer: " + lab.peer : row.name;
+  return row.name == "vendor" ? "Peer: " + lab.peer : row.name;
 }
 
 Html ladder_table(const Lab& lab, const Ladder& ladder) {
@@ -108,10 +111,11 @@ std::string peer_name(const Lab& lab, const Ladder& ladder) {
 
 Html summary_card(const std::vector<LabLadders>& labs) {
   Html rows;
-  for (const auto& [lab, ladders] : labs) {
+  for (const auto& [lab, ladders, suite] : labs) {
     for (const Ladder& ladder : ladders) {
       const BenchRow* best = ladder.best();
-      if (best == nullptr) continue;
+      // A suite has a card of its own.
+      if (best == nullptr || (!suite.empty() && &ladder != ladders.data())) continue;
       rows += html(
           "<tr><th scope=\"row\">{}</th><td>{}</td><td>{}</td><td "
           "class=\"number\">{}</td>{}<td>{}</td></tr>\n",
@@ -125,6 +129,26 @@ Html summary_card(const std::vector<LabLadders>& labs) {
 <tbody>
 {}</tbody></table></div>
 <p class="note">Medians from a cold L2 cache, with the versions taking turns. A ceiling is what a plain copy or a loop of multiply-adds reached on this GPU, so a kernel can pass it by a little. Below, the dashed line is that ceiling, the hatched bar is the peer, and the spread is the range of the middle half of the samples.</p>
+)",
+                        rows),
+                   true);
+}
+
+Html suites_card(const std::vector<LabLadders>& labs) {
+  Html rows;
+  for (const auto& [lab, ladders, suite] : labs) {
+    if (suite.empty()) continue;
+    const auto [name, shapes, mean, worst, workload] = std::ranges::max(suite, {}, &SuiteRow::mean);
+    rows +=
+        html(R"(<tr><th scope="row">{}</th><td>{}</td><td class="number">{}</td>)"
+             R"(<td class="number">{:.2f}×</td><td class="number">{:.2f}×</td><td>{}</td></tr>)",
+             lab.id, name, shapes, mean, worst, workload);
+  }
+  if (rows.markup.empty()) return {};
+  return card_html("Across shapes", "as a multiple of the peer's speed",
+                   html(R"(<div class="scroll"><table class="summary">
+<thead><tr><th>Lab</th><th>Fastest version</th><th class="number">Shapes</th><th class="number">Geometric mean</th><th class="number">Worst</th><th>Where</th></tr></thead>
+<tbody>{}</tbody></table></div>
 )",
                         rows),
                    true);
@@ -148,7 +172,7 @@ Html roofline_card(const Roof& roof, const std::vector<LabLadders>& labs) {
   }
   std::vector<RooflinePoint> points;
   std::vector<std::string> left_out;
-  for (const auto& [lab, ladders] : labs) {
+  for (const auto& [lab, ladders, suite] : labs) {
     const BenchRow* best = ladders.empty() ? nullptr : ladders.front().best();
     if (best == nullptr) continue;
     if (best->flops_per_second < 1 || best->bytes_per_second < 1 || best->upload_bound) {
@@ -215,12 +239,13 @@ Html bench_html(const std::vector<BenchRun>& runs, const Course& course) {
       return fmt::format("run{}-{}", &run - runs.data(), lab.id);
     };
     Html index;
-    for (const auto& [lab, ladders] : labs)
+    for (const auto& [lab, ladders, suite] : labs)
       index += html(R"(<a href="#{}">{}</a> )", anchor(lab), lab.id);
     page += html("<nav class=\"index card\">{}</nav>\n", index);
+    page += suites_card(labs);
     page += summary_card(labs);
     page += roofline_card(roof, labs);
-    for (const auto& [lab, ladders] : labs) {
+    for (const auto& [lab, ladders, suite] : labs) {
       Html tables;
       for (const Ladder& ladder : ladders) tables += ladder_table(lab, ladder);
       page += html(R"(<div id="{}">{}</div>)", anchor(lab), card_html(lab.id, lab.title, tables));

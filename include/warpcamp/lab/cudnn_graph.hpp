@@ -1,4 +1,4 @@
-// As much of cuDNN's graph interface as the peer needs. Everything in it is a descriptor, which is
+// As much of cuDNN's graph interface as the peers need. Everything in it is a descriptor, which is
 // given its attributes one by one and then finalised.
 #pragma once
 
@@ -7,12 +7,11 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-namespace cudnn {
+namespace warpcamp::cudnn {
 
 // cuDNN keeps its errors to itself: cudaGetLastError would not report them.
 inline void check(cudnnStatus_t status) {
@@ -58,12 +57,39 @@ class Descriptor {
     return set(name, CUDNN_TYPE_BACKEND_DESCRIPTOR, pointers);
   }
 
+  /// An attribute that is a list of plain values.
+  template <class T>
+  std::vector<T> list(Name name, cudnnBackendAttributeType_t type, std::size_t most) const {
+    return fill(name, type, std::vector<T>(most));
+  }
+
+  /// One that is a list of descriptors.
+  std::vector<Descriptor> parts(Name name, cudnnBackendDescriptorType_t type,
+                                std::size_t most) const {
+    std::vector<Descriptor> found;
+    std::vector<cudnnBackendDescriptor_t> pointers(most);
+    for (auto& pointer : pointers) pointer = found.emplace_back(type).get();
+    const auto count = std::ssize(fill(name, CUDNN_TYPE_BACKEND_DESCRIPTOR, pointers));
+    found.erase(found.begin() + count, found.end());
+    for (Descriptor& part : found) part.parts_ = {*this};
+    return found;
+  }
+
   Descriptor finalized() const {
     check(cudnnBackendFinalize(get()));
     return *this;
   }
 
  private:
+  template <class T>
+  std::vector<T> fill(Name name, cudnnBackendAttributeType_t type, std::vector<T> values) const {
+    std::int64_t count = 0;
+    check(cudnnBackendGetAttribute(get(), name, type, std::ssize(values), &count,
+                                   static_cast<void*>(values.data())));
+    values.resize(count);
+    return values;
+  }
+
   std::vector<Descriptor> parts_;
   std::shared_ptr<void> raw_;
 };
@@ -81,7 +107,7 @@ enum class Place { device, host, fused };
 /// Collects operations, for cuDNN to fuse. Sums and products are in float.
 class Graph {
  public:
-  /// Those that are not fused are numbered in the order of these calls, as Plan::run takes them.
+  /// Those that are not fused are numbered in the order of these calls, as FastestPlan takes them.
   Descriptor tensor(Place place, cudnnDataType_t type, const Extents& sizes, Extents strides = {}) {
     if (strides.empty()) strides = dense_strides(sizes);
     const std::int64_t id = place == Place::fused ? next_fused_id_++ : next_id_++;
@@ -108,6 +134,34 @@ class Graph {
                               .set(CUDNN_ATTR_OPERATION_MATMUL_BDESC, {b})
                               .set(CUDNN_ATTR_OPERATION_MATMUL_CDESC, {result})
                               .finalized());
+    return result;
+  }
+
+  /// Of images and filters in two dimensions, with a stride of 1.
+  Descriptor convolve(const Descriptor& x, const Descriptor& filters, std::int64_t border,
+                      Descriptor result) {
+    const Extents ones = {1, 1};
+    const Extents borders = {border, border};
+    const auto how =
+        Descriptor(CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR)
+            .set(CUDNN_ATTR_CONVOLUTION_COMP_TYPE, CUDNN_TYPE_DATA_TYPE, CUDNN_DATA_FLOAT)
+            .set(CUDNN_ATTR_CONVOLUTION_CONV_MODE, CUDNN_TYPE_CONVOLUTION_MODE,
+                 CUDNN_CROSS_CORRELATION)
+            .set(CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS, CUDNN_TYPE_INT64, std::int64_t{2})
+            .set(CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS, CUDNN_TYPE_INT64, borders)
+            .set(CUDNN_ATTR_CONVOLUTION_POST_PADDINGS, CUDNN_TYPE_INT64, borders)
+            .set(CUDNN_ATTR_CONVOLUTION_DILATIONS, CUDNN_TYPE_INT64, ones)
+            .set(CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES, CUDNN_TYPE_INT64, ones)
+            .finalized();
+    operations_.push_back(
+        Descriptor(CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR)
+            .set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC, {how})
+            .set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X, {x})
+            .set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W, {filters})
+            .set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y, {result})
+            .set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA, CUDNN_TYPE_FLOAT, 1.0F)
+            .set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA, CUDNN_TYPE_FLOAT, 0.0F)
+            .finalized());
     return result;
   }
 
@@ -159,63 +213,4 @@ class Graph {
   std::int64_t next_fused_id_ = 1000;
 };
 
-/// A graph compiled for this GPU, with the engine that cuDNN's heuristics rank first.
-class Plan {
- public:
-  Plan(cudnnHandle_t handle, const Graph& graph) : handle_(handle), plan_(compile(handle, graph)) {
-    check(cudnnBackendGetAttribute(plan_.get(), CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE,
-                                   CUDNN_TYPE_INT64, 1, nullptr, &workspace_bytes_));
-  }
-
-  std::size_t workspace_bytes() const { return workspace_bytes_; }
-
-  void run(const std::vector<const void*>& tensors, void* workspace, cudaStream_t stream) const {
-    std::vector<std::int64_t> ids(tensors.size());
-    std::iota(ids.begin(), ids.end(), 1);
-    const auto arguments =
-        Descriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)
-            .set(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, CUDNN_TYPE_INT64, ids)
-            .set(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR, tensors)
-            .set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, workspace)
-            .finalized();
-    check(cudnnSetStream(handle_, stream));
-    check(cudnnBackendExecute(handle_, plan_.get(), arguments.get()));
-  }
-
- private:
-  static Descriptor compile(cudnnHandle_t handle, const Graph& graph) {
-    const auto heuristics =
-        Descriptor(CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR)
-            .set(CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH, {graph.finalized(handle)})
-            .set(CUDNN_ATTR_ENGINEHEUR_MODE, CUDNN_TYPE_HEUR_MODE, CUDNN_HEUR_MODE_A)
-            .finalized();
-    const auto rank = [&](std::vector<cudnnBackendDescriptor_t> into) {
-      std::int64_t count = 0;
-      check(cudnnBackendGetAttribute(heuristics.get(), CUDNN_ATTR_ENGINEHEUR_RESULTS,
-                                     CUDNN_TYPE_BACKEND_DESCRIPTOR, std::ssize(into), &count,
-                                     static_cast<void*>(into.data())));
-      return count;
-    };
-    std::vector<Descriptor> engines;
-    std::vector<cudnnBackendDescriptor_t> pointers(rank({}));
-    for (auto& pointer : pointers) {
-      pointer = engines.emplace_back(CUDNN_BACKEND_ENGINECFG_DESCRIPTOR).get();
-    }
-    engines.erase(engines.begin() + rank(pointers), engines.end());
-
-    // The ranking includes engines that turn out not to support the graph.
-    for (const Descriptor& engine : engines) {
-      Descriptor plan(CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR);
-      plan.set(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, CUDNN_TYPE_HANDLE, handle)
-          .set(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, {engine});
-      if (cudnnBackendFinalize(plan.get()) == CUDNN_STATUS_SUCCESS) return plan;
-    }
-    throw std::runtime_error("cuDNN has no engine for this graph on this GPU.");
-  }
-
-  cudnnHandle_t handle_;
-  Descriptor plan_;
-  std::int64_t workspace_bytes_ = 0;
-};
-
-}  // namespace cudnn
+}  // namespace warpcamp::cudnn
