@@ -36,13 +36,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
     parser.add_argument("sets", nargs="+")
+    parser.add_argument("--labs", nargs="+", help="only these, and keep the others' times")
     parser.add_argument("--program", default=str(ROOT / "warpcamp"))
     options = parser.parse_args()
     record: dict[str, Any] = {"format": 1}
     if options.out.exists():
         record = json.loads(options.out.read_text())
     jobs = [(name, words) for name in options.sets for words in jobs_of(name)]
-    record |= {name: {} for name in options.sets}
+    if options.labs:
+        jobs = [(name, words) for name, words in jobs if words[0] in options.labs]
+    else:
+        record |= {name: {} for name in options.sets}
     # Compiling is most of the work, and only the timing needs the GPU to itself.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda job: bench(options.program, job[1], "--benchmark_filter=^$"), jobs))

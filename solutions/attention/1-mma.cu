@@ -56,7 +56,7 @@ __global__ void __launch_bounds__(block_size, 3)
 #pragma unroll
       for (int key = 0; key < tile; key += 16) {
         multiply_add(scores, key, queries[col / 16],
-                     load_fragment(keys[col / panel_cols], key, col % panel_cols));
+                     load_right_fragment(keys[col / panel_cols], key, col % panel_cols));
       }
     }
 

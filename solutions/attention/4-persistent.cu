@@ -2,8 +2,8 @@
 // fetching the next job's tiles while the consumers finish this one. Jobs differ in length, so the
 // producers draw them from a counter.
 // needs: sm_90a
-#include <algorithm>
 
+#include "../scan/early_start.cuh"
 #include "attention.hpp"
 #include "hopper_tiles.cuh"
 #include "turns.cuh"
@@ -34,7 +34,8 @@ __device__ void produce(Shared& shared, const Maps& maps, Schedule schedule, int
       if (index > 0) fetch(shared.keys, shared.key_queue, step + 1, maps.k, job.head, index - 1);
       fetch(shared.values, shared.value_queue, step, maps.v, job.head, index);
     }
-    number = gridDim.x + atomicAdd(drawn, 1);
+    cudaGridDependencySynchronize();  // The counter may still be being cleared.
+    number = drawn == nullptr ? schedule.jobs() : gridDim.x + atomicAdd(drawn, 1);
   }
   shared.query_queue.wait_for_room(round);
   shared.jobs[round % stages].head = no_head;
@@ -103,6 +104,12 @@ __global__ void __launch_bounds__(block_size, 1)
     attention_kernel(const __grid_constant__ Maps maps, Schedule schedule, int* drawn) {
   extern __shared__ Shared dynamic_shared[];
   Shared& shared = dynamic_shared[0];
+  if (threadIdx.x == producer_thread) {
+    prefetch_map(maps.q);
+    prefetch_map(maps.k);
+    prefetch_map(maps.v);
+    prefetch_map(maps.out);
+  }
   if (threadIdx.x == 0) {
     shared.query_queue.init(consumer_warps);
     shared.key_queue.init(consumer_warps);
@@ -126,8 +133,12 @@ void lab::attention(const __half* q, const __half* k, const __half* v, __half* o
   const Maps maps = make_maps(q, k, v, out, schedule.heads, tokens);
   cudaFuncSetAttribute(attention_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                        sizeof(Shared));
+  if (schedule.jobs() <= gpu.sm_count) {  // There is nothing to draw.
+    attention_kernel<<<schedule.jobs(), block_size, sizeof(Shared), gpu.stream>>>(maps, schedule,
+                                                                                  nullptr);
+    return;
+  }
   int* drawn = gpu.scratch<int>(1);
-  cudaMemsetAsync(drawn, 0, sizeof(int), gpu.stream);
-  const int blocks = std::min(schedule.jobs(), gpu.sm_count);
-  attention_kernel<<<blocks, block_size, sizeof(Shared), gpu.stream>>>(maps, schedule, drawn);
+  clear_and_launch(drawn, 1, {gpu.sm_count, block_size, sizeof(Shared), gpu.stream},
+                   attention_kernel, maps, schedule, drawn);
 }

@@ -42,9 +42,10 @@ struct Job {
 /// Jobs come in bands of heads, few enough for their keys and values to stay in L2. Within a band
 /// the longest come first, which leaves short ones to fill the gaps at the end.
 struct Schedule {
-  static constexpr int band = 8;
+  static constexpr int band_tiles = 256;  // 16 MB of keys and values
   int heads;
   int tiles;
+  int band = max(band_tiles / tiles, 8);
 
   __host__ __device__ int jobs() const { return heads * tiles; }
 

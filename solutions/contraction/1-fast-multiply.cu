@@ -1,6 +1,7 @@
 // Multiply with the top rung of sgemm's ladder. All else is as in the solution.
 // needs: sm_80
-#include "multiply.cuh"
+#include "../sgemm/stream_k.cuh"
+#include "contraction.hpp"
 
 constexpr int block_size = 256;
 constexpr int rank = 4;
@@ -51,14 +52,14 @@ void lab::contraction(const float* left, const float* state, const float* op, co
   const int size = nx * ns * nb * nw;
 
   float* xwsb = gpu.scratch<float>(size);
-  multiply(left, state, xwsb, nx * nw, ns * nb, nx, gpu);
+  multiply_streaming({left, state, xwsb, nx * nw, ns * nb, nx}, gpu);
 
   const float* xbws = permute(xwsb, {nx, nw, ns, nb}, {0, 3, 1, 2}, gpu);
   const float* wstv = permute(op, {nw, nw, ns, ns}, {0, 3, 2, 1}, gpu);
   float* xbtv = gpu.scratch<float>(size);
-  multiply(xbws, wstv, xbtv, nx * nb, ns * nw, nw * ns, gpu);
+  multiply_streaming({xbws, wstv, xbtv, nx * nb, ns * nw, nw * ns}, gpu);
 
   const float* xtvb = permute(xbtv, {nx, nb, ns, nw}, {0, 2, 3, 1}, gpu);
   const float* vby = permute(right, {1, nb, nw, nb}, {0, 2, 3, 1}, gpu);
-  multiply(xtvb, vby, out, nx * ns, nb, nw * nb, gpu);
+  multiply_streaming({xtvb, vby, out, nx * ns, nb, nw * nb}, gpu);
 }

@@ -2,7 +2,8 @@
 // For each x that is a small matrix times a wide one, and the result comes out as [x][t v][b], just
 // as the last product wants it.
 // needs: sm_80
-#include "multiply.cuh"
+#include "../sgemm/stream_k.cuh"
+#include "contraction.hpp"
 
 constexpr int block_size = 256;
 constexpr int group = 8;  // outputs that a thread sums at once
@@ -75,7 +76,7 @@ void lab::contraction(const float* left, const float* state, const float* op, co
   float* xtvb = gpu.scratch<float>(nx * middle * nb);
   float* vby = gpu.scratch<float>(nw * nb * nb);
 
-  multiply(left, state, xwsb, nx * nw, ns * nb, nx, gpu);
+  multiply_streaming({left, state, xwsb, nx * nw, ns * nb, nx}, gpu);
 
   arrange_op<<<middle, block_size, 0, gpu.stream>>>(op, wstv, ns, nw, pitch);
   const int blocks = pieces(nx * nb, block_size);
@@ -83,5 +84,5 @@ void lab::contraction(const float* left, const float* state, const float* op, co
 
   const int tiles = pieces(nb, warp_size) * pieces(nw * nb, warp_size);
   transpose<<<tiles, block_size, 0, gpu.stream>>>(right, vby, nb, nw * nb);
-  multiply(xtvb, vby, out, nx * ns, nb, nw * nb, gpu);
+  multiply_streaming({xtvb, vby, out, nx * ns, nb, nw * nb}, gpu);
 }

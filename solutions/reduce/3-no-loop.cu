@@ -54,11 +54,16 @@ __global__ void reduce_kernel(const float* __restrict__ x, float* sum, size_t n)
   if (blockIdx.x == 0 && threadIdx.x < n % 4) value += x[n / 4 * 4 + threadIdx.x];
 
   value = block_sum(value);
-  if (threadIdx.x == 0) atomicAdd(sum, value);
+  if (threadIdx.x != 0) return;
+  if (gridDim.x == 1) {
+    *sum = value;
+  } else {
+    atomicAdd(sum, value);
+  }
 }
 
 void lab::reduce(const float* x, float* sum, size_t n, Gpu& gpu) {
   const size_t tiles = (n + tile_size - 1) / tile_size;
-  cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream);
+  if (tiles > 1) cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream);  // as costly as a small kernel
   reduce_kernel<<<tiles, block_size, 0, gpu.stream>>>(x, sum, n);
 }

@@ -36,6 +36,19 @@ __device__ void read_runs(float (&to)[count], const float* from, int lanes) {
   }
 }
 
+// A vector lies in consecutive registers, where each sum would share a register bank with its
+// factor all through the main loop. Adding 0 gives the compiler copies to put there.
+inline __device__ void store_run(float* to, const float* run, int room, bool is_aligned) {
+  if (is_aligned) {
+    *reinterpret_cast<float4*>(to) = {run[0] + 0, run[1] + 0, run[2] + 0, run[3] + 0};
+    return;
+  }
+#pragma unroll
+  for (int i = 0; i < quad; ++i) {
+    if (i < room) to[i] = run[i];
+  }
+}
+
 template <int rows, int cols>
 struct Patch {
   // The factors for one value of k: part of a column of a, and part of a row of b.
@@ -73,9 +86,9 @@ struct Patch {
     for (int i = 0; i < rows; ++i) {
       const int row = first_row + spread(i, lanes_down);
 #pragma unroll
-      for (int j = 0; j < cols; ++j) {
+      for (int j = 0; j < cols; j += quad) {
         const int col = first_col + spread(j, lanes_across);
-        if (row < m && col < n) c[row * n + col] = sums[i][j];
+        if (row < m && col < n) store_run(&c[row * n + col], &sums[i][j], n - col, n % quad == 0);
       }
     }
   }

@@ -4,5 +4,5 @@
 #include "sweep.cuh"
 
 void lab::sort(const unsigned* in, unsigned* out, size_t n, Gpu& gpu) {
-  sort_in_sweeps<ByMatch>(in, out, n, gpu);
+  sort_in_sweeps<LargeTile, ByMatch>(in, out, n, gpu);
 }

@@ -8,7 +8,7 @@
 #include "sort.hpp"
 #include "tile.cuh"
 
-using SweepTile = Tile<16, 32>;
+using LargeTile = Tile<16, 32>;
 constexpr int sweeps_per_sm = 2;
 constexpr int look_back_batch = 8;
 constexpr int counter_threads = 512;
@@ -87,55 +87,54 @@ static __global__ void __launch_bounds__(counter_threads)
   }
 }
 
-// One block a pass fills the status that stands before the first tile's.
-static __global__ void find_starts(const Counters* counters, Status* statuses, int per_pass) {
-  const unsigned start = sum_of_smaller_digits(counters->totals[blockIdx.x][threadIdx.x]);
-  statuses[blockIdx.x * per_pass].words[threadIdx.x] = is_place + start;
-}
-
-template <class Ranking>
+template <class SweepTile, class Ranking>
 __global__ void __launch_bounds__(SweepTile::threads, sweeps_per_sm)
-    sweep(Pass pass, Status* statuses, unsigned* tiles_taken) {
-  extern __shared__ SweepTile::Shared shared[];
+    sweep(Pass pass, Status* statuses, Counters* counters) {
+  extern __shared__ unsigned shared[];
   __shared__ int ticket;
 
   // Blocks may start in any order. With tickets, a block waits only for ones that have started.
-  if (threadIdx.x == 0) ticket = static_cast<int>(atomicAdd(tiles_taken, 1));
+  if (threadIdx.x == 0)
+    ticket = static_cast<int>(atomicAdd(&counters->tiles_taken[pass.number], 1));
   __syncthreads();
-  const int own = ticket + 1;
+  const int own = ticket;
 
-  SweepTile tile(*shared, pass, ticket * SweepTile::size);
-  const unsigned count = tile.count();
-  if (owns_digit()) publish(statuses[own], count + 1);
-  tile.sort<Ranking>();  // meanwhile, the tiles before this one publish theirs
-
+  SweepTile tile(*reinterpret_cast<typename SweepTile::Shared*>(shared), pass,
+                 own * SweepTile::size);
+  // The first tile's keys start where the smaller digits' end, so it has no need to look back.
   unsigned destination = 0;
-  if (owns_digit()) {
+  if (own == 0)
+    destination = sum_of_smaller_digits(counters->totals[pass.number][threadIdx.x % radix]);
+  const unsigned count = tile.count();
+  if (owns_digit()) publish(statuses[own], own == 0 ? is_place | (destination + count) : count + 1);
+  tile.template sort<Ranking>();  // meanwhile, the tiles before this one publish theirs
+
+  if (owns_digit() && own > 0) {
     destination = look_back(statuses, own);
     publish(statuses[own], is_place | (destination + count));
   }
   tile.store(destination);
 }
 
-template <class Ranking>
+template <class SweepTile, class Ranking>
 void sort_in_sweeps(const unsigned* in, unsigned* out, size_t n, Gpu& gpu) {
   const int tiles = (n + SweepTile::size - 1) / SweepTile::size;
-  const int per_pass = tiles + 1;
   unsigned* spare = gpu.scratch<unsigned>(n);
-  Counters* counters = gpu.scratch<Counters>(1);
-  Status* statuses = gpu.scratch<Status>(passes * per_pass);
-  cudaMemsetAsync(counters, 0, sizeof(Counters), gpu.stream);
-  cudaMemsetAsync(statuses, 0, passes * per_pass * sizeof(Status), gpu.stream);
+  // Side by side, so that one call clears them.
+  const size_t bytes = passes * tiles * sizeof(Status) + sizeof(Counters);
+  auto* statuses = reinterpret_cast<Status*>(gpu.scratch<char>(bytes));
+  auto* counters = reinterpret_cast<Counters*>(statuses + passes * tiles);
+  cudaMemsetAsync(statuses, 0, bytes, gpu.stream);
 
   const int counter_blocks = std::min(tiles, 4 * gpu.sm_count);
   count_all_digits<<<counter_blocks, counter_threads, 0, gpu.stream>>>(in, n, counters);
-  find_starts<<<passes, radix, 0, gpu.stream>>>(counters, statuses, per_pass);
 
-  constexpr int shared_bytes = sizeof(SweepTile::Shared);  // past 48 KB, a kernel has to ask
-  cudaFuncSetAttribute(sweep<Ranking>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+  const auto kernel = sweep<SweepTile, Ranking>;
+  constexpr int shared_bytes = sizeof(typename SweepTile::Shared);  // past 48 KB, it has to ask
+  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
   for (Pass pass{in, spare, static_cast<unsigned>(n), 0}; pass.number < passes; ++pass.number) {
-    sweep<Ranking><<<tiles, SweepTile::threads, shared_bytes, gpu.stream>>>(
-        pass, statuses + pass.number * per_pass, &counters->tiles_taken[pass.number]);
+    kernel<<<tiles, SweepTile::threads, shared_bytes, gpu.stream>>>(
+        pass, statuses + pass.number * tiles, counters);
     pass.in = pass.out;
     pass.out = pass.out == spare ? out : spare;
   }

@@ -1,12 +1,6 @@
 // Fetch each thread's row before the barrier. The tile's rows and then their starts are two trips
 // to memory, which now overlap the two for the columns and then x.
-#include "conjugate_gradients.cuh"
-#include "spmv.hpp"
 #include "tiles.cuh"
-
-constexpr int block_size = 256;
-constexpr int entries_per_thread = 7;
-constexpr int tile_size = block_size * entries_per_thread;
 
 // More is in flight than 32 registers hold, so the compiler is told not to aim for many blocks.
 __global__ void __launch_bounds__(block_size, 1)
@@ -17,25 +11,9 @@ __global__ void __launch_bounds__(block_size, 1)
   const int first_row = first_rows[blockIdx.x];
   const int last_row = first_rows[blockIdx.x + 1];
 
-  // All loads are issued before any is used. __ldcs marks data that is read only once, so that it
-  // does not push x out of the cache.
-  int columns[entries_per_thread];
-  double values[entries_per_thread];
-#pragma unroll
-  for (int i = 0; i < entries_per_thread; ++i) {
-    const int k = i * block_size + threadIdx.x;
-    columns[i] = k < size ? __ldcs(&a.columns[start + k]) : 0;
-  }
-#pragma unroll
-  for (int i = 0; i < entries_per_thread; ++i) {
-    const int k = i * block_size + threadIdx.x;
-    values[i] = k < size ? __ldcs(&a.values[start + k]) : 0;
-  }
+  const Entries entries(a, start, size);
   Range range = range_of(a, first_row + threadIdx.x, last_row);
-#pragma unroll
-  for (int i = 0; i < entries_per_thread; ++i) {
-    products[i * block_size + threadIdx.x] = values[i] * __ldg(&x[columns[i]]);
-  }
+  entries.multiply(x, products);
   __syncthreads();
 
   // A warp goes round again as long as its first lane has a row.
@@ -43,11 +21,7 @@ __global__ void __launch_bounds__(block_size, 1)
   for (int row = first_row + threadIdx.x; row - lane <= last_row; row += block_size) {
     const double sum =
         sum_range(products, max(range.begin - start, 0), min(range.end - start, size));
-    if (row == first_row || row == last_row) {
-      atomicAdd(&y[row], sum);
-    } else if (row < last_row) {
-      store_streaming(&y[row], sum);
-    }
+    deliver(sum, y, row, first_row, last_row);
     range = range_of(a, row + block_size, last_row);
   }
 }
@@ -55,14 +29,6 @@ __global__ void __launch_bounds__(block_size, 1)
 void lab::spmv(int rows, int cols, int nonzeros, const int* row_starts, const int* columns,
                const double* values, const double* x, double* y, int iterations, double* u,
                Gpu& gpu) {
-  const Csr a{rows, cols, nonzeros, row_starts, columns, values};
-  const int tiles = nonzeros == 0 ? 1 : (nonzeros + tile_size - 1) / tile_size;
-  int* first_rows = gpu.scratch<int>(tiles + 1);
-  const auto multiply = [&](const double* in, double* out) {
-    find_first_rows<tile_size>
-        <<<tiles / block_size + 1, block_size, 0, gpu.stream>>>(a, tiles, first_rows, out);
-    multiply_kernel<<<tiles, block_size, 0, gpu.stream>>>(a, first_rows, in, out);
-  };
-  multiply(x, y);
-  if (iterations > 0) solve(multiply, rows, y, iterations, u, gpu);
+  spmv_in_tiles(multiply_kernel, {rows, cols, nonzeros, row_starts, columns, values}, x, y,
+                iterations, u, gpu);
 }

@@ -1,15 +1,18 @@
 // Cuts a matrix into tiles of equally many nonzeros, whatever rows they are in.
 #pragma once
 
+#include "conjugate_gradients.cuh"
 #include "spmv.hpp"
 
 inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffff;
+inline constexpr int block_size = 256;
+inline constexpr int entries_per_thread = 7;
+inline constexpr int tile_size = block_size * entries_per_thread;
 
 // Tile t has a part in the rows from first_rows[t] to first_rows[t + 1]. Its neighbours may have a
 // part in those two as well, so they are cleared here and then added to.
-template <int tile_size>
-__global__ void find_first_rows(lab::Csr a, int tiles, int* first_rows, double* y) {
+static __global__ void find_first_rows(lab::Csr a, int tiles, int* first_rows, double* y) {
   const int tile = blockIdx.x * blockDim.x + threadIdx.x;
   if (tile > tiles) return;
   // The last row that starts at or before the tile. Empty rows at either end need a tile too.
@@ -43,16 +46,20 @@ __device__ inline Range range_of(const lab::Csr& a, int row, int last_row) {
   return {__ldg(&a.row_starts[row]), __ldg(&a.row_starts[row + 1])};
 }
 
-// Sums products[begin] up to products[end], for a range that each lane has for itself. The whole
-// warp takes on a long range, so all 32 lanes must call this.
-__device__ inline double sum_range(const double* products, int begin, int end) {
+// Sums products[begin] up to products[end], for a range that each run of `lanes` lanes has for
+// itself. The whole warp takes on a long range, so all 32 lanes must call this.
+__device__ inline double sum_range(const double* products, int begin, int end, int lanes = 1) {
   const int lane = threadIdx.x % warp_size;
-  const bool is_long = end - begin > warp_size;
+  const int place = lane & (lanes - 1);
+  const bool is_long = end - begin > warp_size * lanes;
   double sum = 0;
   if (!is_long) {
-    for (int k = begin; k < end; ++k) sum += products[k];
+    for (int k = begin + place; k < end; k += lanes) sum += products[k];
   }
-  for (unsigned left = __ballot_sync(all_lanes, is_long); left != 0; left &= left - 1) {
+  for (int distance = lanes / 2; distance > 0; distance /= 2)
+    sum += __shfl_xor_sync(all_lanes, sum, distance);
+  for (unsigned left = __ballot_sync(all_lanes, is_long && place == 0); left != 0;
+       left &= left - 1) {
     const int owner = __ffs(left) - 1;
     const int its_begin = __shfl_sync(all_lanes, begin, owner);
     const int its_end = __shfl_sync(all_lanes, end, owner);
@@ -64,4 +71,54 @@ __device__ inline double sum_range(const double* products, int begin, int end) {
     if (lane == owner) sum = part;
   }
   return sum;
+}
+
+__device__ inline void deliver(double sum, double* y, int row, int first_row, int last_row) {
+  if (row == first_row || row == last_row) {
+    atomicAdd(&y[row], sum);
+  } else if (row < last_row) {
+    store_streaming(&y[row], sum);
+  }
+}
+
+// A thread's nonzeros. All loads are issued before any is used.
+class Entries {
+ public:
+  // __ldcs marks data that is read only once, so that it does not push x out of the cache.
+  __device__ Entries(const lab::Csr& a, int start, int size) {
+#pragma unroll
+    for (int i = 0; i < entries_per_thread; ++i) {
+      const int k = i * block_size + threadIdx.x;
+      columns_[i] = k < size ? __ldcs(&a.columns[start + k]) : 0;
+    }
+#pragma unroll
+    for (int i = 0; i < entries_per_thread; ++i) {
+      const int k = i * block_size + threadIdx.x;
+      values_[i] = k < size ? __ldcs(&a.values[start + k]) : 0;
+    }
+  }
+
+  __device__ void multiply(const double* x, double* products) const {
+#pragma unroll
+    for (int i = 0; i < entries_per_thread; ++i) {
+      products[i * block_size + threadIdx.x] = values_[i] * __ldg(&x[columns_[i]]);
+    }
+  }
+
+ private:
+  int columns_[entries_per_thread];
+  double values_[entries_per_thread];
+};
+
+void spmv_in_tiles(auto kernel, const lab::Csr& a, const double* x, double* y, int iterations,
+                   double* u, Gpu& gpu) {
+  const int tiles = a.nonzeros == 0 ? 1 : (a.nonzeros + tile_size - 1) / tile_size;
+  int* first_rows = gpu.scratch<int>(tiles + 1);
+  const auto multiply = [&](const double* in, double* out) {
+    find_first_rows<<<tiles / block_size + 1, block_size, 0, gpu.stream>>>(a, tiles, first_rows,
+                                                                           out);
+    kernel<<<tiles, block_size, 0, gpu.stream>>>(a, first_rows, in, out);
+  };
+  multiply(x, y);
+  if (iterations > 0) solve(multiply, a.rows, y, iterations, u, gpu);
 }

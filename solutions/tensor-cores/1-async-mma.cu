@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(block_size)
       Fragment from_b[fragments];
 #pragma unroll
       for (int j = 0; j < fragments; ++j) {
-        from_b[j] = load_fragment(stage.b, warp_col + 16 * j, depth);
+        from_b[j] = load_right_fragment(stage.b, warp_col + 16 * j, depth);
       }
 #pragma unroll
       for (int i = 0; i < fragments; ++i) {

@@ -60,6 +60,20 @@ __device__ Fragment load_fragment(Panel<rows>& panel, int first_row, int first_c
   return loaded;
 }
 
+/// The same values, for a right-hand factor. They are asked for in another order, which puts the
+/// two quarters of each mma in neighbouring registers. Otherwise they would have to be moved there.
+template <int rows>
+__device__ Fragment load_right_fragment(Panel<rows>& panel, int first_row, int first_col) {
+  const int lane = threadIdx.x % warp_size;
+  Fragment loaded;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(loaded.at[0]), "=r"(loaded.at[2]), "=r"(loaded.at[1]), "=r"(loaded.at[3])
+               : "r"(shared_address(
+                   panel.chunk(first_row + lane / 16 * 8 + lane % 8, first_col + lane / 8 % 2 * 8)))
+               : "memory");
+  return loaded;
+}
+
 /// The same for the transpose of those 16 x 16 values.
 template <int rows>
 __device__ Fragment load_transposed(Panel<rows>& panel, int first_row, int first_col) {

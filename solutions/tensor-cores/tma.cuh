@@ -40,6 +40,11 @@ CUtensorMap make_map(const Matrix<Half>& matrix, unsigned panel_rows, int count 
   return map;
 }
 
+/// TMA reads a map from global memory when it is first used. This gets that under way.
+__device__ inline void prefetch_map(const CUtensorMap& map) {
+  asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
+}
+
 /// Where a panel starts.
 struct Corner {
   int row;

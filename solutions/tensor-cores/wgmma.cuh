@@ -63,55 +63,64 @@ __device__ void pin(Sums<cols>& sums) {
 // The instruction names every register of the sums, and only a macro can write operands.
 #define GROUP(i) "+f"(sums.at[i][0]), "+f"(sums.at[i][1]), "+f"(sums.at[i][2]), "+f"(sums.at[i][3])
 #define GROUPS_4(i) GROUP(i), GROUP((i) + 1), GROUP((i) + 2), GROUP((i) + 3)
-#define GROUPS_16(i) GROUPS_4(i), GROUPS_4((i) + 4), GROUPS_4((i) + 8), GROUPS_4((i) + 12)
-#define FIRST_64                                                                     \
-  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "           \
-  "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, " \
+#define GROUPS_8(i) GROUPS_4(i), GROUPS_4((i) + 4)
+#define SUMS_0                                                             \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, " \
+  "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define SUMS_1                                                                       \
   "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, " \
   "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
-#define SECOND_64                                                                                \
-  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "             \
-  "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, "             \
+#define SUMS_2                                                                       \
+  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, " \
+  "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
+#define SUMS_3                                                                                   \
   "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
   "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define PRODUCT(cols, registers, a_b, adds_name, ...)                                              \
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, " adds_name                                         \
+               ", 0;"                                                                              \
+               "  wgmma.mma_async.sync.aligned.m64n" #cols "k16.f32.f16.f16 {" registers "}, " a_b \
+               ", p, 1, 1, 0, 0; }"                                                                \
+               : __VA_ARGS__                                                                       \
+               : "l"(a), "l"(b), "r"(int{adds}))
 
 // After the operands come: whether to add to the sums, the signs of a and b, and for each operand
 // in shared memory whether its rows lie across the direction of the sum.
 
-/// Starts sums += a (64 x 16) times the transpose of b (256 x 16). Unless it `adds`, the product
+/// Starts sums += a (64 x 16) times the transpose of b (cols x 16). Unless it `adds`, the product
 /// replaces the sums.
-__device__ inline void start_product(Sums<256>& sums, std::uint64_t a, std::uint64_t b, bool adds) {
-  asm volatile(
-      "{ .reg .pred p; setp.ne.b32 p, %130, 0;"
-      "  wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {" FIRST_64 ", " SECOND_64
-      "}, %128, %129, p, 1, 1, 0, 0; }"
-      : GROUPS_16(0), GROUPS_16(16)
-      : "l"(a), "l"(b), "r"(int{adds}));
-}
-
-/// The same with 128 rows of b.
-__device__ inline void start_product(Sums<128>& sums, std::uint64_t a, std::uint64_t b, bool adds) {
-  asm volatile(
-      "{ .reg .pred p; setp.ne.b32 p, %66, 0;"
-      "  wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {" FIRST_64
-      "}, %64, %65, p, 1, 1, 0, 0; }"
-      : GROUPS_16(0)
-      : "l"(a), "l"(b), "r"(int{adds}));
+template <int cols>
+__device__ void start_product(Sums<cols>& sums, std::uint64_t a, std::uint64_t b, bool adds) {
+  if constexpr (cols == 64) {
+    PRODUCT(64, SUMS_0, "%32, %33", "%34", GROUPS_8(0));
+  } else if constexpr (cols == 128) {
+    PRODUCT(128, SUMS_0 ", " SUMS_1, "%64, %65", "%66", GROUPS_8(0), GROUPS_8(8));
+  } else if constexpr (cols == 192) {
+    PRODUCT(192, SUMS_0 ", " SUMS_1 ", " SUMS_2, "%96, %97", "%98", GROUPS_8(0), GROUPS_8(8),
+            GROUPS_8(16));
+  } else {
+    static_assert(cols == 256);
+    PRODUCT(256, SUMS_0 ", " SUMS_1 ", " SUMS_2 ", " SUMS_3, "%128, %129", "%130", GROUPS_8(0),
+            GROUPS_8(8), GROUPS_8(16), GROUPS_8(24));
+  }
 }
 
 /// Starts sums += a (64 x 16, in registers) times b (16 x 128), which is not transposed.
 __device__ inline void start_product(Sums<128>& sums, Fragment a, std::uint64_t b) {
-  asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {" FIRST_64
+  asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {" SUMS_0 ", " SUMS_1
                "}, {%64, %65, %66, %67}, %68, 1, 1, 1, 1;"
-               : GROUPS_16(0)
+               : GROUPS_8(0), GROUPS_8(8)
                : "r"(a.at[0]), "r"(a.at[1]), "r"(a.at[2]), "r"(a.at[3]), "l"(b));
 }
 
 #undef GROUP
 #undef GROUPS_4
-#undef GROUPS_16
-#undef FIRST_64
-#undef SECOND_64
+#undef GROUPS_8
+#undef SUMS_0
+#undef SUMS_1
+#undef SUMS_2
+#undef SUMS_3
+#undef PRODUCT
 
 /// A block starts with its registers shared out evenly. A warpgroup that needs few can give some
 /// up, and others can then claim them. The counts are for each thread.

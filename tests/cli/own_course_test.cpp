@@ -68,8 +68,10 @@ TEST_CASE("verify holds a lab to its own lesson and links, and goes on past a st
              ContainsSubstring("it lacks gone.md#top, which") && !ContainsSubstring("starter.cu"));
 
   write_file(author.path("tests/labs/heat-flow/a-stale.edit"), "// expect: race\n- no such code\n");
+  write_file(author.path("tests/labs/heat-flow/b-silent.cu"), "// It says nothing.\n");
   const Printed printed = author.run(verify);
   CHECK(printed.status == 1);
+  CHECK_THAT(printed.out, ContainsSubstring("it has no `// expect:` line"));
   CHECK_THAT(printed.out, ContainsSubstring("a-stale.edit\n") &&
                               ContainsSubstring("must occur exactly once") &&
                               ContainsSubstring("ok    reversed") && !ContainsSubstring("saxpy"));

@@ -4,8 +4,8 @@
 #include <cublasLt.h>
 #include <cublas_v2.h>
 
+#include <array>
 #include <map>
-#include <vector>
 
 #include <warpcamp/lab/gpu.hpp>
 #include <warpcamp/lab/tuning.cuh>
@@ -50,21 +50,19 @@ class ProductWays {
                                                        : CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE;
     check(cublasLtMatmulPreferenceSetAttribute(limits, CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK,
                                                &schemes, sizeof schemes));
-    int found = 0;  // It stays 0 if there is none.
-    cublasLtMatmulAlgoGetHeuristic(handle(), product_, a_, b_, c_, c_, limits,
-                                   static_cast<int>(candidates_.size()), candidates_.data(),
-                                   &found);
-    candidates_.resize(found);
+    // It fails if there is none.
+    cublasLtMatmulAlgoGetHeuristic(handle(), product_, a_, b_, c_, c_, limits, most_candidates,
+                                   candidates_.data(), &found_);
     check(cublasLtMatmulPreferenceDestroy(limits));
   }
 
-  int count() const { return static_cast<int>(candidates_.size()) + 1; }
+  int count() const { return found_ + 1; }
 
   void run(int way, const void* a, const void* b, void* c, void* workspace,
            cudaStream_t stream) const {
     const float one = 1;
     const float zero = 0;
-    if (way + 1 < count()) {
+    if (way < found_) {
       check(cublasLtMatmul(handle(), product_, &one, a, a_, b, b_, &zero, c, c_, c, c_,
                            &candidates_[way].algo, workspace, workspace_bytes, stream));
       return;
@@ -93,7 +91,8 @@ class ProductWays {
   cublasLtMatrixLayout_t a_ = nullptr;
   cublasLtMatrixLayout_t b_ = nullptr;
   cublasLtMatrixLayout_t c_ = nullptr;
-  std::vector<cublasLtMatmulHeuristicResult_t> candidates_{most_candidates};
+  std::array<cublasLtMatmulHeuristicResult_t, most_candidates> candidates_{};
+  int found_ = 0;
 };
 
 /// The first call with a shape times them all. The arrays are aligned as cudaMalloc aligns them.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
 
@@ -11,35 +12,50 @@
 
 namespace warpcamp::cudnn {
 
+inline cudnnHandle_t handle() {
+  static cudnnHandle_t made = nullptr;
+  if (made == nullptr) check(cudnnCreate(&made));
+  return made;
+}
+
 /// Make it with `new`, and keep it: CUDA may shut down before static objects do.
 class FastestPlan {
  public:
   using Tensors = std::vector<const void*>;
   using Notes = std::vector<cudnnBackendNumericalNote_t>;
 
-  /// Compiles and times every engine that cuDNN suggests, but for those with a `barred` note.
-  FastestPlan(const Graph& graph, const Tensors& tensors, const Notes& barred = {}) {
-    std::vector<Descriptor> plans;
+  struct Way {
+    std::size_t workspace_bytes = 0;
+    std::function<void(const Tensors&, void* workspace)> execute;
+  };
+
+  /// Times the given `ways`, and every engine that cuDNN suggests but for those with a `barred`
+  /// note.
+  FastestPlan(const Graph& graph, const Tensors& tensors, const Notes& barred = {},
+              std::vector<Way> ways = {}) {
     for (const auto mode : {CUDNN_HEUR_MODE_A, CUDNN_HEUR_MODE_FALLBACK})
-      add_plans(graph, mode, barred, plans);
+      add_engines(graph, mode, barred, ways);
+    std::erase_if(ways, [](const Way& way) { return way.workspace_bytes > most_workspace_bytes; });
     std::size_t most = 1;
-    for (const Descriptor& plan : plans) most = std::max(most, workspace_bytes(plan));
+    for (const Way& way : ways) most = std::max(most, way.workspace_bytes);
     Buffer<char> workspace(most);
-    plan_ = plans[vendor::fastest_way(static_cast<int>(plans.size()),
-                                      [&](int way, cudaStream_t stream) {
-                                        execute(plans[way], tensors, workspace.data(), stream);
-                                      })];
+    fastest_ =
+        ways[vendor::fastest_way(static_cast<int>(ways.size()), [&](int way, cudaStream_t stream) {
+          check(cudnnSetStream(handle(), stream));
+          ways[way].execute(tensors, workspace.data());
+        })];
   }
 
   /// A call can take longer on the host than on the GPU, and the timer would count the GPU's wait
   /// for it. So it is replayed from a graph, with the values that tensors on the host first had.
   void run(Tensors tensors, Gpu& gpu) {
-    void* workspace = gpu.scratch<char>(workspace_bytes(plan_));
+    void* workspace = gpu.scratch<char>(fastest_.workspace_bytes);
     cudaGraphExec_t& replay = replays_[{tensors, workspace}];
     if (replay == nullptr) {
       cudaGraph_t graph = nullptr;
+      check(cudnnSetStream(handle(), gpu.stream));
       warpcamp::check(cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeRelaxed));
-      execute(plan_, tensors, workspace, gpu.stream);
+      fastest_.execute(tensors, workspace);
       warpcamp::check(cudaStreamEndCapture(gpu.stream, &graph));
       warpcamp::check(cudaGraphInstantiate(&replay, graph));
       warpcamp::check(cudaGraphDestroy(graph));
@@ -51,19 +67,8 @@ class FastestPlan {
   static constexpr std::size_t most_engines = 64;
   static constexpr std::size_t most_workspace_bytes = std::size_t{2} << 30;
 
-  static cudnnHandle_t handle() {
-    static cudnnHandle_t made = nullptr;
-    if (made == nullptr) check(cudnnCreate(&made));
-    return made;
-  }
-
-  static std::size_t workspace_bytes(const Descriptor& plan) {
-    return plan.list<std::int64_t>(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, 1)
-        .at(0);
-  }
-
-  static void add_plans(const Graph& graph, cudnnBackendHeurMode_t mode, const Notes& barred,
-                        std::vector<Descriptor>& plans) {
+  static void add_engines(const Graph& graph, cudnnBackendHeurMode_t mode, const Notes& barred,
+                          std::vector<Way>& ways) {
     const auto heuristics =
         Descriptor(CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR)
             .set(CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH, {graph.finalized(handle())})
@@ -82,14 +87,14 @@ class FastestPlan {
       plan.set(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, CUDNN_TYPE_HANDLE, handle())
           .set(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, {configured});
       // Some turn out not to support the graph.
-      if (cudnnBackendFinalize(plan.get()) == CUDNN_STATUS_SUCCESS &&
-          workspace_bytes(plan) <= most_workspace_bytes)
-        plans.push_back(plan);
+      if (cudnnBackendFinalize(plan.get()) != CUDNN_STATUS_SUCCESS) continue;
+      const auto bytes =
+          plan.list<std::size_t>(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, 1);
+      ways.push_back({bytes.at(0), std::bind_front(execute, plan)});
     }
   }
 
-  static void execute(const Descriptor& plan, const Tensors& tensors, void* workspace,
-                      cudaStream_t stream) {
+  static void execute(const Descriptor& plan, const Tensors& tensors, void* workspace) {
     std::vector<std::int64_t> ids(tensors.size());
     std::iota(ids.begin(), ids.end(), 1);
     const auto arguments =
@@ -98,11 +103,10 @@ class FastestPlan {
             .set(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR, tensors)
             .set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, workspace)
             .finalized();
-    check(cudnnSetStream(handle(), stream));
     check(cudnnBackendExecute(handle(), plan.get(), arguments.get()));
   }
 
-  Descriptor plan_{CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR};
+  Way fastest_;
   std::map<std::pair<Tensors, void*>, cudaGraphExec_t> replays_;
 };
 

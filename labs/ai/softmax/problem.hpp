@@ -32,6 +32,8 @@ struct Softmax {
                    {{4, 1009}},
                    {.sizes = {8, 4096}, .scale = Scale::small, .counted = true},
                    {{2, vocabulary}, Scale::small, masked},
+                   {{37, 52}, Scale::small, masked},
+                   {{11, 300}, Scale::small},
                    {{3001, 5}, Scale::medium},
                    {{1, 1'100'003}, Scale::medium, masked},
                    {{1'073'741'823, 2}, Scale::limit},

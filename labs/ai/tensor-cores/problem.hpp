@@ -43,6 +43,11 @@ struct TensorCores {
             {{3, 70'001, 8}, Scale::large},
             {{40, 24, 20'011}, Scale::large},
             {{520, 777, 333}, Scale::large},
+            // Each of these suits another size of tile.
+            {{3000, 1000, 200}, Scale::large},
+            {{1530, 1536, 136}, Scale::large},
+            {{2040, 1024, 72}, Scale::large},
+            {{256, 250, 4000}, Scale::large},
             {{384, 512, 1024}, Scale::large, large_sums},
             {{300, 264, 200}, Scale::large, reals},
             {.sizes = {4200, 3080, 456}, .scale = Scale::large, .sampled = true}};

@@ -30,6 +30,8 @@ struct Sgemm {
             {{32'768, 32'768, 32'768}, Scale::limit},
             {{1031, 1157, 263}, Scale::large},
             {{515, 1028, 512}, Scale::large},
+            {{3000, 30, 500}, Scale::large},
+            {.sizes = {2300, 2044, 1000}, .scale = Scale::large, .sampled = true},
             {{1536, 1280, 16}, Scale::large, real_numbers},  // TF32 is exact for small integers
             {{3, 5, 100'003}, Scale::large},
             {{8'400'001, 2, 1}, Scale::large},  // too many tiles for a grid's y dimension

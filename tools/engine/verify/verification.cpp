@@ -94,8 +94,9 @@ class Verification {
     for (const fs::path& file : known_files(lab_)) {
       try {
         const fs::path source = known_source(file, lab_, runner_.cache);
-        subjects_.push_back(
-            {{file.stem(), source}, Part::known_file, Expectation::read(source, device)});
+        // By itself, as g++ 12 destroys a nested aggregate twice if a later member throws.
+        const Expectation expectation = Expectation::read(source, device);
+        subjects_.push_back({{file.stem(), source}, Part::known_file, expectation});
       } catch (const std::invalid_argument& error) {
         fail(display_path(file), error.what());
       }

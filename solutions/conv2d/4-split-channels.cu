@@ -1,0 +1,8 @@
+// One small image has too few tiles to fill the GPU, so let several blocks share each tile's
+// channels. The rule and the kernel that adds their outputs are in split_channels.cuh.
+// needs: sm_80
+#include "split_channels.cuh"
+
+void lab::conv2d(const float* in, const float* weights, float* out, ConvShape shape, Gpu& gpu) {
+  convolve_in_parts(in, weights, out, shape, gpu);
+}

@@ -1,0 +1,139 @@
+// Keep mma issuing, without Hopper's instructions. A warp reads the next fragments while it
+// multiplies these, also across the barrier, and deals its copies out among the products. In a
+// burst they would queue ahead of the reads, which take the same path.
+// needs: sm_80
+#include "aligned_rows.cuh"
+#include "mma.cuh"
+#include "tensor-cores.hpp"
+
+constexpr int tile = 128;
+constexpr int warp_tile = 64;
+constexpr int fragments = warp_tile / 16;
+constexpr int block_size = 4 * warp_size;
+constexpr int stages = 3;
+constexpr int band = 16;  // rows of tiles that go across c together, and so share b in L2
+
+struct Stage {
+  Panel<tile> a;
+  Panel<tile> b;
+};
+
+// Walks along a matrix's rows, and copies this thread's chunks of each panel one at a time.
+class Feeder {
+ public:
+  static constexpr int rows_per_pass = block_size / (panel_cols / chunk_cols);
+  static constexpr int passes = tile / rows_per_pass;
+
+  __device__ Feeder(const Matrix<const __half>& matrix, int first_row)
+      : from_(matrix.at(first_row + row_, col_)),
+        pass_stride_(size_t{rows_per_pass} * matrix.pitch),
+        rows_left_(matrix.rows - first_row - row_),
+        cols_left_(matrix.cols - col_) {}
+
+  // Whatever lies outside the matrix is not read, and arrives as zeros.
+  __device__ void copy(Panel<tile>& panel, int pass) const {
+    const int values = pass * rows_per_pass < rows_left_ ? max(0, min(cols_left_, chunk_cols)) : 0;
+    copy_chunk_async(panel.chunk(row_, col_) + pass * rows_per_pass * panel_cols,
+                     from_ + pass * pass_stride_, values * sizeof(__half));
+  }
+
+  __device__ void advance() {
+    from_ += panel_cols;
+    cols_left_ -= panel_cols;
+  }
+
+ private:
+  int row_ = threadIdx.x / (panel_cols / chunk_cols);
+  int col_ = threadIdx.x % (panel_cols / chunk_cols) * chunk_cols;
+  const __half* from_;
+  size_t pass_stride_;
+  int rows_left_;
+  int cols_left_;
+};
+
+struct Factors {
+  Fragment a[fragments];
+  Fragment b[fragments];
+};
+
+__global__ void __launch_bounds__(block_size, 2)
+    multiply_kernel(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c) {
+  extern __shared__ Stage ring[];
+  const int band_tiles = band * tiles_in(c.cols, tile);
+  const int top = blockIdx.x / band_tiles * band;
+  const int height = min(band, tiles_in(c.rows, tile) - top);
+  const int first_row = (top + blockIdx.x % band_tiles % height) * tile;
+  const int first_col = blockIdx.x % band_tiles / height * tile;
+  const int warp_row = threadIdx.x / warp_size / 2 * warp_tile;
+  const int warp_col = threadIdx.x / warp_size % 2 * warp_tile;
+
+  Feeder from_a(a, first_row);
+  Feeder from_b(b, first_col);
+  constexpr int copies = 2 * Feeder::passes;
+  const auto copy = [&](Stage& stage, int i) {
+    i < Feeder::passes ? from_a.copy(stage.a, i) : from_b.copy(stage.b, i - Feeder::passes);
+    if (i + 1 < copies) return;
+    commit_copies();
+    from_a.advance();
+    from_b.advance();
+  };
+  const auto read = [&](Stage& stage, int depth) {
+    Factors factors;
+#pragma unroll
+    for (int i = 0; i < fragments; ++i) {
+      factors.a[i] = load_fragment(stage.a, warp_row + 16 * i, depth);
+      factors.b[i] = load_right_fragment(stage.b, warp_col + 16 * i, depth);
+    }
+    return factors;
+  };
+#pragma unroll
+  for (int i = 0; i < (stages - 1) * copies; ++i) copy(ring[i / copies], i % copies);
+  wait_for_copies<stages - 2>();
+  __syncthreads();
+
+  int current = 0;
+  int spent = stages - 1;
+  Sums<warp_tile> sums[fragments] = {};
+  Factors next = read(ring[current], 0);
+  for (int step = 0; step < tiles_in(a.cols, panel_cols); ++step) {
+    constexpr int slices = panel_cols / 16;
+    constexpr int products = fragments * fragments;  // in a slice
+    constexpr int gap = (slices - 1) * products / copies;
+#pragma unroll
+    for (int slice = 0; slice < slices; ++slice) {
+      // The barrier comes before the last products, which then hide the next stage's first read.
+      if (slice == slices - 1) {
+        wait_for_copies<stages - 2>();
+        __syncthreads();
+        spent = current;
+        current = current + 1 == stages ? 0 : current + 1;
+      }
+      const Factors factors = next;
+      next = read(ring[current], (slice + 1) % slices * 16);
+#pragma unroll
+      for (int i = 0; i < products; ++i) {
+        multiply_add(sums[i / fragments], 16 * (i % fragments), factors.a[i / fragments],
+                     factors.b[i % fragments]);
+        const int done = slice * products + i + 1;
+        if (done % gap == 0 && done / gap <= copies) copy(ring[spent], done / gap - 1);
+      }
+    }
+  }
+  wait_for_copies<0>();  // no copy may outlive the block's shared memory
+
+#pragma unroll
+  for (int i = 0; i < fragments; ++i) {
+    store_sums(sums[i], c, first_row + warp_row + 16 * i, first_col + warp_col);
+  }
+}
+
+void multiply(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c, Gpu& gpu) {
+  constexpr int shared_bytes = stages * sizeof(Stage);
+  cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+  const int tiles = tiles_in(c.rows, tile) * tiles_in(c.cols, tile);
+  multiply_kernel<<<tiles, block_size, shared_bytes, gpu.stream>>>(a, b, c);
+}
+
+void lab::tensor_cores(const __half* a, const __half* b, __half* c, int m, int n, int k, Gpu& gpu) {
+  with_aligned_rows(multiply, a, b, c, m, n, k, gpu);
+}

@@ -1,0 +1,53 @@
+// Never let the tensor cores run dry. A warp of its own fetches the tiles, so the two warpgroups
+// wait for nothing but data, and start each step before the last has ended: see ring.cuh. Blocks
+// stay for many tiles of c, and the producer is fetching the next while the consumers store this
+// one.
+// needs: sm_90a
+#include "aligned_rows.cuh"
+#include "ring.cuh"
+#include "tensor-cores.hpp"
+
+using Large = Tiling<128, 256, 4>;
+constexpr int block_size = Large::consumers + warp_size;
+
+struct Shared {
+  Ring<Large> ring;
+  Outbox outboxes[Large::consumer_warps];
+};
+
+__device__ void consume(Shared& shared, const Maps& maps, Schedule<Large> schedule, int warp) {
+  Sums<Large::cols> sums = {};
+  pin(sums);
+  unsigned step = 0;
+  for (int tile = blockIdx.x; tile < schedule.tiles(); tile += gridDim.x) {
+    const Corner corner = schedule.corner(tile);
+    for (int i = 0; i < schedule.steps; ++i) shared.ring.multiply(step++, sums, i == 0, warp);
+    shared.ring.finish(step - 1, sums);
+    shared.outboxes[warp].send(sums, maps.c, {corner.row + warp * Outbox::rows, corner.col});
+  }
+  wait_for_stores<0>();
+}
+
+__global__ void __launch_bounds__(block_size)
+    multiply_kernel(const __grid_constant__ Maps maps, Schedule<Large> schedule) {
+  auto& shared = dynamic_shared<Shared>();
+  shared.ring.init(maps);
+  const int warp = warp_index();
+  if (warp < Large::consumer_warps) {
+    consume(shared, maps, schedule, warp);
+  } else if (threadIdx.x == Large::consumers) {
+    produce(shared.ring, maps, schedule);
+  }
+}
+
+void multiply(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c, Gpu& gpu) {
+  const Schedule<Large> schedule(c.rows, c.cols, a.cols);
+  cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                       sizeof(Shared));
+  multiply_kernel<<<schedule.blocks(gpu.sm_count), block_size, sizeof(Shared), gpu.stream>>>(
+      make_maps<Large>(a, b, c), schedule);
+}
+
+void lab::tensor_cores(const __half* a, const __half* b, __half* c, int m, int n, int k, Gpu& gpu) {
+  with_aligned_rows(multiply, a, b, c, m, n, k, gpu);
+}

@@ -1,0 +1,137 @@
+// What the rungs from the fourth on share: a ring of buffers that one thread fills and warpgroups
+// multiply from, and the order in which blocks take the tiles of c.
+#pragma once
+
+#include "tma.cuh"
+#include "wgmma.cuh"
+
+/// An extern array can have only one type in a file, and these kernels need several.
+template <class Shared>
+__device__ Shared& dynamic_shared() {
+  extern __shared__ Panel<8> all_panels[];
+  return *reinterpret_cast<Shared*>(all_panels);
+}
+
+struct Maps {
+  CUtensorMap a, b, c;
+  int a_rows;  ///< that a copy brings
+};
+
+/// The sizes of a tile of c, and how many steps along k can be on their way.
+template <int tile_rows, int tile_cols, int depth>
+struct Tiling {
+  static constexpr int rows = tile_rows;
+  static constexpr int cols = tile_cols;
+  static constexpr int stages = depth;
+  static constexpr int consumer_warps = rows / Outbox::rows;
+  static constexpr int consumers = consumer_warps * warp_size;
+};
+
+/// Numbers the tiles of c down the columns of one band of rows after another. Those in progress at
+/// one time then form a square, and find most of their parts of a and b in L2.
+template <class Tiling>
+struct Schedule {
+  static constexpr int band = 16;
+  int down;
+  int across;
+  int steps;
+
+  Schedule(int m, int n, int k)
+      : down(tiles_in(m, Tiling::rows)),
+        across(tiles_in(n, Tiling::cols)),
+        steps(tiles_in(k, panel_cols)) {}
+
+  __host__ __device__ int tiles() const { return down * across; }
+
+  /// As few as can finish in the least number of rounds. More would end no sooner.
+  int blocks(int sm_count) const { return tiles_in(tiles(), tiles_in(tiles(), sm_count)); }
+
+  __device__ Corner corner(int tile) const {
+    const int top = tile / (band * across) * band;
+    const int height = min(band, down - top);
+    const int place = tile % (band * across);
+    return {(top + place % height) * Tiling::rows, place / height * Tiling::cols};
+  }
+};
+
+template <class Tiling>
+Maps make_maps(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c) {
+  // TMA takes longer over a row of zeros from outside the matrix than over a real one.
+  const int a_rows = min(a.rows, Tiling::rows);
+  return {make_map(a, a_rows), make_map(b, Tiling::cols), make_map(c, Outbox::rows), a_rows};
+}
+
+/// In shared memory. Each side counts its steps from 0, through all of the block's tiles.
+template <class Tiling>
+class Ring {
+ public:
+  /// The whole block calls this.
+  __device__ void init(const Maps& maps) {
+    if (threadIdx.x == Tiling::consumers) {
+      prefetch_map(maps.a);
+      prefetch_map(maps.b);
+    }
+    if (threadIdx.x == 0) queue_.init(Tiling::consumer_warps);
+    if (maps.a_rows < Tiling::rows) clear_unused_rows(maps.a_rows);
+    __syncthreads();
+  }
+
+  /// Starts to load the panels for a tile of c that begin at column `depth` of a and b.
+  __device__ void fetch(unsigned step, const Maps& maps, Corner tile, int depth) {
+    Stage& stage = stages_[step % Tiling::stages];
+    queue_.wait_for_room(step);
+    Barrier& full = queue_.expect(step, (maps.a_rows + Tiling::cols) * sizeof(stage.a.values[0]));
+    load_panel(stage.a, maps.a, {tile.row, depth}, full);
+    load_panel(stage.b, maps.b, {tile.col, depth}, full);
+  }
+
+  /// Starts a step's products, and gives back the buffer of the step before once that has ended.
+  __device__ void multiply(unsigned step, Sums<Tiling::cols>& sums, bool is_first, int warp) {
+    const Descriptor a(stages_[step % Tiling::stages].a);
+    const Descriptor b(stages_[step % Tiling::stages].b);
+    queue_.wait_for_data(step);
+    begin_products();
+#pragma unroll
+    for (int depth = 0; depth < panel_cols; depth += wgmma_depth) {
+      start_product(sums, a.at(warp / 4 * warpgroup_rows, depth), b.at(0, depth),
+                    !is_first || depth > 0);
+    }
+    commit_products();
+    wait_for_products<1>();
+    if (!is_first) queue_.release(step - 1);
+  }
+
+  /// Waits for a tile's last step, after which its sums can be read.
+  __device__ void finish(unsigned last_step, Sums<Tiling::cols>& sums) {
+    wait_for_products<0>();
+    pin(sums);
+    queue_.release(last_step);
+  }
+
+ private:
+  struct Stage {
+    Panel<Tiling::rows> a;
+    Panel<Tiling::cols> b;
+  };
+
+  __device__ void clear_unused_rows(int first) {
+    constexpr int row_chunks = panel_cols / chunk_cols;
+    for (int i = first * row_chunks + threadIdx.x; i < Tiling::rows * row_chunks; i += blockDim.x) {
+      for (Stage& stage : stages_) reinterpret_cast<uint4*>(&stage.a)[i] = {};
+    }
+    publish_to_tma();
+  }
+
+  Stage stages_[Tiling::stages];
+  Queue<Tiling::stages> queue_;
+};
+
+/// The producer of a block that stays for many tiles.
+template <class Tiling>
+__device__ void produce(Ring<Tiling>& ring, const Maps& maps, Schedule<Tiling> schedule) {
+  unsigned step = 0;
+  for (int tile = blockIdx.x; tile < schedule.tiles(); tile += gridDim.x) {
+    const Corner corner = schedule.corner(tile);
+    for (int i = 0; i < schedule.steps; ++i) ring.fetch(step++, maps, corner, i * panel_cols);
+  }
+}
