@@ -38,7 +38,7 @@ __device__ void produce(Shared& shared, const Maps& maps, Schedule schedule, int
     number = drawn == nullptr ? schedule.jobs() : gridDim.x + atomicAdd(drawn, 1);
   }
   shared.query_queue.wait_for_room(round);
-  shared.jobs[round % stages].head = no_head;
+  shared.jobs[round % stages] = {no_head};
   shared.query_queue.expect(round, 0);
 }
 
@@ -90,9 +90,11 @@ __device__ void consume(Shared& shared, const Maps& maps, int warp) {
   unsigned step = 0;
   for (unsigned round = 0;; ++round) {
     shared.query_queue.wait_for_data(round);
-    const int head = shared.jobs[round % stages].head;
+    // The lane that will give the place back is the one that reads it.
+    const Job job = threadIdx.x % warp_size == 0 ? shared.jobs[round % stages] : Job{};
+    const int head = __shfl_sync(all_lanes, job.head, 0);
     if (head == no_head) break;
-    const int diagonal = __shfl_sync(all_lanes, shared.jobs[round % stages].diagonal, 0);
+    const int diagonal = __shfl_sync(all_lanes, job.diagonal, 0);
     const auto mix = attend(shared, shared.queries[round % stages], diagonal, step, turns, warp);
     shared.query_queue.release(round);
     shared.outboxes[warp].send(mix, maps.out, {diagonal * tile + warp * Outbox::rows, 0, head});

@@ -51,14 +51,22 @@ union Shared {
 static __global__ void pack_weights(const float* __restrict__ weights, Weights* packed,
                                     ConvShape shape) {
   const int steps = pieces(shape.channels, depth);
-  const int filter = blockIdx.x / steps * block_filters + threadIdx.x;
-  const int channel = blockIdx.x % steps * depth + threadIdx.y;
-  const bool inside = filter < shape.filters && channel < shape.channels;
-  float g[9];
+  const int first_filter = blockIdx.x / steps * block_filters;
+  const int first_tap = blockIdx.x % steps * depth * 9;
+  // Neighbours load along a filter, but store across the filters.
+  __shared__ float taps[block_filters][depth * 9 + 1];
 #pragma unroll
-  for (int tap = 0; tap < 9; ++tap) {
-    g[tap] = inside ? weights[(filter * shape.channels + channel) * 9 + tap] : 0;
+  for (int turn = 0; turn < 9; ++turn) {
+    const int i = (turn * depth + threadIdx.y) * block_filters + threadIdx.x;
+    const int filter = first_filter + i / (depth * 9);
+    const int tap = first_tap + i % (depth * 9);
+    const bool inside = filter < shape.filters && tap < shape.channels * 9;
+    taps[i / (depth * 9)][i % (depth * 9)] =
+        inside ? weights[filter * shape.channels * 9 + tap] : 0;
   }
+  __syncthreads();
+  float g[9];
+  for (int tap = 0; tap < 9; ++tap) g[tap] = taps[threadIdx.x][threadIdx.y * 9 + tap];
 #pragma unroll
   for (int point = 0; point < points; ++point) {
     const auto row = [&](int i) {

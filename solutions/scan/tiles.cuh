@@ -52,23 +52,19 @@ inline __device__ void store_guarded(uint4 v, unsigned* out, size_t i, size_t n)
 // Elements past the end read as zero. No branch comes between the loads, or each would be waited
 // for.
 inline __device__ void load_tile(Vectors& vectors, const unsigned* in, size_t tile, size_t n) {
-  const size_t first = first_index(tile);
-  const int left = first < n ? min(n - first, size_t{tile_size}) : 0;
+  const unsigned* own = in + first_index(tile);
+  if ((tile + 1) * tile_size <= n) {
 #pragma unroll
-  for (int row = 0; row < rows; ++row) {
-    vectors[row] = row * row_size + 4 <= left
-                       ? *reinterpret_cast<const uint4*>(in + first + row * row_size)
-                       : uint4{};
+    for (int row = 0; row < rows; ++row)
+      vectors[row] = *reinterpret_cast<const uint4*>(own + row * row_size);
+    return;
   }
-  // The array may end inside one of them.
-  if (const int loose = left % row_size; loose > 0 && loose < 4) {
-    const unsigned* last = in + n - loose;
-    const uint4 ragged{last[0], loose > 1 ? last[1] : 0, loose > 2 ? last[2] : 0, 0};
+  const auto at = [own, left = static_cast<int>(n - first_index(tile))](int i) {
+    return i < left ? own[i] : 0;
+  };
 #pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      if (row == left / row_size) vectors[row] = ragged;
-    }
-  }
+  for (int i = 0; i < rows * row_size; i += row_size)
+    vectors[i / row_size] = {at(i), at(i + 1), at(i + 2), at(i + 3)};
 }
 
 struct Sums {

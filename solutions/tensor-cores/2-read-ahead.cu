@@ -18,37 +18,42 @@ struct Stage {
   Panel<tile> b;
 };
 
-// Walks along a matrix's rows, and copies this thread's chunks of each panel one at a time.
+// Walks along k, and starts this thread's copies for each stage one at a time. Whatever lies
+// outside the matrices is not read, and arrives as zeros. a and b have the same pitch.
 class Feeder {
  public:
   static constexpr int rows_per_pass = block_size / (panel_cols / chunk_cols);
   static constexpr int passes = tile / rows_per_pass;
+  static constexpr int copies = 2 * passes;
 
-  __device__ Feeder(const Matrix<const __half>& matrix, int first_row)
-      : from_(matrix.at(first_row + row_, col_)),
-        pass_stride_(size_t{rows_per_pass} * matrix.pitch),
-        rows_left_(matrix.rows - first_row - row_),
-        cols_left_(matrix.cols - col_) {}
+  __device__ Feeder(Matrix<const __half> a, Matrix<const __half> b, int first_row, int first_col)
+      : from_{a.at(first_row + row_, col_), b.at(first_col + row_, col_)},
+        rows_left_{a.rows - first_row - row_, b.rows - first_col - row_},
+        cols_left_(a.cols - col_),
+        pass_stride_(size_t{rows_per_pass} * a.pitch) {}
 
-  // Whatever lies outside the matrix is not read, and arrives as zeros.
-  __device__ void copy(Panel<tile>& panel, int pass) const {
-    const int values = pass * rows_per_pass < rows_left_ ? max(0, min(cols_left_, chunk_cols)) : 0;
-    copy_chunk_async(panel.chunk(row_, col_) + pass * rows_per_pass * panel_cols,
-                     from_ + pass * pass_stride_, values * sizeof(__half));
+  __device__ void copy(Stage& stage, int number) const {
+    const int side = number / passes;
+    const int pass = number % passes;
+    const int bytes = 2 * min(max(cols_left_, 0), chunk_cols);
+    copy_chunk_async(
+        (side == 0 ? stage.a : stage.b).chunk(row_, col_) + pass * rows_per_pass * panel_cols,
+        from_[side] + pass * pass_stride_, pass * rows_per_pass < rows_left_[side] ? bytes : 0);
   }
 
-  __device__ void advance() {
-    from_ += panel_cols;
+  __device__ void end_stage() {
+    commit_copies();
+    for (const __half*& from : from_) from += panel_cols;
     cols_left_ -= panel_cols;
   }
 
  private:
   int row_ = threadIdx.x / (panel_cols / chunk_cols);
   int col_ = threadIdx.x % (panel_cols / chunk_cols) * chunk_cols;
-  const __half* from_;
-  size_t pass_stride_;
-  int rows_left_;
+  const __half* from_[2];
+  int rows_left_[2];
   int cols_left_;
+  size_t pass_stride_;
 };
 
 struct Factors {
@@ -67,16 +72,7 @@ __global__ void __launch_bounds__(block_size, 2)
   const int warp_row = threadIdx.x / warp_size / 2 * warp_tile;
   const int warp_col = threadIdx.x / warp_size % 2 * warp_tile;
 
-  Feeder from_a(a, first_row);
-  Feeder from_b(b, first_col);
-  constexpr int copies = 2 * Feeder::passes;
-  const auto copy = [&](Stage& stage, int i) {
-    i < Feeder::passes ? from_a.copy(stage.a, i) : from_b.copy(stage.b, i - Feeder::passes);
-    if (i + 1 < copies) return;
-    commit_copies();
-    from_a.advance();
-    from_b.advance();
-  };
+  Feeder feeder(a, b, first_row, first_col);
   const auto read = [&](Stage& stage, int depth) {
     Factors factors;
 #pragma unroll
@@ -87,7 +83,11 @@ __global__ void __launch_bounds__(block_size, 2)
     return factors;
   };
 #pragma unroll
-  for (int i = 0; i < (stages - 1) * copies; ++i) copy(ring[i / copies], i % copies);
+  for (int stage = 0; stage < stages - 1; ++stage) {
+#pragma unroll
+    for (int i = 0; i < Feeder::copies; ++i) feeder.copy(ring[stage], i);
+    feeder.end_stage();
+  }
   wait_for_copies<stages - 2>();
   __syncthreads();
 
@@ -95,14 +95,16 @@ __global__ void __launch_bounds__(block_size, 2)
   int spent = stages - 1;
   Sums<warp_tile> sums[fragments] = {};
   Factors next = read(ring[current], 0);
-  for (int step = 0; step < tiles_in(a.cols, panel_cols); ++step) {
+  const int steps = tiles_in(a.cols, panel_cols);
+  for (int step = 0; step < steps; ++step) {
     constexpr int slices = panel_cols / 16;
     constexpr int products = fragments * fragments;  // in a slice
-    constexpr int gap = (slices - 1) * products / copies;
+    constexpr int gap = (slices - 1) * products / Feeder::copies;
 #pragma unroll
     for (int slice = 0; slice < slices; ++slice) {
       // The barrier comes before the last products, which then hide the next stage's first read.
       if (slice == slices - 1) {
+        feeder.end_stage();
         wait_for_copies<stages - 2>();
         __syncthreads();
         spent = current;
@@ -115,7 +117,8 @@ __global__ void __launch_bounds__(block_size, 2)
         multiply_add(sums[i / fragments], 16 * (i % fragments), factors.a[i / fragments],
                      factors.b[i % fragments]);
         const int done = slice * products + i + 1;
-        if (done % gap == 0 && done / gap <= copies) copy(ring[spent], done / gap - 1);
+        if (done % gap == 0 && done / gap <= Feeder::copies)
+          feeder.copy(ring[spent], done / gap - 1);
       }
     }
   }

@@ -10,7 +10,7 @@ TEST_CASE("a time is impossible only past what the GPU was measured to do") {
   CHECK(least_seconds(copy, {.peak_bytes_per_second = 42e9}, 153e9, 153e9) < 1e9 / 153e9);
   CHECK(least_seconds(copy, {.peak_bytes_per_second = 42e9}, 153e9, 153e9) > 1e9 / 306e9);
 
-  const Workload pairs{.flops = 2e12, .ceiling = Ceiling::fp32, .least_flops = 1e12};
+  const Workload pairs{.flops = 1e12, .ceiling = Ceiling::fp32};
   const Device boosted{.peak_bytes_per_second = 1e12, .peak_fp32_flops = 10e12};
   CHECK(least_seconds(pairs, boosted, 1e12, 13e12) < 1e12 / 13e12);
   CHECK(least_seconds(pairs, boosted, 1e12, 13e12) > 1e12 / 52e12);

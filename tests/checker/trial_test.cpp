@@ -1,5 +1,7 @@
 #include "checker/trial.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
@@ -47,6 +49,22 @@ TEST_CASE("a worker that rewrites the shared inputs does not change what it is j
   REQUIRE((reopened << std::string(400, '\0')).flush().good());
   const auto* x = reinterpret_cast<const float*>(trial.initial[0].data());
   CHECK(std::vector(x, x + 100) == inputs_for(7, 0));
+}
+
+TEST_CASE("a trial that is forgotten gives back its memory, and its neighbour keeps its own") {
+  const Problem problem = make_problem<Roots>();
+  Trials trials(problem, 7);
+  const auto blocks = [&] {
+    struct stat status{};
+    REQUIRE(fstat(trials.inputs_descriptor(), &status) == 0);
+    return status.st_blocks;
+  };
+  trials.get({{100}}, 0);
+  const auto before = blocks();
+  trials.get({{1 << 20}}, 0);
+  CHECK(blocks() > before);
+  trials.forget({{1 << 20}});
+  CHECK(blocks() == before);
 }
 
 TEST_CASE("random integers cover their range and keep to it") {

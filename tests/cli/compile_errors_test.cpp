@@ -14,6 +14,24 @@ Outcome compile_saxpy(const User& user, const std::string& source) {
       .outcome;
 }
 
+TEST_CASE("a peer built with another CCCL takes its headers, and is kept apart") {
+  const User user;
+  ensure_built({"lab_saxpy"});
+  write_file(user.folder() / "cccl/cub/version.cuh", "#define OTHER_CCCL\n");
+  const fs::path source = user.save(
+      "saxpy.cu",
+      "#include <cub/version.cuh>\n#ifdef OTHER_CCCL\n#warning the other\n#endif\n" + saxpy_file());
+  const auto compile = [&](const std::vector<std::string>& folders) {
+    return compile_module(find_lab("saxpy"), {"vendor", source, true, folders}, {},
+                          user.workspace());
+  };
+  const Compiled usual = compile({});
+  const Compiled other = compile({user.folder() / "cccl"});
+  CHECK(usual.outcome.warnings.empty());
+  CHECK(other.outcome.warnings.size() == 1);
+  CHECK(other.binary != usual.binary);
+}
+
 TEST_CASE("the usual compile errors get their line and a hint") {
   struct Mistake {
     std::string source;

@@ -1,9 +1,11 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "instructor/bench/comparison.hpp"
+#include "instructor/bench/suite.hpp"
 #include "samples.hpp"
 
 namespace warpcamp::test {
@@ -55,6 +57,26 @@ TEST_CASE("a comparison says what is missing on either side") {
           "Timed only in the new results:\n  saxpy/3-added at n = 1,000\n  all of reduce\n"));
   CHECK_THAT(compare_folders(user, {"saxpy"}).out, !ContainsSubstring("scan"));
   CHECK(compare_folders(user, {"scan"}).status == 3);
+}
+
+TEST_CASE("a suite is summed up by its geometric mean and its worst shape") {
+  const auto row = [](const char* shape, const char* name, double share) {
+    return BenchRow{shape, name, {{Metric::share_of_peer, share}}};
+  };
+  const auto suite = across_shapes({row("a", "1-rung", 8),
+                                    row("a", "2-once", 9),
+                                    row("a", "vendor", 1),
+                                    row("a", "vendor-cccl", 1),
+                                    row("b", "1-rung", 0.5),
+                                    row("b", "vendor", 1),
+                                    row("b", "vendor-cccl", 1),
+                                    {"c", "1-rung"}});
+  REQUIRE(suite.size() == 1);
+  CHECK(suite[0].name == "1-rung");
+  CHECK(suite[0].shapes == 2);
+  CHECK(std::abs(suite[0].mean - 2) < 1e-9);
+  CHECK(suite[0].worst == 0.5);
+  CHECK(suite[0].worst_workload == "b");
 }
 
 TEST_CASE("two GPUs are compared only on request") {

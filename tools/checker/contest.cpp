@@ -61,8 +61,7 @@ double least_seconds(const Workload& workload, const Device& device, double copy
   const double moving =
       through_memory / (1.25 * std::max(device.peak_bytes_per_second, copy_ceiling));
   if (workload.ceiling != Ceiling::fp32) return moving;
-  return std::max(moving,
-                  workload.least_flops / (2 * std::max(device.peak_fp32_flops, own_ceiling)));
+  return std::max(moving, workload.flops / (2 * std::max(device.peak_fp32_flops, own_ceiling)));
 }
 
 // The factor leaves room for poisoning more scratch than the peers ask for.

@@ -73,7 +73,9 @@ class Worker {
         stage_.inspect(reply);
         return stage_.hand_back();
       case Action::ceiling:
-        reply.value = backend::measure_ceiling(order.ceiling);
+        if (!ceilings_.contains(order.ceiling))
+          ceilings_[order.ceiling] = backend::measure_ceiling(order.ceiling);
+        reply.value = ceilings_[order.ceiling];
         return;
     }
   }
@@ -177,6 +179,7 @@ class Worker {
 
   WorkerSettings settings_;
   Probe probe_;
+  std::map<harness::Ceiling, double> ceilings_;
   Stream stream_;
   Stage stage_;
   Stage::Snapshot initial_;

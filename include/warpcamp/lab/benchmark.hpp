@@ -18,7 +18,6 @@ struct Workload {
   double bytes = 0;  ///< compulsory traffic: each input read once and each output written once
   double flops = 0;
   Ceiling ceiling = Ceiling::copy;
-  double least_flops = flops;  ///< if a right answer can do with fewer than it is credited with
 };
 
 /// Left empty by a lab whose speed means nothing, which is then never timed.

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
       // A Hubbard chain has 4 states a site and links of 6, a Heisenberg chain 2 and 5, and one of
       // spin 1
       // 3 and 5. Ladders and cylinders have longer links.
-      chain(1024, 4, 6), chain(512, 2, 5),  chain(2048, 2, 5), chain(1000, 3, 5), chain(300, 3, 5),
+      chain(1024, 4, 6), chain(512, 2, 5),  chain(1200, 2, 5), chain(1000, 3, 5), chain(300, 3, 5),
       chain(256, 4, 6),  chain(400, 2, 14), chain(200, 4, 26), chain(128, 2, 5),  chain(64, 2, 3)};
   return run(argc, argv, make_problem<Contraction>(),
              {.goal = chain(512, 4, 6), .benchmarks = suite});

@@ -4,14 +4,12 @@
 
 int main(int argc, char** argv) {
   using namespace warpcamp::harness;
-  // 20 flops a pair is the custom in the field, with the inverse square root counted as 2.
+  // A pair needs 26 operations, if it is worked out once for both of its bodies.
   const auto workload = [](size_t n) {
-    return Workload{
-        .test_case = {.sizes = {n, 1}, .sampled = true},
-        .bytes = 2.0 * 7 * sizeof(float) * n,
-        .flops = 20.0 * n * n,
-        .ceiling = Ceiling::fp32,
-        .least_flops = 13.0 * n * n};  // working out each pair once, for both of its bodies
+    return Workload{.test_case = {.sizes = {n, 1}, .sampled = true},
+                    .bytes = 2.0 * 7 * sizeof(float) * n,
+                    .flops = 26.0 * n * (n - 1) / 2,
+                    .ceiling = Ceiling::fp32};
   };
   // The second has too few bodies to fill a large GPU with a thread for each.
   return run(argc, argv, make_problem<Nbody>(),

@@ -9,7 +9,7 @@
 
 template <class Choice, int most_parts>
 void split(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c, Gpu& gpu) {
-  int parts = c.rows < 1000 ? most_parts : 1;
+  int parts = c.rows < 1000 && c.cols < 1000 ? most_parts : 1;
   while (parts > tiles_in(a.cols, panel_cols)) parts /= 2;
   parts > 1 ? multiply_in_parts<Choice>(a, b, c, parts, gpu)
             : multiply_storing_late<Choice>(a, b, c, gpu);
