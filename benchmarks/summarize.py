@@ -1,73 +1,25 @@
-"""Writes docs/results.md and its chart from benchmarks/results/h100 and targets.json."""
+"""Writes docs/results.md, its chart and the README's table from the results and targets.json."""
 
 import argparse
-import json
-from dataclasses import dataclass
+import math
+import re
+from collections import Counter
 from html import escape
-from itertools import pairwise
-from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
-RESULTS = ROOT / "benchmarks/results/h100"
+from results import FOLDER, RESULTS, ROOT, Json, Lab, keep_only_medians, load, read_labs, seconds
+
+HEADLINE = ("tensor-cores", "sgemm", "attention", "conv2d", "softmax", "sort")
+# On one GPU their peer is a plainer way to do the work, and no library.
+BASELINES = ("streams", "graphs", "weather", "peer-halo", "allreduce")
 NOTES = {
     "essentials": "memory, streams and graphs mostly time the host and its link to the GPU.",
     "multi-gpu": "All parts shared one GPU, so these figures say nothing about scaling or NCCL.",
     "ai": "conv2d's rate counts the flops of Winograd's method. Multiply by 2.25 for the usual one.",
 }
-TRACKS = ("essentials", "hpc", "multi-gpu", "ai", "hpc-ai")
-SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
-
-Json = dict[str, Any]
 
 
-@dataclass
-class Row:
-    """One workload of one lab, at the top of its ladder."""
-
-    track: str
-    lab: str
-    workload: str
-    rung: str
-    seconds: float
-    over_solution: float
-    rate: str
-    of_ceiling: float
-    peer: str = ""
-    over_peer: float = 0
-
-
-@dataclass
-class Goal:
-    """A target from targets.json, and how near the top rung came."""
-
-    row: Row
-    against: str
-    target: float
-    reached: float
-    note: str
-
-    @property
-    def is_met(self) -> bool:
-        return self.reached >= self.target
-
-
-def load(path: Path) -> Json:
-    document: Json = json.loads(path.read_text(encoding="utf-8"))
-    return document
-
-
-def medians(path: Path) -> dict[str, dict[str, Json]]:
-    """By workload and then by implementation, both in the order that they were run."""
-    found: dict[str, dict[str, Json]] = {}
-    for entry in load(path)["benchmarks"]:
-        if entry.get("aggregate_name") == "median":
-            found.setdefault(entry["label"], {})[entry["name"].split("/")[1]] = entry
-    return found
-
-
-def seconds(entry: Json) -> float:
-    return float(entry["real_time"] * SECONDS[entry["time_unit"]])
+def table(heads: list[str], lines: list[list[str]]) -> str:
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in [heads, ["---"] * len(heads), *lines])
 
 
 def rate(entry: Json) -> str:
@@ -78,165 +30,169 @@ def rate(entry: Json) -> str:
     return f"{moved / 1e9:,.{0 if moved >= 1e11 else 2}f} GB/s"
 
 
-def rows_of(manifest: Path) -> list[Row]:
-    track, lab = manifest.parent.parent.name, manifest.parent.name
-    timed, scripted = RESULTS / f"{lab}.json", RESULTS / f"{lab}.pytorch.json"
-    rows = []
-    for workload, entries in medians(timed).items() if timed.exists() else ():
-        peer, peer_name = entries.pop("vendor", None), load(manifest).get("peer", "")
-        if peer is None and scripted.exists():
-            peer = medians(scripted)[workload]["pytorch"]
-            peer_name = load(scripted)["context"]["scripted_peer"] + ", timed by a script"
-        rung, top = list(entries.items())[-1]
-        gain = seconds(entries["solution"]) / seconds(top)
-        row = Row(track, lab, workload, rung, seconds(top), gain, rate(top), 0)
-        row.of_ceiling = top.get("share_of_ceiling", 0)
-        if peer is not None:
-            row.peer, row.over_peer = peer_name, seconds(peer) / seconds(top)
-        rows.append(row)
-    return rows
+def beside_target(reached: float, target: Json, key: str) -> str:
+    if key not in target or reached >= target[key]:
+        return f"{reached:.2f}x"
+    if "note" not in target:
+        raise SystemExit(f"Give targets.json a note of what limits {target['lab']}.")
+    return f"{reached:.3f}x, **short**"
 
 
-def needless_rungs(path: Path) -> list[str]:
-    """Those that are faster than the one below on none of the lab's workloads."""
-    gains: dict[str, bool] = {}
-    for entries in medians(path).values():
-        ladder = [(name, seconds(entry)) for name, entry in entries.items() if name != "vendor"]
-        for (_, below), (rung, time) in pairwise(ladder):
-            gains[rung] = gains.get(rung, False) or time < below
-    return [f"{path.stem}/{rung}" for rung, gained in gains.items() if not gained]
+def notes_of(targets: list[Json]) -> str:
+    return "".join(f"\n- **{each['lab']}:** {each['note']}" for each in targets if "note" in each)
 
 
-def provenance() -> str:
+def suites_section(labs: list[Lab], targets: list[Json]) -> str:
+    lines = []
+    for lab in labs:
+        target = next((each for each in targets if each["lab"] == lab.name), {})
+        lines.append(
+            [
+                f"[{lab.name}](#{lab.name})",
+                lab.peer,
+                beside_target(lab.mean, target, "mean"),
+                beside_target(lab.worst.over_peer(), target, "worst"),
+                lab.worst.workload,
+                ", ".join(
+                    f"{key} {target[key]:.2f}x" for key in ("mean", "worst") if key in target
+                ),
+            ]
+        )
+    return table(["Lab", "Peer", "Mean", "Worst", "Where", "Target"], lines) + notes_of(targets)
+
+
+def shapes_section(labs: list[Lab], targets: list[Json]) -> str:
+    lines = []
+    for target in targets:
+        lab = next(each for each in labs if each.name == target["lab"])
+        shape = next(each for each in lab.shapes if target["workload"] in each.workload)
+        rung = target.get("rung", shape.top)
+        if "peer" in target:
+            key, against, reached = "peer", lab.peer, shape.over_peer(rung)
+        else:
+            entry = shape.ladder[rung]
+            key, against = "ceiling", "the fp32 ceiling" if "TFLOP" in rate(entry) else "a copy"
+            # Where several sweeps are fused, the ceiling is what they would take one by one.
+            reached = entry["share_of_ceiling"] * target.get("sweeps", 1)
+        cells = [against, beside_target(reached, target, key), f"{target[key]:.2f}x"]
+        lines.append([lab.name, rung, shape.workload, *cells])
+    heads = ["Lab", "Rung", "Workload", "Against", "Reached", "Target"]
+    return table(heads, lines) + notes_of(targets)
+
+
+def lab_section(lab: Lab) -> str:
+    lines = []
+    for shape in lab.shapes:
+        top = shape.ladder[shape.top]
+        cells = {"Workload": shape.workload, "us": f"{seconds(top) * 1e6:,.1f}", "Rate": rate(top)}
+        if "share_of_ceiling" in top:
+            cells["Of ceiling"] = f"{top['share_of_ceiling']:.0%}"
+        if shape.top != "solution":
+            cells["Over solution"] = f"{seconds(shape.ladder['solution']) / seconds(top):.2f}x"
+        for name, entry in shape.peers.items():
+            head = "Over the newer CCCL" if name == "vendor-cccl" else f"Over {lab.peer}"
+            cells[head] = f"{seconds(entry) / seconds(top):.2f}x"
+        lines.append(list(cells.values()))
+    return f"\n### {lab.name}\n\nAt `{lab.shapes[0].top}`:\n\n{table(list(cells), lines)}"
+
+
+def provenance(labs: list[Lab]) -> str:
     # One `bench` gives all of its labs the same seed.
-    seeds = {load(path)["context"]["seed"] for path in RESULTS.glob("*.json")}
-    if len(seeds) == 1:
-        return "All figures are from one run."
-    return "Each ratio is from one run, though not all from the same one."
+    seeds = {lab.name: load(RESULTS / f"{lab.name}.json")["context"]["seed"] for lab in labs}
+    usual = Counter(seeds.values()).most_common(1)[0][0]
+    if others := [name for name, seed in seeds.items() if seed != usual]:
+        return f"All figures are from one run, but for those of {', '.join(others)}."
+    return "All figures are from one run."
 
 
-def goal_of(target: Json, rows: list[Row]) -> Goal:
-    row = next(r for r in rows if r.lab == target["lab"] and target["workload"] in r.workload)
-    note = target.get("note", "")
-    if "peer" in target:
-        return Goal(row, row.peer, target["peer"], row.over_peer, note)
-    # Where several sweeps are fused, the ceiling is what they would take one by one.
-    reached = row.of_ceiling * target.get("sweeps", 1)
-    ceiling = "the fp32 ceiling" if "TFLOP" in row.rate else "a copy"
-    return Goal(row, ceiling, target["ceiling"], reached, note)
-
-
-def table(heads: list[str], lines: list[list[str]]) -> str:
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in [heads, ["---"] * len(heads), *lines])
-
-
-def goal_cells(goal: Goal) -> list[str]:
-    reached = f"{goal.reached:.2f}x" + ("" if goal.is_met else ", **short**")
-    return [goal.row.lab, goal.row.workload, goal.against, f"{goal.target:.2f}x", reached]
-
-
-def row_cells(row: Row) -> list[str]:
-    return [
-        row.lab,
-        row.workload,
-        row.rung,
-        f"{row.seconds * 1e6:,.1f}",
-        row.rate,
-        f"{row.over_solution:.2f}x" if row.rung != "solution" else "",
-        f"{row.over_peer:.2f}x {row.peer}" if row.peer else "",
-        f"{row.of_ceiling:.0%}" if row.of_ceiling else "",
-    ]
-
-
-def page(rows: list[Row], goals: list[Goal]) -> str:
-    run = load(RESULTS / f"{rows[0].lab}.json")["context"]
-    notes = "".join(f"\n**{goal.row.lab}:** {goal.note}\n" for goal in goals if goal.note)
+def page(labs: list[Lab], targets: Json) -> str:
+    run = load(RESULTS / f"{labs[0].name}.json")["context"]
+    copy, fp32, fp64 = (float(run[f"{name}_ceiling"]) for name in ("copy", "fp32", "fp64"))
+    versions = (RESULTS / "versions.txt").read_text(encoding="utf-8").splitlines()
     text = f"""# Results
 
-Medians from a cold L2 cache, on an {run["gpu"]} with CUDA {run["cuda_toolkit"]} and a driver for
-CUDA {run["cuda_driver"]}. Its ceilings measured {float(run["copy_ceiling"]) / 1e9:,.0f} GB/s for a \
-copy, {float(run["fp32_ceiling"]) / 1e12:.1f} TFLOP/s in fp32 and
-{float(run["fp64_ceiling"]) / 1e12:.1f} TFLOP/s in fp64. [Benchmarks](benchmarks.md) has the method, \
-and
-[benchmarks/results/h100](../benchmarks/results/h100) every rung.
-{provenance()} These commands make this page:
+Medians from a cold L2 cache, on an {run["gpu"]} with CUDA {run["cuda_toolkit"]}. Its ceilings measured
+{copy / 1e9:,.0f} GB/s for a copy, {fp32 / 1e12:.1f} TFLOP/s in fp32 and {fp64 / 1e12:.1f} TFLOP/s in fp64.
+The peers had {", ".join(versions)}.
+{provenance(labs)}
+[Benchmarks](benchmarks.md) has the method, and [{FOLDER}](../{FOLDER}) every rung.
 
-```sh
-./warpcamp bench --out benchmarks/results/h100
-python3 benchmarks/pytorch/time_peers.py benchmarks/results/h100
-python3 benchmarks/summarize.py
-```
+## Across shapes
 
-## Top rungs against their targets
+Each top rung's speed as a multiple of its peer's, over a suite of ten shapes or more: the geometric
+mean, and the worst case. Where a peer was built with two versions of CCCL, the faster counts.
 
 ![The table below, as bars](results.svg)
 
-{table(["Lab", "Workload", "Against", "Target", "Reached"], [goal_cells(g) for g in goals])}"""
-    text += notes
-    heads = [
-        "Lab",
-        "Workload",
-        "Top rung",
-        "us",
-        "Rate",
-        "Over solution",
-        "Over peer",
-        "Of ceiling",
-    ]
-    for track in TRACKS:
-        text += f"\n## {track}\n\n"
-        if track in NOTES:
-            text += NOTES[track] + "\n\n"
-        text += table(heads, [row_cells(row) for row in rows if row.track == track])
+{suites_section([lab for lab in labs if lab.peer], targets["suites"])}
+
+## Targets at one shape
+
+{shapes_section(labs, targets["shapes"])}
+"""
+    for track in dict.fromkeys(lab.track for lab in labs):
+        text += f"\n## {track}\n" + (f"\n{NOTES[track]}\n" if track in NOTES else "")
+        text += "".join(lab_section(lab) for lab in labs if lab.track == track)
     return text
 
 
-def chart(goals: list[Goal]) -> str:
-    """A bar for the first target of each lab."""
-    shown = list({goal.row.lab: goal for goal in reversed(goals)}.values())[::-1]
-    left, unit, step, top, longest = 140, 220, 22, 34, 1.6
-    bottom = top + step * len(shown)
-    shapes = [
-        f'<rect width="760" height="{bottom + 10}" fill="#fff"/>',
-        f'<text x="{left + unit}" y="20" text-anchor="middle">as fast as the peer or ceiling</text>',
-    ]
-    for index, goal in enumerate(shown):
-        y, width = top + step * index, round(unit * min(goal.reached, longest))
-        colour = "#2b7bba" if goal.is_met else "#d9822b"
-        note = f"{goal.reached:.2f}x {goal.against}"
-        note += "" if goal.is_met else f" (target {goal.target:.2f}x)"
-        shapes += [
-            f'<text x="{left - 8}" y="{y + 13}" text-anchor="end">{escape(goal.row.lab)}</text>',
-            f'<rect x="{left}" y="{y}" width="{width}" height="16" fill="{colour}"/>',
-            f'<text x="{left + max(width, unit) + 8}" y="{y + 13}">{escape(note)}</text>',
+def chart(labs: list[Lab]) -> str:
+    """A bar from each suite's worst shape to its best, with a dot at the mean."""
+    level, octave, step, top = 420, 52, 22, 34
+    bottom = top + step * len(labs)
+
+    def x_of(ratio: float) -> int:
+        return round(level + octave * math.log2(ratio))
+
+    marks = [f'<rect width="760" height="{bottom + 10}" fill="#fff"/>']
+    for ratio in (0.125, 0.25, 0.5, 1, 2, 4):
+        colour = "#222" if ratio == 1 else "#ddd"
+        marks += [
+            f'<text x="{x_of(ratio)}" y="20" text-anchor="middle">{ratio}x</text>',
+            f'<path d="M{x_of(ratio)} 26V{bottom}" stroke="{colour}"/>',
         ]
-        if goal.reached > longest:  # A gap marks a bar that has been cut short.
-            shapes.append(f'<path d="M{left + width - 24} {y}v16" stroke="#fff" stroke-width="5"/>')
-    shapes.append(f'<path d="M{left + unit} 26V{bottom}" stroke="#222" stroke-dasharray="3"/>')
+    for index, lab in enumerate(sorted(labs, key=lambda lab: -lab.mean)):
+        y = top + step * index + 8
+        ratios = [shape.over_peer() for shape in lab.shapes]
+        colour = "#2b7bba" if lab.mean >= 1 else "#d9822b"
+        marks += [
+            f'<text x="130" y="{y + 5}" text-anchor="end">{escape(lab.name)}</text>',
+            f'<path d="M{x_of(min(ratios))} {y}H{x_of(max(ratios))}" stroke="{colour}" '
+            'stroke-width="8" opacity="0.35"/>',
+            f'<circle cx="{x_of(lab.mean)}" cy="{y}" r="5" fill="{colour}"/>',
+            f'<text x="560" y="{y + 5}">{lab.mean:.2f}x {escape(lab.peer)}</text>',
+        ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 {bottom + 10}" width="760" '
-        'font-family="sans-serif" font-size="13" fill="#222">\n' + "\n".join(shapes) + "\n</svg>\n"
+        'font-family="sans-serif" font-size="13" fill="#222">\n' + "\n".join(marks) + "\n</svg>\n"
     )
+
+
+def readme(labs: list[Lab]) -> str:
+    chosen = [lab for name in HEADLINE for lab in labs if lab.name == name]
+    lines = [
+        [lab.name, lab.peer, f"{lab.mean:.2f}x", f"{lab.worst.over_peer():.2f}x"] for lab in chosen
+    ]
+    headline = table(["Ladder", "Beside", "Geometric mean", "Worst shape"], lines)
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    return re.sub(r"^\| Ladder \|.*\n(\|.*\n)*", headline, text, flags=re.MULTILINE)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only say whether they are current")
     check = parser.parse_args().check
-    if needless := [rung for path in RESULTS.glob("*.json") for rung in needless_rungs(path)]:
-        parser.exit(1, f"No faster than the rung below: {', '.join(needless)}.\n")
-    manifests = [
-        manifest
-        for track in TRACKS
-        for manifest in sorted(
-            ROOT.glob(f"labs/{track}/*/lab.json"), key=lambda m: load(m)["number"]
-        )
-    ]
-    rows = [row for manifest in manifests for row in rows_of(manifest)]
-    goals = [goal_of(target, rows) for target in load(ROOT / "benchmarks/targets.json")["targets"]]
-    if unexplained := [goal.row.lab for goal in goals if not goal.is_met and not goal.note]:
-        parser.exit(1, f"Give targets.json a note of what limits {', '.join(unexplained)}.\n")
-    for name, text in (("docs/results.md", page(rows, goals)), ("docs/results.svg", chart(goals))):
+    labs = read_labs()
+    if needless := [rung for lab in labs for rung in lab.needless_rungs()]:
+        parser.exit(1, f"Under 2% faster than the rung below: {', '.join(needless)}.\n")
+    if not check:
+        keep_only_medians()
+    texts = {
+        "docs/results.md": page(labs, load(ROOT / "benchmarks/targets.json")),
+        "docs/results.svg": chart([lab for lab in labs if lab.peer and lab.name not in BASELINES]),
+        "README.md": readme(labs),
+    }
+    for name, text in texts.items():
         if not check:
             (ROOT / name).write_text(text, encoding="utf-8")
         elif (ROOT / name).read_text(encoding="utf-8") != text:

@@ -2,6 +2,8 @@
 // For each x that is a small matrix times a wide one, and the result comes out as [x][t v][b], just
 // as the last product wants it.
 // needs: sm_80
+#include <algorithm>
+
 #include "../sgemm/stream_k.cuh"
 #include "contraction.hpp"
 
@@ -19,14 +21,15 @@ __global__ void arrange_op(const float* op, float* matrix, int site, int link, i
   }
 }
 
-// A thread for each x and b. Its column of `in` comes from DRAM once, and after that from L1.
+// A column of the block's threads for each x and b, which share out the groups. Their column of
+// `in` comes from DRAM once, and after that from L1.
 __global__ void __launch_bounds__(block_size)
     apply_op(const float* __restrict__ in, const float* __restrict__ matrix, float* out, int nx,
              int middle, int nb, int pitch) {
-  const int xb = blockIdx.x * block_size + threadIdx.x;
+  const int xb = blockIdx.x * blockDim.x + threadIdx.x;
   if (xb >= nx * nb) return;
   const int column = xb / nb * middle * nb + xb % nb;
-  for (int first = 0; first < middle; first += group) {
+  for (int first = threadIdx.y * group; first < middle; first += blockDim.y * group) {
     float sums[group] = {};
 #pragma unroll 8
     for (int ws = 0; ws < middle; ++ws) {
@@ -79,8 +82,11 @@ void lab::contraction(const float* left, const float* state, const float* op, co
   multiply_streaming({left, state, xwsb, nx * nw, ns * nb, nx}, gpu);
 
   arrange_op<<<middle, block_size, 0, gpu.stream>>>(op, wstv, ns, nw, pitch);
-  const int blocks = pieces(nx * nb, block_size);
-  apply_op<<<blocks, block_size, 0, gpu.stream>>>(xwsb, wstv, xtvb, nx, middle, nb, pitch);
+  constexpr int warps = block_size / warp_size;
+  const int ways = std::min(pitch / group, warps);
+  const dim3 block(warps / ways * warp_size, ways);
+  apply_op<<<pieces(nx * nb, block.x), block, 0, gpu.stream>>>(xwsb, wstv, xtvb, nx, middle, nb,
+                                                               pitch);
 
   const int tiles = pieces(nb, warp_size) * pieces(nw * nb, warp_size);
   transpose<<<tiles, block_size, 0, gpu.stream>>>(right, vby, nb, nw * nb);

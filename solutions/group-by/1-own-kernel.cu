@@ -5,10 +5,9 @@
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_scan.cuh>
 
+#include "../scan/look_back.cuh"
 #include "group-by.hpp"
 
-constexpr int warp_size = 32;
-constexpr unsigned all_lanes = 0xffffffff;
 constexpr int block_size = 256;
 constexpr int items = 16;  // for each thread
 constexpr int tile_size = block_size * items;
@@ -40,81 +39,29 @@ struct Edges {
 
 template <class T>
 using Load = cub::BlockLoad<T, block_size, items, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
+// Neighbouring threads' groups may be 16 places apart, which the padding keeps in different banks.
+constexpr __host__ __device__ unsigned padded(unsigned place) { return place + place / warp_size; }
+
+template <class T>
+union Storage {
+  typename Load<T>::TempStorage load;
+  T staged[padded(tile_size)];
+};
+
 using Heads = cub::BlockDiscontinuity<int, block_size>;
 using Scan = cub::BlockScan<Stretch, block_size, cub::BLOCK_SCAN_WARP_SCANS>;
 
-__device__ int lane_id() { return threadIdx.x % warp_size; }
-__device__ int warp_id() { return threadIdx.x / warp_size; }
-
-// Every lane gets the sum.
-__device__ unsigned warp_sum(unsigned value) {
-  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
-    value += __shfl_xor_sync(all_lanes, value, distance);
-  }
-  return value;
-}
-
-// What a tile has told the others: nothing yet, its own sum, or the sum up to its last element.
-enum class Known : unsigned { nothing, own_sum, prefix };
-
-struct Status {
-  unsigned sum;
-  Known known;
-};
-
-// A status travels as one atomic 64-bit word, so nobody can see a new flag with an old sum. It
-// vouches for no other memory, which is why relaxed ordering is enough and no fence is needed.
-struct alignas(128) Slot {
-  unsigned long long word;
-};
-
-__device__ void publish(Slot& slot, Status status) {
-  const auto word = static_cast<unsigned long long>(status.known) << 32 | status.sum;
-  asm volatile("st.relaxed.gpu.u64 [%0], %1;" : : "l"(&slot.word), "l"(word) : "memory");
-}
-
-__device__ unsigned long long peek(const Slot& slot) {
-  unsigned long long word = 0;
-  asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(word) : "l"(&slot.word) : "memory");
-  return word;
-}
-
-__device__ Status wait_for(const Slot& slot) {
-  unsigned long long word = 0;
-  while (word == 0) word = peek(slot);
-  return {static_cast<unsigned>(word), static_cast<Known>(word >> 32)};
-}
-
-// The sum of all tiles before this one. One whole warp calls this, and reads 32 slots at a time,
-// nearest first, until it meets a prefix.
-__device__ unsigned look_back(Slot* slots, int tile, unsigned own_sum) {
-  if (lane_id() == 0) publish(slots[tile], {own_sum, Known::own_sum});
-  unsigned sum = 0;
-  unsigned prefix_lanes = 0;
-  for (int other = tile - 1 - lane_id(); prefix_lanes == 0; other -= warp_size) {
-    const Status status = other >= 0 ? wait_for(slots[other]) : Status{0, Known::prefix};
-    prefix_lanes = __ballot_sync(all_lanes, status.known == Known::prefix);
-    const bool covered = (prefix_lanes & ((1U << lane_id()) - 1)) != 0;  // by a nearer prefix
-    sum += warp_sum(covered ? 0 : status.sum);
-  }
-  if (lane_id() == 0) publish(slots[tile], {sum + own_sum, Known::prefix});
-  return sum;
-}
-
 __global__ void __launch_bounds__(block_size, 4)
     group_tiles(const int* __restrict__ keys, const float* __restrict__ values, int* group_keys,
-                float* means, int n, Edges* edges, Slot* slots, unsigned long long* tiles_taken) {
-  __shared__ int tile;
+                float* means, int n, Edges* edges, SpreadSlot* slots,
+                unsigned long long* tiles_taken) {
   __shared__ unsigned earlier_groups;
-  __shared__ Load<int>::TempStorage key_storage;
-  __shared__ Load<float>::TempStorage value_storage;
+  __shared__ Storage<int> key_storage;
+  __shared__ Storage<float> value_storage;
   __shared__ Heads::TempStorage head_storage;
   __shared__ Scan::TempStorage scan_storage;
 
-  // Blocks may start in any order. With tickets, a block waits only for ones that have started.
-  if (threadIdx.x == 0) tile = static_cast<int>(atomicAdd(tiles_taken, 1));
-  __syncthreads();
-
+  const int tile = take_ticket(tiles_taken);
   const int start = tile * tile_size;
   const int length = min(n - start, tile_size);
   const int key_before = start > 0 ? keys[start - 1] : ~keys[0];  // the first row is a head
@@ -122,8 +69,8 @@ __global__ void __launch_bounds__(block_size, 4)
   float own_values[items];
   bool is_head[items];
   // Rows past the end repeat the last key, so none is a head.
-  Load<int>(key_storage).Load(keys + start, own_keys, length, keys[n - 1]);
-  Load<float>(value_storage).Load(values + start, own_values, length, 0.0F);
+  Load<int>(key_storage.load).Load(keys + start, own_keys, length, keys[n - 1]);
+  Load<float>(value_storage.load).Load(values + start, own_values, length, 0.0F);
   Heads(head_storage).FlagHeads(is_head, own_keys, Differ{}, key_before);
 
   const auto row = [&](int item) {
@@ -147,18 +94,30 @@ __global__ void __launch_bounds__(block_size, 4)
   }
   __syncthreads();
 
+  // Where groups are many, a warp's stores would scatter, so they go by way of shared memory.
+  const bool stages = whole.heads > block_size;
+  group_keys += earlier_groups;
+  means += earlier_groups;
+  int* to_keys = stages ? key_storage.staged : group_keys;
+  float* to_means = stages ? value_storage.staged : means;
+  const auto place_of = [&](unsigned group) { return stages ? padded(group) : group; };
 #pragma unroll
   for (int item = 0; item < items; ++item) {
     if (is_head[item]) {  // which ends the group before it
-      const unsigned group = earlier_groups + so_far.heads;
-      group_keys[group] = own_keys[item];
+      to_keys[place_of(so_far.heads)] = own_keys[item];
       if (so_far.heads > 0) {
-        means[group - 1] = so_far.sum / so_far.count;
+        to_means[place_of(so_far.heads - 1)] = so_far.sum / so_far.count;
       } else {
         edges[tile].lead = so_far;
       }
     }
     so_far = Join{}(so_far, row(item));
+  }
+  if (!stages) return;
+  __syncthreads();
+  for (unsigned group = threadIdx.x; group < whole.heads; group += block_size) {
+    group_keys[group] = to_keys[padded(group)];
+    if (group + 1 < whole.heads) means[group] = to_means[padded(group)];
   }
 }
 
@@ -182,8 +141,8 @@ void lab::group_by(const int* keys, const float* values, int* group_keys, float*
   const int tiles = (n + tile_size - 1) / tile_size;
   Edges* edges = gpu.scratch<Edges>(tiles);
   size_t* count = gpu.scratch<size_t>(1);
-  Slot* slots = gpu.scratch<Slot>(tiles + 1);  // the extra one counts the tickets
-  cudaMemsetAsync(slots, 0, (tiles + 1) * sizeof(Slot), gpu.stream);
+  SpreadSlot* slots = gpu.scratch<SpreadSlot>(tiles + 1);  // the extra one counts the tickets
+  cudaMemsetAsync(slots, 0, (tiles + 1) * sizeof(SpreadSlot), gpu.stream);
   group_tiles<<<tiles, block_size, 0, gpu.stream>>>(keys, values, group_keys, means, n, edges,
                                                     slots, &slots[tiles].word);
   const int blocks = (tiles + block_size - 1) / block_size;

@@ -1,5 +1,5 @@
 // Count while `counts` is still being cleared. The kernel needs it only at the very end, and on a
-// small picture the wait for a memset is a quarter of the time.
+// small picture starting is most of the time.
 // needs: sm_90
 #include "../scan/early_start.cuh"
 #include "load_ahead.cuh"

@@ -1,6 +1,6 @@
 // Read the input once, not twice. Each block publishes its tile's sum, then adds up what earlier
 // blocks have published while its tile waits in registers: the decoupled look-back.
-#include "look_back.cuh"
+#include "tiles.cuh"
 
 // Four blocks a multiprocessor, so that some load while others wait.
 __global__ void __launch_bounds__(block_size, 4)

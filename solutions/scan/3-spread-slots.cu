@@ -1,6 +1,6 @@
 // Give each tile's slot a cache line of its own. Packed, the slots of all running blocks share a
 // few dozen lines, and every poll and every update queues for those.
-#include "look_back.cuh"
+#include "tiles.cuh"
 
 // Four blocks a multiprocessor, so that some load while others wait.
 __global__ void __launch_bounds__(block_size, 4)

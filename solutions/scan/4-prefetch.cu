@@ -1,6 +1,6 @@
 // Have each block prefetch a later block's tile into L2. No block can finish before the slowest
 // load of the blocks ahead of it; loads that hit L2 are quick, and DRAM works on while blocks wait.
-#include "look_back.cuh"
+#include "tiles.cuh"
 
 // Four blocks a multiprocessor, so that some load while others wait.
 __global__ void __launch_bounds__(block_size, 4)

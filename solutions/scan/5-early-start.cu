@@ -2,7 +2,7 @@
 // time that they are. On a small array, starting is most of the time.
 // needs: sm_90
 #include "early_start.cuh"
-#include "look_back.cuh"
+#include "tiles.cuh"
 
 __global__ void __launch_bounds__(block_size, 4)
     scan_tiles(const unsigned* __restrict__ in, unsigned* out, size_t n, SpreadSlot* slots,

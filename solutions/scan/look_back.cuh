@@ -1,7 +1,21 @@
 // The decoupled look-back: how a block learns the sum of all the tiles before its own.
 #pragma once
 
-#include "tiles.cuh"
+#include <cuda_runtime.h>
+
+constexpr int warp_size = 32;
+constexpr unsigned all_lanes = 0xffffffff;
+
+inline __device__ int lane_id() { return threadIdx.x % warp_size; }
+inline __device__ int warp_id() { return threadIdx.x / warp_size; }
+
+// Every lane gets the sum.
+inline __device__ unsigned warp_sum(unsigned value) {
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    value += __shfl_xor_sync(all_lanes, value, distance);
+  }
+  return value;
+}
 
 // What a tile has told the others: nothing yet, its own sum, or the sum up to its last element.
 enum class Known : unsigned { nothing, own_sum, prefix };
@@ -52,19 +66,6 @@ __device__ unsigned look_back(auto* slots, int tile, unsigned own_sum) {
   }
   if (lane_id() == 0) publish(slots[tile], {sum + own_sum, Known::prefix});
   return sum;
-}
-
-// The rest of a tile's work, once it is loaded. All threads of the block must call this, once.
-__device__ void scan_after_earlier_tiles(const Vectors& vectors, auto* slots, unsigned* out,
-                                         int tile, size_t n) {
-  __shared__ unsigned earlier_tiles;
-  const Sums sums = sum_tile(vectors);
-  if (warp_id() == 0) {
-    const unsigned sum = look_back(slots, tile, sums.tile);
-    if (lane_id() == 0) earlier_tiles = sum;
-  }
-  __syncthreads();
-  scan_and_store(vectors, earlier_tiles + sums.earlier_warps, out, tile, n);
 }
 
 // Blocks may start in any order. With tickets, a block waits only for ones that have started.

@@ -1,10 +1,9 @@
 // What the rungs share: a tile in a block's registers, its sum, and its scan.
 #pragma once
 
+#include "look_back.cuh"
 #include "scan.hpp"
 
-constexpr int warp_size = 32;
-constexpr unsigned all_lanes = 0xffffffff;
 constexpr int block_size = 256;
 constexpr int warps = block_size / warp_size;
 
@@ -13,9 +12,6 @@ constexpr int rows = 8;
 constexpr int row_size = 4 * warp_size;
 constexpr int tile_size = warps * rows * row_size;
 using Vectors = uint4[rows];
-
-inline __device__ int lane_id() { return threadIdx.x % warp_size; }
-inline __device__ int warp_id() { return threadIdx.x / warp_size; }
 
 // Where this thread's vector of the first row starts.
 inline __device__ size_t first_index(size_t tile) {
@@ -27,14 +23,6 @@ inline __device__ unsigned warp_scan(unsigned value) {
   for (int distance = 1; distance < warp_size; distance *= 2) {
     const unsigned below = __shfl_up_sync(all_lanes, value, distance);
     if (lane_id() >= distance) value += below;
-  }
-  return value;
-}
-
-// Every lane gets the sum.
-inline __device__ unsigned warp_sum(unsigned value) {
-  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
-    value += __shfl_xor_sync(all_lanes, value, distance);
   }
   return value;
 }
@@ -104,4 +92,17 @@ inline __device__ void prefetch_tile(const unsigned* in, size_t tile, size_t n) 
   static_assert(tile_size == block_size * line_size);
   const size_t i = tile * tile_size + threadIdx.x * line_size;
   if (i < n) asm volatile("prefetch.L2 [%0];" : : "l"(in + i));
+}
+
+// The rest of a tile's work, once it is loaded. All threads of the block must call this, once.
+__device__ void scan_after_earlier_tiles(const Vectors& vectors, auto* slots, unsigned* out,
+                                         int tile, size_t n) {
+  __shared__ unsigned earlier_tiles;
+  const Sums sums = sum_tile(vectors);
+  if (warp_id() == 0) {
+    const unsigned sum = look_back(slots, tile, sums.tile);
+    if (lane_id() == 0) earlier_tiles = sum;
+  }
+  __syncthreads();
+  scan_and_store(vectors, earlier_tiles + sums.earlier_warps, out, tile, n);
 }

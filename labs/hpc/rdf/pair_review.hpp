@@ -7,6 +7,7 @@
 #include <mutex>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include <warpcamp/lab/review.hpp>
 
@@ -35,12 +36,22 @@ inline std::string misfit(std::span<const unsigned long long> counts, const Brac
   return {};
 }
 
-/// Every module is judged on the same inputs, which stay where they are while the checker runs.
+/// Every module is judged on the same inputs, so their pairs are counted once. They are known by
+/// their contents, as a later case may get the same addresses.
 inline const Bracket& bracket_of(const Frames& input) {
+  const auto hash_of = [](const float* values, std::size_t count) {
+    return std::hash<std::string_view>{}(
+        {reinterpret_cast<const char*>(values), count * sizeof(float)});
+  };
+  const auto [x, y, z] = input.positions;
+  const std::size_t count = input.frames * input.atoms;
+  const std::array key = {hash_of(x, count), hash_of(y, count), hash_of(z, count),
+                          hash_of(input.boxes, 3 * input.frames),
+                          std::hash<double>{}(input.bin_width)};
   static std::mutex mutex;
-  static std::map<const float*, Bracket> known;
+  static std::map<std::remove_const_t<decltype(key)>, Bracket> known;
   const std::scoped_lock lock(mutex);
-  const auto [entry, is_new] = known.try_emplace(input.boxes);
+  const auto [entry, is_new] = known.try_emplace(key);
   if (is_new) entry->second = count_pairs(input, distance_error(input), nearest_image);
   return entry->second;
 }

@@ -28,6 +28,15 @@ harness::Counts exact_counts(const harness::Frames& input) {
 
 }  // namespace
 
+TEST_CASE("other atoms at the same address are counted anew") {
+  std::array x = {0.0F, 1.0F};
+  const std::array box = {10.0F, 10.0F, 10.0F};
+  const harness::Frames frames{{x.data(), x.data(), x.data()}, box.data(), 1, 2, 0.0025};
+  const harness::Bracket before = harness::bracket_of(frames);
+  x[1] = 2;
+  CHECK(harness::bracket_of(frames).shortened != before.shortened);
+}
+
 TEST_CASE("water has the pair entropies that others have found") {
   std::ifstream file(public_file("water.dcd"), std::ios::binary);
   harness::DcdReader reader(file, "water.dcd");
