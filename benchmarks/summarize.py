@@ -154,11 +154,11 @@ def chart(labs: list[Lab]) -> str:
     for index, lab in enumerate(sorted(labs, key=lambda lab: -lab.mean)):
         y = top + step * index + 8
         ratios = [shape.over_peer() for shape in lab.shapes]
+        span = f"M{x_of(min(ratios))} {y}H{x_of(max(ratios))}"
         colour = "#2b7bba" if lab.mean >= 1 else "#d9822b"
         marks += [
             f'<text x="130" y="{y + 5}" text-anchor="end">{escape(lab.name)}</text>',
-            f'<path d="M{x_of(min(ratios))} {y}H{x_of(max(ratios))}" stroke="{colour}" '
-            'stroke-width="8" opacity="0.35"/>',
+            f'<path d="{span}" stroke="{colour}" stroke-width="8" opacity="0.35"/>',
             f'<circle cx="{x_of(lab.mean)}" cy="{y}" r="5" fill="{colour}"/>',
             f'<text x="560" y="{y + 5}">{lab.mean:.2f}x {escape(lab.peer)}</text>',
         ]

@@ -2,6 +2,8 @@
 // products.
 #pragma once
 
+#include <algorithm>
+
 #include "../tensor-cores/tma.cuh"
 #include "../tensor-cores/wgmma.cuh"
 #include "attention.hpp"
@@ -45,7 +47,7 @@ struct Schedule {
   static constexpr int band_tiles = 256;  // 16 MB of keys and values
   int heads;
   int tiles;
-  int band = max(band_tiles / tiles, 8);
+  int band = std::max(band_tiles / tiles, 8);
 
   __host__ __device__ int jobs() const { return heads * tiles; }
 

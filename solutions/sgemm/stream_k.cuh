@@ -95,11 +95,12 @@ std::pair<Shares, double> plan_shares(const Product& product, int sm_count) {
   // Where whole tiles leave no other block on a multiprocessor, two shares cover each other's
   // waits.
   const int per_sm = tiles < sm_count ? std::min(Choice::tiling.blocks_per_sm, 2) : 1;
+  const int whole_rounds = tiles / sm_count;
   const int cut = tiles % sm_count;
   const Shares shares{tiles - cut, cut, steps, tiles_in(cut * steps, per_sm * sm_count)};
   const double cost =
-      Choice::step_cost * (1.0 * steps * (tiles / sm_count) + per_sm * shares.share_steps) +
-      launch_cost + element_cost * per_sm * Choice::tile_size;
+      Choice::step_cost * (1.0 * steps * whole_rounds + per_sm * shares.share_steps) + launch_cost +
+      element_cost * per_sm * Choice::tile_size;
   if (cost < uncut_cost) return {shares, cost};
   return {{tiles, 0, steps}, uncut_cost};
 }

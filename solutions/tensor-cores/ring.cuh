@@ -2,6 +2,8 @@
 // multiply from, and the order in which blocks take the tiles of c.
 #pragma once
 
+#include <algorithm>
+
 #include "tma.cuh"
 #include "wgmma.cuh"
 
@@ -57,7 +59,7 @@ struct Schedule {
 template <class Tiling>
 Maps make_maps(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c) {
   // TMA takes longer over a row of zeros from outside the matrix than over a real one.
-  const int a_rows = min(a.rows, Tiling::rows);
+  const int a_rows = std::min(a.rows, Tiling::rows);
   return {make_map(a, a_rows), make_map(b, Tiling::cols), make_map(c, Outbox::rows), a_rows};
 }
 

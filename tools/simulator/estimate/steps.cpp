@@ -133,7 +133,7 @@ class Pricing {
     const auto [near, far] = std::ranges::minmax(instruction.targets);
     const auto can_be_predicated = [&](const Instruction& each) {
       if (each.op == Op::compute)
-        return computation(&each - code_.data()).slots <= most_predicated / 2;
+        return computation(&each - code_.data()).slots <= most_predicated / 2.0;
       return each.op <= Op::atomic ||
              (each.op == Op::branch && std::ranges::min(each.targets) > u32(&each - code_.data()));
     };
