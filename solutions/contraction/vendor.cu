@@ -21,14 +21,15 @@ __global__ void arrange_op(const float* op, float* matrix, int site, int link) {
 void lab::contraction(const float* left, const float* state, const float* op, const float* right,
                       float* out, Extents extents, Gpu& gpu) {
   const auto [nx, ns, nb, nw] = extents;
-  const int middle = nw * ns;
-  float* xwsb = gpu.scratch<float>(nx * middle * nb);
+  const int middle = ns * nw;
   float* tvws = gpu.scratch<float>(middle * middle);
+  float* xwsb = gpu.scratch<float>(nx * middle * nb);
   float* xtvb = gpu.scratch<float>(nx * middle * nb);
   arrange_op<<<middle, 32, 0, gpu.stream>>>(op, tvws, ns, nw);
 
   // cuBLAS is column-major, so it sees each matrix transposed, and the factors change places.
   fastest_product({ns * nb, nx * nw, nx}, state, left, xwsb, gpu);
+  // Only now, as tuning that product may have set the handle to another stream.
   cublasHandle_t handle = handle_on(gpu.stream, cublasCreate, cublasSetStream);
   const float one = 1;
   const float zero = 0;
