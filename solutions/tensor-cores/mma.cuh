@@ -47,17 +47,21 @@ __device__ void copy_panel_async(Panel<rows>& panel, const Matrix<const __half>&
   }
 }
 
-/// The warp loads 16 x 16 values: upper left, lower left, upper right and lower right quarter.
-/// Each lane gives the address of one row of one quarter.
-template <int rows>
-__device__ Fragment load_fragment(Panel<rows>& panel, int first_row, int first_col) {
-  const int lane = threadIdx.x % warp_size;
+/// The warp loads four matrices of 8 x 8. Each lane gives the address of one row of one of them.
+__device__ inline Fragment load_quarters(const __half* row) {
   Fragment loaded;
   asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                : "=r"(loaded.at[0]), "=r"(loaded.at[1]), "=r"(loaded.at[2]), "=r"(loaded.at[3])
-               : "r"(shared_address(panel.chunk(first_row + lane % 16, first_col + lane / 16 * 8)))
+               : "r"(shared_address(row))
                : "memory");
   return loaded;
+}
+
+/// 16 x 16 values: upper left, lower left, upper right and lower right quarter.
+template <int rows>
+__device__ Fragment load_fragment(Panel<rows>& panel, int first_row, int first_col) {
+  const int lane = threadIdx.x % warp_size;
+  return load_quarters(panel.chunk(first_row + lane % 16, first_col + lane / 16 * 8));
 }
 
 /// The same values, for a right-hand factor. They are asked for in another order, which puts the
@@ -65,13 +69,9 @@ __device__ Fragment load_fragment(Panel<rows>& panel, int first_row, int first_c
 template <int rows>
 __device__ Fragment load_right_fragment(Panel<rows>& panel, int first_row, int first_col) {
   const int lane = threadIdx.x % warp_size;
-  Fragment loaded;
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-               : "=r"(loaded.at[0]), "=r"(loaded.at[2]), "=r"(loaded.at[1]), "=r"(loaded.at[3])
-               : "r"(shared_address(
-                   panel.chunk(first_row + lane / 16 * 8 + lane % 8, first_col + lane / 8 % 2 * 8)))
-               : "memory");
-  return loaded;
+  const Fragment loaded = load_quarters(
+      panel.chunk(first_row + lane / 16 * 8 + lane % 8, first_col + lane / 8 % 2 * 8));
+  return {loaded.at[0], loaded.at[2], loaded.at[1], loaded.at[3]};
 }
 
 /// The same for the transpose of those 16 x 16 values.

@@ -109,7 +109,7 @@ TEST_CASE("profile names the line with bank conflicts on the simulator") {
   const Printed printed = user.run({"profile", "--file", file, "--device", "sim"});
   CHECK(printed.status == 0);
   CHECK(contains(printed.out, "PROFILE transpose   rows = "));
-  CHECK(contains(printed.out, "The chief waste is bank conflicts"));
+  CHECK(contains(printed.out, "Requests are wasted on bank conflicts"));
   CHECK(contains(printed.out, "kernel.cuh:"));
   CHECK(contains(printed.out, "= tile[threadIdx.x][x];"));
 }

@@ -79,7 +79,7 @@ Status profile_on_simulator(const Runner& runner, Report report) {
   fmt::print("{}\n{}",
              counts.limit.picture.empty()
                  ? readings_text(counts)
-                 : diagnosis_text(counts, report.file, "The chief waste is "),
+                 : diagnosis_text(counts, report.file, "Requests are wasted on "),
              forecast_text(own, terminal_layout()));
   return Status::passed;
 }
