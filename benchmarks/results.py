@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDER = "benchmarks/results/h200"
 RESULTS = ROOT / FOLDER
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
-PEERS = ("vendor", "vendor-cccl", "pytorch")
+PEERS = {"vendor": "the peer", "vendor-cccl": "its newer CCCL", "pytorch": "PyTorch"}
 LEAST_GAIN = 1.02
 
 Json = dict[str, Any]
@@ -72,10 +72,10 @@ class Lab:
 def read_lab(manifest: Path) -> Lab:
     lab = Lab(manifest.parent.parent.name, manifest.parent.name, load(manifest).get("peer", ""), [])
     shapes: dict[str, Shape] = {}
-    # A peer that took turns with the ladder is fairer than one that a script timed.
-    for path in sorted(RESULTS.glob(f"{lab.name}.json" if lab.peer else f"{lab.name}.*json")):
+    for path in sorted(RESULTS.glob(f"{lab.name}.*json")):
         run = load(path)
-        lab.peer = run["context"].get("scripted_peer", lab.peer).partition("+")[0]
+        if scripted := run["context"].get("scripted_peer", "").partition("+")[0]:
+            lab.peer = f"{lab.peer} or {scripted}" if lab.peer else scripted
         for entry in run["benchmarks"]:
             if entry.get("error_occurred"):
                 raise SystemExit(f"{entry['name']} failed: {entry['error_message']}")

@@ -6,7 +6,18 @@ import re
 from collections import Counter
 from html import escape
 
-from results import FOLDER, RESULTS, ROOT, Json, Lab, keep_only_medians, load, read_labs, seconds
+from results import (
+    FOLDER,
+    PEERS,
+    RESULTS,
+    ROOT,
+    Json,
+    Lab,
+    keep_only_medians,
+    load,
+    read_labs,
+    seconds,
+)
 
 HEADLINE = ("tensor-cores", "sgemm", "attention", "conv2d", "softmax", "sort")
 # On one GPU their peer is a plainer way to do the work, and no library.
@@ -90,8 +101,7 @@ def lab_section(lab: Lab) -> str:
         if shape.top != "solution":
             cells["Over solution"] = f"{seconds(shape.ladder['solution']) / seconds(top):.2f}x"
         for name, entry in shape.peers.items():
-            head = "Over the newer CCCL" if name == "vendor-cccl" else f"Over {lab.peer}"
-            cells[head] = f"{seconds(entry) / seconds(top):.2f}x"
+            cells[f"Over {PEERS[name]}"] = f"{seconds(entry) / seconds(top):.2f}x"
         lines.append(list(cells.values()))
     return f"\n### {lab.name}\n\nAt `{lab.shapes[0].top}`:\n\n{table(list(cells), lines)}"
 
@@ -120,7 +130,7 @@ The peers had {", ".join(versions)}.
 ## Across shapes
 
 Each top rung's speed as a multiple of its peer's, over a suite of ten shapes or more: the geometric
-mean, and the worst case. Where a peer was built with two versions of CCCL, the faster counts.
+mean, and the worst case. Where there are two peers, such as two versions of CCCL, the faster counts.
 
 ![The table below, as bars](results.svg)
 
@@ -154,13 +164,14 @@ def chart(labs: list[Lab]) -> str:
     for index, lab in enumerate(sorted(labs, key=lambda lab: -lab.mean)):
         y = top + step * index + 8
         ratios = [shape.over_peer() for shape in lab.shapes]
+        first_peer = lab.peer.partition(" or ")[0]
         span = f"M{x_of(min(ratios))} {y}H{x_of(max(ratios))}"
         colour = "#2b7bba" if lab.mean >= 1 else "#d9822b"
         marks += [
             f'<text x="130" y="{y + 5}" text-anchor="end">{escape(lab.name)}</text>',
             f'<path d="{span}" stroke="{colour}" stroke-width="8" opacity="0.35"/>',
             f'<circle cx="{x_of(lab.mean)}" cy="{y}" r="5" fill="{colour}"/>',
-            f'<text x="560" y="{y + 5}">{lab.mean:.2f}x {escape(lab.peer)}</text>',
+            f'<text x="560" y="{y + 5}">{lab.mean:.2f}x {escape(first_peer)}</text>',
         ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 {bottom + 10}" width="760" '

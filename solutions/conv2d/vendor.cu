@@ -67,5 +67,5 @@ void lab::conv2d(const float* in, const float* weights, float* out, ConvShape sh
   if (plan == nullptr)
     plan = new cudnn::FastestPlan(convolution(shape), {in, weights, out}, not_fp32,
                                   older_algorithms(shape));
-  plan->run({in, weights, out}, gpu);
+  plan->replay({in, weights, out}, gpu);
 }

@@ -46,21 +46,26 @@ class FastestPlan {
         })];
   }
 
-  /// A call can take longer on the host than on the GPU, and the timer would count the GPU's wait
-  /// for it. So it is replayed from a graph, with the values that tensors on the host first had.
-  void run(Tensors tensors, Gpu& gpu) {
+  void run(const Tensors& tensors, Gpu& gpu) const {
+    check(cudnnSetStream(handle(), gpu.stream));
+    fastest_.execute(tensors, gpu.scratch<char>(fastest_.workspace_bytes));
+  }
+
+  /// For a way that can take longer on the host than on the GPU, as the timer would count the GPU's
+  /// wait for it. This replays a graph, with the values that tensors on the host first had.
+  void replay(const Tensors& tensors, Gpu& gpu) {
     void* workspace = gpu.scratch<char>(fastest_.workspace_bytes);
-    cudaGraphExec_t& replay = replays_[{tensors, workspace}];
-    if (replay == nullptr) {
+    cudaGraphExec_t& recorded = replays_[{tensors, workspace}];
+    if (recorded == nullptr) {
       cudaGraph_t graph = nullptr;
       check(cudnnSetStream(handle(), gpu.stream));
       warpcamp::check(cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeRelaxed));
       fastest_.execute(tensors, workspace);
       warpcamp::check(cudaStreamEndCapture(gpu.stream, &graph));
-      warpcamp::check(cudaGraphInstantiate(&replay, graph));
+      warpcamp::check(cudaGraphInstantiate(&recorded, graph));
       warpcamp::check(cudaGraphDestroy(graph));
     }
-    warpcamp::check(cudaGraphLaunch(replay, gpu.stream));
+    warpcamp::check(cudaGraphLaunch(recorded, gpu.stream));
   }
 
  private:
