@@ -79,6 +79,11 @@ TEST_CASE("a suite is summed up by its geometric mean and its worst shape") {
   CHECK(suite[0].worst_workload == "b");
 }
 
+TEST_CASE("a user's file is no peer, however its name begins") {
+  CHECK(BenchRow{"a", "vendor-cccl"}.is_peer());
+  CHECK_FALSE(BenchRow{"a", "vendor-like"}.is_peer());
+}
+
 TEST_CASE("two GPUs are compared only on request") {
   const User user;
   save_run(user, "old", {.lab = "saxpy", .times = {{"solution", 100}}, .gpu = "Older GPU"});

@@ -4,17 +4,18 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <future>
 #include <memory>
 #include <numeric>
 
-#include <cmath>
 #include <warpcamp/timing.hpp>
 
 #include "checker/faults.hpp"
 #include "checker/judge.hpp"
 #include "common/machine.hpp"
 #include "common/text.hpp"
+#include "protocol/peers.hpp"
 
 namespace warpcamp::harness {
 namespace {
@@ -146,10 +147,9 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
     for (Finding& finding : outcome.findings) finding.test_case = trial.label + ", while timed";
   }
 
-  // A peer may take part twice, built with two versions of its library.
   double peer_seconds = HUGE_VAL;
   for (std::size_t i = 0; i < contestants.size(); ++i) {
-    if (contestants[i].name.starts_with(peer_name) && outcomes[i].passed())
+    if (names_peer(contestants[i].name) && outcomes[i].passed())
       peer_seconds = std::min(peer_seconds, outcomes[i].metrics.at(Metric::seconds));
   }
   for (Outcome& outcome : outcomes) {

@@ -37,9 +37,6 @@ double least_seconds(const Workload& workload, const Device& device, double copy
 /// `overhead` of a worker that we trust. Gives `reported`, unless it is clearly less than the rest.
 double credible_seconds(double reported, double outside, double overhead);
 
-/// The name of the module that the others are measured against.
-inline constexpr std::string_view peer_name = "vendor";
-
 struct Contestant {
   std::string name;
   WorkerProcess* worker;

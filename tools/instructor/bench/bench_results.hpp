@@ -7,6 +7,7 @@
 
 #include "common/files.hpp"
 #include "protocol/outcome.hpp"
+#include "protocol/peers.hpp"
 
 namespace warpcamp {
 
@@ -22,7 +23,7 @@ struct BenchRow {
   std::string scripted_peer;  ///< its name, if it is a peer that a script timed in another run
 
   bool is_timed() const { return problem.empty(); }
-  bool is_peer() const { return name.starts_with("vendor") || !scripted_peer.empty(); }
+  bool is_peer() const { return names_peer(name) || !scripted_peer.empty(); }
   double seconds() const { return figures.at(Metric::seconds); }
 };
 

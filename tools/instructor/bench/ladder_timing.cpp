@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "common/text.hpp"
+#include "protocol/peers.hpp"
 
 namespace warpcamp {
 namespace {
@@ -35,7 +36,7 @@ TimedLadder time_ladder(const Runner& runner, const Probe& gpu, const fs::path& 
   auto ladder = bench_entrants(runner.lab, own_file, settings.files);
   if (ladder.empty()) return {.notes = {"You have not begun " + runner.lab.id + " yet."}};
   if (!settings.cccl.empty() && ladder.back().may_use_libraries && has_peer_from_cccl(runner.lab))
-    ladder.push_back({"vendor-cccl", ladder.back().source, true, {settings.cccl}});
+    ladder.push_back({newer_cccl_peer, ladder.back().source, true, {settings.cccl}});
   runner.prepare(false);
   const Activity activity(runner.control, "Timing the ladder of " + runner.lab.id);
   // Earlier results stay in place until there are new ones to replace them.
