@@ -1,5 +1,5 @@
 // Leave a word out after every 32 kept elements. Where nearly all are kept, each lane's places
-// start 32 words after the last one's, and the whole warp stores to one bank.
+// start 40 words after the last one's, and the whole warp stores to only four banks.
 #include "one_pass.cuh"
 
 struct Padded {
@@ -7,5 +7,5 @@ struct Padded {
 };
 
 void lab::compact(const int* in, int* out, unsigned* count, size_t n, int threshold, Gpu& gpu) {
-  compact_in_one_pass<32, Padded>(in, out, count, n, threshold, gpu);
+  compact_in_one_pass<40, Padded>(in, out, count, n, threshold, gpu);
 }
