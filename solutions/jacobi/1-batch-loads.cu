@@ -1,5 +1,5 @@
 // Load a thread's whole strip into registers before computing any of it. The solution's loop has
-// one new row on its way from memory at a time; this has six. The kernel is in one_sweep.cuh.
+// one new row on its way from memory at a time; this has ten. The kernel is in one_sweep.cuh.
 #include "jacobi.hpp"
 #include "one_sweep.cuh"
 

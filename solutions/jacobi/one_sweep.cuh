@@ -7,9 +7,11 @@ namespace one_sweep {
 
 constexpr int warps = 8;
 constexpr int block_size = warps * warp_size;
-constexpr int strip_rows = 4;
+constexpr int strip_rows = 8;
 
-static __global__ void __launch_bounds__(block_size)
+// Left to itself, the compiler saves registers by putting some loads off until they are needed.
+// Four blocks a multiprocessor leave a thread 64, which is room for the strip.
+static __global__ void __launch_bounds__(block_size, 4)
     kernel(const double* __restrict__ from, double* __restrict__ to, double* largest, int rows,
            int cols) {
   // Indices are clamped into the grid, so that no load waits behind a branch.
