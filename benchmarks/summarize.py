@@ -3,7 +3,6 @@
 import argparse
 import math
 import re
-from collections import Counter
 from html import escape
 
 from results import (
@@ -106,15 +105,6 @@ def lab_section(lab: Lab) -> str:
     return f"\n### {lab.name}\n\nAt `{lab.shapes[0].top}`:\n\n{table(list(cells), lines)}"
 
 
-def provenance(labs: list[Lab]) -> str:
-    # One `bench` gives all of its labs the same seed.
-    seeds = {lab.name: load(RESULTS / f"{lab.name}.json")["context"]["seed"] for lab in labs}
-    usual = Counter(seeds.values()).most_common(1)[0][0]
-    if others := [name for name, seed in seeds.items() if seed != usual]:
-        return f"All figures are from one run, but for those of {', '.join(others)}."
-    return "All figures are from one run."
-
-
 def page(labs: list[Lab], targets: Json) -> str:
     run = load(RESULTS / f"{labs[0].name}.json")["context"]
     copy, fp32, fp64 = (float(run[f"{name}_ceiling"]) for name in ("copy", "fp32", "fp64"))
@@ -124,7 +114,7 @@ def page(labs: list[Lab], targets: Json) -> str:
 Medians from a cold L2 cache, on an {run["gpu"]} with CUDA {run["cuda_toolkit"]}. Its ceilings measured
 {copy / 1e9:,.0f} GB/s for a copy, {fp32 / 1e12:.1f} TFLOP/s in fp32 and {fp64 / 1e12:.1f} TFLOP/s in fp64.
 The peers had {", ".join(versions)}.
-{provenance(labs)}
+All figures are from one run.
 [Benchmarks](benchmarks.md) has the method, and [{FOLDER}](../{FOLDER}) every rung.
 
 ## Across shapes
@@ -194,6 +184,9 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="only say whether they are current")
     check = parser.parse_args().check
     labs = read_labs()
+    # One `bench` gives all of its labs the same seed.
+    if len({load(RESULTS / f"{lab.name}.json")["context"]["seed"] for lab in labs}) > 1:
+        parser.exit(1, f"{FOLDER} mixes several runs. Run benchmarks/full-run.sh.\n")
     if needless := [rung for lab in labs for rung in lab.needless_rungs()]:
         parser.exit(1, f"Under 2% faster than the rung below: {', '.join(needless)}.\n")
     if not check:
