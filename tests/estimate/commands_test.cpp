@@ -3,7 +3,7 @@
 #include "cli/saxpy_file.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "estimate/gpu_model.hpp"
+#include "engine/check/gpu_model.hpp"
 
 namespace warpcamp::test {
 namespace {

@@ -98,7 +98,7 @@ TEST_CASE("a full disk costs neither progress nor work") {
   const Lab lab = find_lab("saxpy");
   const std::string work(5000, 'w');
   add_attempt(user);
-  workspace.open(lab);
+  workspace.open(lab, starter_text(lab));
   write_file(workspace.file_for(lab), work);
 
   CHECK(status_of(in_child([&] {
@@ -110,7 +110,7 @@ TEST_CASE("a full disk costs neither progress nor work") {
   // There is room for the starter, but not for the backup.
   CHECK(status_of(in_child([&] {
           limit_files_to(4000, false);
-          workspace.reset(lab);
+          workspace.reset(lab, starter_text(lab));
         })) == 1);
   CHECK(read_file(workspace.file_for(lab)) == work);
 }

@@ -1,5 +1,6 @@
 #include "checker/plan.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
@@ -23,6 +24,23 @@ Case read_own_case(const Request& request, const Problem& problem) {
   return own;
 }
 
+Cases cases_for(const Request& request, const Problem& problem) {
+  Cases cases = problem.cases;
+  if (const auto& [sizes, data] = request.counted_case; !sizes.empty()) {
+    if (sizes.size() != cases.front().sizes.size()) {
+      throw BadInput(fmt::format("A step's case needs a size for each of {}.",
+                                 fmt::join(problem.size_names, ", ")));
+    }
+    std::erase_if(cases, [&](const Case& each) {
+      return each.sizes == request.counted_case.sizes && each.data == request.counted_case.data;
+    });
+    for (Case& each : cases) each.counted = false;
+    cases.push_back({sizes, Scale::small, data, true});
+  }
+  if (request.only_counted) std::erase_if(cases, [](const Case& each) { return !each.counted; });
+  return cases;
+}
+
 }  // namespace
 
 double element_count(const Case& test_case) {
@@ -30,7 +48,7 @@ double element_count(const Case& test_case) {
 }
 
 Plan plan_cases(const Request& request, const Problem& problem) {
-  Cases cases = problem.cases;
+  Cases cases = cases_for(request, problem);
   std::ranges::stable_sort(
       cases, {}, [](const Case& each) { return std::pair(each.scale, element_count(each)); });
   // Directives would really run, and ranks would wait for each other's results.

@@ -14,6 +14,16 @@
 namespace warpcamp::harness {
 namespace {
 
+const Workload& goal_of(const Request& request, const Workloads& workloads) {
+  if (request.workload.sizes.empty()) return workloads.goal;
+  for (const Workload& each : workloads.benchmarks) {
+    if (each.test_case.sizes == request.workload.sizes &&
+        (request.workload.data.empty() || each.test_case.data == request.workload.data))
+      return each;
+  }
+  throw BadInput("A step's workload has to be one of those in its lab's benchmark.cpp.");
+}
+
 Response respond(int argc, char** argv, const Request& request, const Problem& problem,
                  const Workloads& workloads) {
   Trials trials(problem, request.settings.seed);
@@ -24,16 +34,17 @@ Response respond(int argc, char** argv, const Request& request, const Problem& p
     if (workloads.benchmarks.empty()) {
       return {.outcomes = {request.settings.modules.size(), Outcome{}}, .nothing_to_time = true};
     }
+    const Workload& goal = goal_of(request, workloads);
     if (request.task == Task::goals) {
-      return {.outcomes = time_for_goals(request, trials, workloads.goal),
-              .workload = label_of(problem, workloads.goal.test_case)};
+      return {.outcomes = time_for_goals(request, trials, goal),
+              .workload = label_of(problem, goal.test_case)};
     }
     if (request.task == Task::once || request.task == Task::estimate) {
       const auto call = request.task == Task::once ? call_once : estimate_once;
-      return {.outcomes = {call(request, trials, workloads.goal)},
-              .workload = label_of(problem, workloads.goal.test_case)};
+      return {.outcomes = {call(request, trials, goal)},
+              .workload = label_of(problem, goal.test_case)};
     }
-    const auto chosen = request.only_goal ? std::vector{workloads.goal} : workloads.benchmarks;
+    const auto chosen = request.only_goal ? std::vector{goal} : workloads.benchmarks;
     return {.outcomes = run_benchmarks(argc, argv, request, trials, chosen)};
   } catch (const BadInput& error) {
     return {.bad_input = error.what()};

@@ -63,6 +63,12 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return paths;
 }
 
+std::vector<fs::path> entries_of(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> paths = entries_of(folder);
+  std::erase_if(paths, [&](const fs::path& path) { return path.extension() != extension; });
+  return paths;
+}
+
 bool is_within(const fs::path& path, const fs::path& folder) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
 }

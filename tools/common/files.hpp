@@ -23,6 +23,7 @@ void write_file(const fs::path& path, std::string_view content);
 
 /// Sorted by name; none if there is no such folder.
 std::vector<fs::path> entries_of(const fs::path& folder);
+std::vector<fs::path> entries_of(const fs::path& folder, std::string_view extension);
 
 /// Whether `path` is `folder` or lies under it, going by their names alone.
 bool is_within(const fs::path& path, const fs::path& folder);

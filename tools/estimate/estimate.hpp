@@ -3,9 +3,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "engine/check/gpu_model.hpp"
 #include "engine/check/passes.hpp"
 #include "engine/text/layout.hpp"
-#include "estimate/gpu_model.hpp"
 
 namespace warpcamp {
 
@@ -32,8 +32,11 @@ Forecast forecast(const Runner& runner, const Implementation& implementation,
 /// The file's last version that differed, which it also remembers, and the peer's recorded time.
 std::vector<Yardstick> known_yardsticks(const Forecast& own, const fs::path& cache);
 
-/// Estimates of the solution and the top rung, where the course has them.
+/// The times of the lab's yardsticks.
 std::vector<Yardstick> ladder_yardsticks(const Runner& runner, const Forecast& own);
+
+/// Runs the microbenchmarks on the GPU. Gives the text of a model's file.
+std::string calibrate(const Probe& gpu, const fs::path& cache, const Control& control);
 
 /// A few lines, for after a verdict.
 std::string brief_text(const Forecast& forecast, const Layout& layout);

@@ -39,9 +39,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, seed, devices, counters, guarded,
                                    limits_of, mpirun, relay, model)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseName, sizes, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
                                    settings, largest_scale, tries_every_case, only_goal, recounts,
-                                   input, pictures, jobs, wrapper, slowdown, memory_bytes)
+                                   input, pictures, jobs, wrapper, slowdown, memory_bytes,
+                                   only_counted, counted_case, workload)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, nothing_to_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
                                    input_offset, result_offset, rows, tolerates_races)

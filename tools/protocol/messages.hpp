@@ -67,6 +67,12 @@ enum class Task {
   estimate,  ///< the same on the simulator, which runs only a sample of each kernel
 };
 
+/// Sizes and a kind of data, as a case of a lab has them.
+struct CaseName {
+  std::vector<std::size_t> sizes;
+  std::string data;
+};
+
 struct Request {
   Task task = Task::check;
   std::string lab;
@@ -81,10 +87,14 @@ struct Request {
   WorkerSettings settings;
   harness::Scale largest_scale = harness::Scale::large;
   bool tries_every_case = false;
-  bool only_goal = false;  ///< `bench` times the goal workload
-  bool recounts = false;   ///< takes what kernels did from a replay, not from the module's process
-  std::string input;       ///< the user's own file, checked after the cases
-  std::string pictures;    ///< the folder for what the lab draws; empty if nobody will look
+  bool only_goal = false;     ///< `bench` times the goal workload
+  bool only_counted = false;  ///< no other case is tried
+  CaseName
+      counted_case;   ///< if it has sizes, a further case, which is counted in place of the lab's
+  CaseName workload;  ///< if it has sizes, the benchmark that stands in for the goal workload
+  bool recounts = false;  ///< takes what kernels did from a replay, not from the module's process
+  std::string input;      ///< the user's own file, checked after the cases
+  std::string pictures;   ///< the folder for what the lab draws; empty if nobody will look
   int jobs = 1;
   std::size_t memory_bytes = 0;  ///< what a worker may take besides the arguments; 0 for no limit
 };

@@ -25,6 +25,12 @@ namespace warpcamp {
   X(global_efficiency, Use::counted, "global") \
   X(shared_requests) X(shared_atomics) X(bank_conflict_factor, Use::counted, "shared") \
   X(constant_loads) X(registers) X(spill_bytes) X(busiest_thread_share) X(busiest_block_share) \
+  X(flops) X(divisions) X(special_functions) X(conversions) X(library_instructions) \
+  X(barriers) X(votes) X(prefetches) X(load_bytes_per_wait) X(async_copy_bytes) \
+  X(bulk_load_bytes) X(bulk_store_bytes) X(matrix_loads) X(matrix_stores) X(group_products) \
+  X(work_beside_copies) X(flops_beside_products) X(producer_bytes) \
+  X(block_shared_bytes) X(cluster_blocks) X(dependent_launches) X(neighbour_store_share) \
+  X(estimated_microseconds, Use::estimated) X(estimated_dram_bytes, Use::estimated) \
   X(share_of_peer, Use::timed) X(share_of_ceiling, Use::timed) \
   X(seconds, Use::shown) X(spread, Use::shown) X(ceiling, Use::shown) X(efficiency, Use::shown) \
   X(bytes_per_second, Use::shown) X(flops_per_second, Use::shown)
@@ -35,9 +41,10 @@ enum class Metric { WARPCAMP_METRIC_TABLE(WARPCAMP_ENUMERATOR) };
 using Metrics = std::map<Metric, double>;
 
 enum class Use {
-  counted,  ///< by a goal that needs no GPU
-  timed,    ///< by a goal that takes a GPU's clock
-  shown,    ///< by no goal, as it means something else on each GPU
+  counted,    ///< by a goal that needs no GPU
+  estimated,  ///< by a goal that takes an estimate, for an H200, and so needs no GPU either
+  timed,      ///< by a goal that takes a GPU's clock
+  shown,      ///< by no goal, as it means something else on each GPU
 };
 
 struct MetricEntry {

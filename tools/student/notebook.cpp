@@ -34,7 +34,11 @@ warpcamp = shlex.quote(program)
 
 def lab(name, code):
         print(subprocess.check_output([program, "save-cell", name], input=code, text=True), end="")
-get_ipython().register_magic_function(lab, "cell"))",
+get_ipython().register_magic_function(lab, "cell")
+
+def load(name):
+    code = subprocess.check_output([program, "load-cell", name], text=True)
+    get_ipython().set_next_input(f"%%lab {{name}}\n{{code}}"))",
                      finding);
 }
 
@@ -102,12 +106,15 @@ std::string notebook_text(const Lab& lab, const std::string& repository) {
       "command, write `!{warpcamp}` in place of `./warpcamp`.");
   cells.add_code("set-up", set_up_cell(repository, lab.course));
   cells.add_lesson(lesson.text);
-  cells.add_text(
-      fmt::format("## Your code\n\nEdit this cell and run it, which saves it as `{}.cu` in your "
-                  "workspace: the file to hand in. "
-                  "Then run the next, to check it. The file's line 1 is the cell's line 2.",
-                  lab.id));
-  cells.add_code("edit", fmt::format("%%lab {}\n{}", lab.id, read_file(lab.starter().source)));
+  cells.add_text(fmt::format(
+      "## Your code\n\n{} and run it, which saves it as `{}` in your workspace: the file to hand "
+      "in. Then run the next, to check it. The file's line 1 is the cell's line 2.",
+      lab.step ? "This puts the file that the step starts from in a new cell. Edit that one"
+               : "Edit this cell",
+      lab.file_name()));
+  // A step starts from an answer, which a notebook must not hold.
+  cells.add_code("edit", lab.step ? fmt::format("load({})", python_string(lab.id))
+                                  : fmt::format("%%lab {}\n{}", lab.id, starter_text(lab)));
   cells.add_code("check", fmt::format("!{{warpcamp}} check {}", lab.id));
   std::string hints = "## Hints\n";
   for (std::size_t i = 0; i < lesson.hints.size(); ++i) {

@@ -24,20 +24,27 @@ const StudentRecord& Student::record() {
 }
 
 Lab Student::current() {
+  const Lab* last = course_.lookup(record().current);
+  if (last != nullptr && !last->track.empty()) return *last;
   const auto& labs = course_.labs();
-  auto found = std::ranges::find(labs, record().current, &Lab::id);
-  if (found == labs.end()) {
-    found = std::ranges::find_if(labs, [&](const Lab& lab) { return !record().of(lab.id).passed; });
-  }
+  const auto found =
+      std::ranges::find_if(labs, [&](const Lab& lab) { return !record().of(lab.id).passed; });
   return found == labs.end() ? labs.at(0) : *found;
 }
 
 std::optional<Lab> Student::next_after(const Lab& lab) {
   auto labs = course_.labs();
-  std::ranges::rotate(labs, std::ranges::find(labs, lab.id, &Lab::id));
+  std::ranges::rotate(labs, std::ranges::find(labs, lab.base(), &Lab::id));
   const auto next = std::ranges::find_if(
-      labs, [&](const Lab& each) { return each.id != lab.id && !record().of(each.id).passed; });
+      labs, [&](const Lab& each) { return each.id != lab.base() && !record().of(each.id).passed; });
   return next == labs.end() ? std::nullopt : std::optional(*next);
+}
+
+std::optional<Lab> Student::next_step(const Lab& lab) {
+  auto step = lab.steps.begin();
+  if (lab.step) step = std::ranges::find(lab.steps, lab.step->name, &Step::name) + 1;
+  while (step != lab.steps.end() && record().of(lab.id_of(*step)).passed) ++step;
+  return step == lab.steps.end() ? std::nullopt : std::optional(course_.find(lab.id_of(*step)));
 }
 
 bool Student::owns(const Lab& lab, const fs::path& file) const {
@@ -45,9 +52,47 @@ bool Student::owns(const Lab& lab, const fs::path& file) const {
   return fs::equivalent(file, workspace_.file_for(lab), missing);
 }
 
-bool Student::open(const Lab& lab) const {
+std::optional<fs::path> Student::passing_file_below(const Lab& lab) {
+  if (!lab.step || record().of(lab.step->below).verdict != "pass") return {};
+  const fs::path file = workspace_.file_for(course_.find(lab.step->below));
+  return fs::is_regular_file(file) ? std::optional(file) : std::nullopt;
+}
+
+Start Student::start_of(const Lab& lab) {
+  const auto own = passing_file_below(lab);
+  return own ? Start{read_file(*own), "your " + display_path(*own)} : courses_start(lab);
+}
+
+Start Student::courses_start(const Lab& lab) const {
+  if (!lab.step) return {starter_text(lab), "the starter"};
+  if (!fs::exists(lab.starter().source)) {
+    throw misuse(
+        "This copy of the course comes without answers, so {0} can start only from your own file "
+        "of {1}. Get `warpcamp check {1}` to pass first.",
+        lab.id, lab.step->below);
+  }
+  return {starter_text(lab), "the course's answer to " + lab.step->below, true};
+}
+
+std::optional<std::string> Student::open(const Lab& lab) {
   configure_clangd(workspace_.folder(), course_);
-  return workspace_.open(lab);
+  if (fs::exists(fs::symlink_status(workspace_.file_for(lab)))) return {};
+  const Start start = start_of(lab);
+  if (!workspace_.open(lab, start.code)) return {};
+  note_if_answer(lab, start);
+  return start.origin;
+}
+
+std::optional<fs::path> Student::reset(const Lab& lab, const Start& start) {
+  configure_clangd(workspace_.folder(), course_);
+  auto backup = workspace_.reset(lab, start.code);
+  note_if_answer(lab, start);
+  return backup;
+}
+
+void Student::note_if_answer(const Lab& lab, const Start& start) {
+  if (start.is_an_answer)
+    update([&](StudentRecord& latest) { latest.labs[lab.step->below].saw_solution = true; });
 }
 
 void Student::work_on(const Lab& lab) {

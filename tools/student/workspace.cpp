@@ -7,13 +7,13 @@ namespace warpcamp {
 Workspace::Workspace(const std::string& folder)
     : folder_(folder.empty() ? default_workspace() : fs::absolute(folder)) {}
 
-bool Workspace::open(const Lab& lab) const {
+bool Workspace::open(const Lab& lab, const std::string& code) const {
   const Descriptor lock = lock_file(cache() / "workspace.lock");
   const fs::path file = file_for(lab);
   if (fs::exists(fs::symlink_status(file))) return false;
 
   const fs::path draft = cache() / "starter.cu";
-  write_file(draft, read_file(lab.starter().source));
+  write_file(draft, code);
   // An editor that saves by renaming takes the file away for a moment. A link, unlike a rename,
   // cannot replace what it then puts back; nor can a copy, where the file system has no links.
   std::error_code not_linked;
@@ -23,15 +23,14 @@ bool Workspace::open(const Lab& lab) const {
   return created;
 }
 
-std::optional<fs::path> Workspace::reset(const Lab& lab) const {
-  const std::string starter = read_file(lab.starter().source);
-  return replace(lab, starter, starter);
+std::optional<fs::path> Workspace::reset(const Lab& lab, const std::string& code) const {
+  return replace(lab, code, code);
 }
 
 std::optional<fs::path> Workspace::save_cell(const Lab& lab, const std::string& code) const {
   const fs::path last_cell = cache() / "cells" / file_for(lab).filename();
   // A new notebook starts from the starter, and the one that had the last cell may be gone.
-  if (code == read_file(lab.starter().source)) return reset(lab);
+  if (code == starter_text(lab)) return reset(lab, code);
   auto backup = replace(lab, code, fs::exists(last_cell) ? read_file(last_cell) : code);
   write_file(last_cell, code);
   return backup;
@@ -39,13 +38,13 @@ std::optional<fs::path> Workspace::save_cell(const Lab& lab, const std::string& 
 
 std::optional<fs::path> Workspace::replace(const Lab& lab, const std::string& code,
                                            const std::string& expendable) const {
-  open(lab);
+  open(lab, code);
   const Descriptor lock = lock_file(cache() / "workspace.lock");
   const std::string work = read_file(file_for(lab));
   if (work == code) return {};
   std::optional<fs::path> backup;
   // The backup is on the disk before the file is touched.
-  if (work != expendable && work != read_file(lab.starter().source))
+  if (work != expendable && work != starter_text(lab))
     write_file(backup.emplace(backup_path(folder_, file_for(lab))), work);
   write_file(file_for(lab), code);
   return backup;

@@ -23,13 +23,13 @@ class Workspace {
   /// What labs draw: a folder for each, whose files every check replaces.
   fs::path pictures() const { return folder_ / "pictures"; }
 
-  fs::path file_for(const Lab& lab) const { return folder_ / (lab.id + ".cu"); }
+  fs::path file_for(const Lab& lab) const { return folder_ / lab.file_name(); }
 
-  /// Copies the lab's starter in, unless the student has the file already. True if it did.
-  bool open(const Lab& lab) const;
+  /// Makes the lab's file with this code, unless the student has it already. True if it did.
+  bool open(const Lab& lab, const std::string& code) const;
 
-  /// Puts the starter back. Gives the path of the backup, if there was any work to keep.
-  std::optional<fs::path> reset(const Lab& lab) const;
+  /// Puts this code in its place. Gives the path of the backup, if there was any work to keep.
+  std::optional<fs::path> reset(const Lab& lab, const std::string& code) const;
 
   /// Makes a notebook's cell the student's file. Gives the path of the backup, if the file held
   /// work that did not come from a cell.

@@ -11,7 +11,8 @@ void add_student_commands(CommandLine& line) {
   const auto add_for_lab = [&](const char* name, const char* description,
                                CommandLine::Handler handler) -> CLI::App& {
     CLI::App& command = line.add(name, description, std::move(handler));
-    command.add_option("LAB", options.lab, "The lab that you are working on, if left out");
+    command.add_option("LAB", options.lab,
+                       "A lab or LAB:STEP; the one that you are working on, if left out");
     return command;
   };
   add_for_lab("lesson", "Read a lab's lesson", lesson_command);
@@ -38,11 +39,15 @@ void add_student_commands(CommandLine& line) {
   add_for_lab("hint", "Get one more hint", hint_command);
   add_for_lab("solution", "See the answer beside your file", solution_command)
       .add_flag("-y,--yes", options.yes, "Do not ask, even if you have not passed the lab");
-  line.add("reset", "Start a lab again, keeping a dated backup of your file", reset_command)
-      .add_option("LAB", options.lab)
-      ->required();
+  auto& reset =
+      line.add("reset", "Start a lab again, keeping a dated backup of your file", reset_command);
+  reset.add_option("LAB", options.lab)->required();
+  auto* blank = reset.add_flag("--blank", options.blank, "Start from the signature alone");
+  reset.add_flag("--starter", options.starter, "Start a step from the course's file, not your own")
+      ->excludes(blank);
 
-  // Only a notebook calls this, so it is in no group of the help.
+  // Only a notebook calls these, so they are in no group of the help.
+  add_for_lab("load-cell", "Print your file", load_cell_command).group("");
   add_for_lab("save-cell", "Make standard input your file", save_cell_command).group("");
 
   const auto add_choice_of_file = [&](CLI::App& command, const std::string& verb) {

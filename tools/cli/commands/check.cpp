@@ -15,10 +15,9 @@ Report check_and_print(const Runner& runner, const fs::path& file, const CheckSe
   std::string shown;
   const auto show_verdict = [&](const Report& report) {
     if (report.devices.simulator && !report.devices.no_gpu_reason.empty()) {
-      fmt::print(
-          "{}",
-          styled(wrapped("No GPU, so this is the simulator. " + report.devices.no_gpu_reason, 0),
-                 Style::dim));
+      const char* opening = report.devices.has_other_gpu ? "This is the simulator. "
+                                                         : "No GPU, so this is the simulator. ";
+      fmt::print("{}", styled(wrapped(opening + report.devices.no_gpu_reason, 0), Style::dim));
     }
     // Timing may add a note to a verdict that is on the screen already, or overturn it.
     const std::string text = verdict_text(report, terminal_layout());
@@ -46,10 +45,20 @@ std::string what_next(TerminalStudent& student, const Report& report) {
   const Lab& lab = report.lab;
   const LabRecord record = student.record().of(lab.id);
   if (report.status() == Status::passed && !lab.track.empty()) {
+    std::string text = "\n";
+    const auto step = student.next_step(lab);
+    if (step) {
+      text += fmt::format("To make it faster, {} is the {} step: {}.\n",
+                          student.command("lesson " + step->id), lab.step ? "next" : "first",
+                          step->title);
+    } else if (lab.step && lab.step->name == lab.steps.back().name) {
+      text += fmt::format("That is the top of the ladder of {}.\n", lab.base());
+    }
     const auto next = student.next_after(lab);
-    if (!next) return "\nYou have passed every lab.\n";
-    return fmt::format("\nWhen you are ready, {} opens the next lab: {}.\n", student.command(""),
-                       next->id);
+    if (!next) return text + "You have passed every lab.\n";
+    return text + fmt::format("When you are ready, {} opens the next lab: {}.\n",
+                              student.command(lab.step && step ? "lesson " + next->id : ""),
+                              next->id);
   }
   constexpr int attempts_before_offer = 3;
   if (record.passed || record.hints > 0 || record.attempts < attempts_before_offer ||
@@ -72,7 +81,8 @@ Status check_command(const Options& options, const std::stop_token& stop) {
 
   const Runner runner = student.runner_for(lab, options.seed.value_or(fresh_seed()));
   const CheckSettings settings{options.device, options.thorough, options.input,
-                               student.workspace().pictures()};
+                               student.workspace().pictures(),
+                               counts ? student.passing_file_below(lab).value_or("") : ""};
   const Report report =
       options.json ? check_file(runner, file, settings) : check_and_print(runner, file, settings);
   if (counts) student.record_check(report);
@@ -80,7 +90,10 @@ Status check_command(const Options& options, const std::stop_token& stop) {
     print_json(report_json(report));
     return report.status();
   }
-  if (report.status() == Status::passed && !report.devices.gpu) show_estimate(runner, file);
+  // While a step's goal is missed, the estimate says what is still in the way.
+  const bool is_right =
+      report.status() == Status::passed || (lab.step && report.outcome.has(Kind::goal_missed));
+  if (is_right && !report.devices.gpu) show_estimate(runner, file);
   if (counts && options.file.empty()) fmt::print("{}", what_next(student, report));
   return report.status();
 }

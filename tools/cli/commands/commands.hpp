@@ -27,6 +27,7 @@ struct Options {
   std::string file;
   bool solution = false;
   bool starter = false;
+  bool blank = false;
   bool thorough = false;
   std::size_t memory_mb = 0;
   bool yes = false;
@@ -95,6 +96,7 @@ struct NotebookOptions {
 
 Status notebooks_command(const Course& course, const NotebookOptions& own);
 
+Status load_cell_command(const Options& options);
 Status save_cell_command(const Options& options);
 
 struct BenchOptions {

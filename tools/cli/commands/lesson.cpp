@@ -12,7 +12,8 @@ Status lesson_command(const Options& options) {
   // Looking something up in an earlier lesson is not going back to that lab.
   if (!student.record().of(lab.id).passed) student.work_on(lab);
   fmt::print("{}\n", lesson_text(student, lab));
-  student.open(lab);
+  if (const auto origin = student.open(lab); origin && lab.step)
+    fmt::print("This step starts from a copy of {}.\n", printable(*origin));
   fmt::print("Your file is {}. If you get stuck, try {}.\n",
              styled(printable(display_path(student.workspace().file_for(lab))), Style::bold),
              student.command("hint " + lab.id));

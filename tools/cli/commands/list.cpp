@@ -7,6 +7,21 @@
 
 namespace warpcamp::cli {
 
+namespace {
+
+nlohmann::json standing_json(const std::string& id, const std::string& title, Student& student) {
+  const LabRecord record = student.record().of(id);
+  return {{"id", id},
+          {"title", title},
+          {"passed", record.passed},
+          {"verdict", record.verdict.empty() ? nlohmann::json() : nlohmann::json(record.verdict)},
+          {"attempts", record.attempts},
+          {"hints", record.hints},
+          {"goals_met", record.goals_met}};
+}
+
+}  // namespace
+
 Status list_command(const Options& options) {
   TerminalStudent student(options);
   if (!options.json) {
@@ -15,16 +30,11 @@ Status list_command(const Options& options) {
   }
   auto labs = nlohmann::json::array();
   for (const Lab& lab : student.course().labs()) {
-    const LabRecord record = student.record().of(lab.id);
-    labs.push_back(
-        {{"id", lab.id},
-         {"track", lab.track},
-         {"title", lab.title},
-         {"passed", record.passed},
-         {"verdict", record.verdict.empty() ? nlohmann::json() : nlohmann::json(record.verdict)},
-         {"attempts", record.attempts},
-         {"hints", record.hints},
-         {"goals_met", record.goals_met}});
+    auto steps = nlohmann::json::array();
+    for (const Step& step : lab.steps)
+      steps.push_back(standing_json(lab.id_of(step), step.title, student));
+    labs.emplace_back(standing_json(lab.id, lab.title, student))
+        .update({{"track", lab.track}, {"steps", steps}});
   }
   print_json({{"labs", labs}, {"current", student.current().id}});
   return Status::passed;

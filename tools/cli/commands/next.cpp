@@ -11,8 +11,12 @@ Status next_command(const Options& options) {
   TerminalStudent student(options);
   const bool is_new = student.record().current.empty();
   Lab lab = student.current();
+  std::optional<Lab> offered;
   if (student.record().of(lab.id).passed) {
-    const auto next = student.next_after(lab);
+    // A student who has begun a ladder is taken on up it. Any other is only offered it.
+    offered = student.next_step(lab);
+    auto next = student.next_after(lab);
+    if (offered && (lab.step || !next)) next = std::exchange(offered, {});
     if (!next) {
       fmt::print("{}\nYou have passed every lab. For a goal that is still open, try {}.\n",
                  course_text(student), student.command("profile LAB"));
@@ -40,6 +44,9 @@ Status next_command(const Options& options) {
   step("Edit", styled(printable(display_path(student.workspace().file_for(lab))), Style::bold));
   step("Check on every save", student.command("watch"));
   step("Or check once", student.command("check " + lab.id));
+  if (offered) step("Or tune the last lab", student.command("lesson " + offered->id));
+  if (const auto next = student.next_after(lab); next && lab.step)
+    step("Or leave the ladder", student.command("lesson " + next->id));
   step("See all the labs", student.command("list"));
   return Status::passed;
 }

@@ -8,14 +8,24 @@
 
 namespace warpcamp::cli {
 
+namespace {
+
+// Numbered, so that a file browser shows them in the course's order.
+std::string notebook_name(const Lab& lab) {
+  if (!lab.step) return fmt::format("{:02}-{}.ipynb", lab.number, lab.id);
+  const auto below = std::ranges::find(lab.steps, lab.step->name, &Step::name) - lab.steps.begin();
+  return fmt::format("{:02}-{}.step-{:02}-{}.ipynb", lab.number, lab.base(), below + 1,
+                     lab.step->name);
+}
+
+}  // namespace
+
 Status notebooks_command(const Course& course, const NotebookOptions& own) {
   if (fs::exists(own.folder) && !fs::is_directory(own.folder)) {
     throw misuse(own.folder + " is a file. Name a folder for the notebooks.");
   }
-  for (const Lab& lab : course.chosen(own.labs)) {
-    // Numbered, so that a file browser shows them in the course's order.
-    const fs::path path =
-        fs::path(own.folder) / lab.track / fmt::format("{:02}-{}.ipynb", lab.number, lab.id);
+  for (const Lab& lab : with_steps(course.chosen(own.labs))) {
+    const fs::path path = fs::path(own.folder) / lab.track / notebook_name(lab);
     const std::string text = notebook_text(lab, own.repository);
     if (!fs::exists(fs::symlink_status(path))) {
       write_file(path, text);
@@ -26,6 +36,12 @@ Status notebooks_command(const Course& course, const NotebookOptions& own) {
     }
     fmt::print("Wrote {}\n", display_path(path));
   }
+  return Status::passed;
+}
+
+Status load_cell_command(const Options& options) {
+  TerminalStudent student(options);
+  fmt::print("{}", read_source(student.chosen_file(student.chosen_lab())));
   return Status::passed;
 }
 

@@ -95,11 +95,11 @@ Status profile_command(const Options& options) {
   Report report{.lab = lab,
                 .file = file,
                 .seed = runner.seed,
-                .devices = choose_devices(options.device, runner.control)};
+                .devices = choose_devices(options.device, runner.control).for_lab(lab)};
   if (!report.devices.any()) throw inability(report.devices.why_none());
   if (!report.devices.gpu) return profile_on_simulator(runner, report);
 
-  const fs::path kept = student.workspace().folder() / "profiles" / (lab.id + ".ncu-rep");
+  const fs::path kept = student.workspace().folder() / "profiles" / (lab.file_stem() + ".ncu-rep");
   const NsightProfile profile = run_nsight(runner, {"yours", file}, *report.devices.gpu, kept);
   if (!profile.problem.empty()) {
     if (!report.devices.simulator) throw inability(profile.problem);

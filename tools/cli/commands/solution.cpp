@@ -32,18 +32,22 @@ Status solution_command(const Options& options) {
   const Lab lab = student.chosen_lab();
   const fs::path solution = solution_of(lab);
   const fs::path own = student.workspace().file_for(lab);
-  const std::string own_text = read_source(fs::exists(own) ? own : lab.starter().source);
+  const std::string own_text =
+      fs::exists(own) ? read_source(own) : plain_text(student.start_of(lab).code);
   if (!student.record().of(lab.id).passed && !options.yes && !wants_answer_early(lab)) {
     fmt::print("Not shown. Try {}.\n", student.command("hint " + lab.id));
     return Status::passed;
   }
   student.update([&](StudentRecord& latest) { latest.labs[lab.id].saw_solution = true; });
 
-  fmt::print("{}",
-             comparison_text(
-                 {fs::exists(own) ? "yours: " + display_path(own) : "the starter", own_text},
-                 {"solution: " + display_path(solution), read_source(solution)}, terminal_width()));
-  if (!lab.rungs().empty()) {
+  fmt::print("{}", comparison_text(
+                       {fs::exists(own) ? "yours: " + display_path(own) : "the starter", own_text},
+                       {"solution: " + display_path(solution), whole_source(lab, solution)},
+                       terminal_width()));
+  if (const auto step = student.next_step(lab)) {
+    fmt::print("\nTo make it faster, one idea at a time, go on to {}.\n",
+               student.command("lesson " + step->id));
+  } else if (lab.steps.empty() && !lab.rungs().empty()) {
     fmt::print("\nFaster versions, one idea at a time, are in {}\n",
                printable(display_path(lab.ladder_folder())));
   }

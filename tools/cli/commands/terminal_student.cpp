@@ -21,17 +21,20 @@ TerminalStudent::TerminalStudent(const Options& options, Control control)
 
 Lab TerminalStudent::chosen_lab() {
   if (!options_.lab.empty()) return course().find(options_.lab);
-  if (!options_.file.empty()) return course().find(fs::path(options_.file).stem());
+  if (!options_.file.empty()) return course().for_file(options_.file);
   return current();
 }
 
-fs::path TerminalStudent::chosen_file(const Lab& lab) const {
+fs::path TerminalStudent::chosen_file(const Lab& lab) {
   if (!options_.file.empty()) return options_.file;
   if (options_.solution) return solution_of(lab);
-  if (options_.starter) return lab.starter().source;
-  if (open(lab)) {
-    fmt::print(stderr, "Created {} from the starter. That is the file to edit.\n",
-               printable(display_path(workspace().file_for(lab))));
+  if (options_.starter) {
+    courses_start(lab);  // It refuses where there is none.
+    return lab.starter().source;
+  }
+  if (const auto origin = open(lab)) {
+    fmt::print(stderr, "Created {} from {}. That is the file to edit.\n",
+               printable(display_path(workspace().file_for(lab))), printable(*origin));
   }
   return workspace().file_for(lab);
 }

@@ -17,7 +17,7 @@ class TerminalStudent : public Student {
   Lab chosen_lab();
 
   /// --file, --solution or --starter, or else the workspace's file, which is created if need be.
-  fs::path chosen_file(const Lab& lab) const;
+  fs::path chosen_file(const Lab& lab);
 
   /// A command as this student would type it here, styled: `./warpcamp hint saxpy`.
   std::string command(const std::string& words) const;
@@ -35,7 +35,10 @@ std::string program_name();
 /// "essentials [###...........] 3 of 14 passed"
 std::string track_text(TerminalStudent& student, const std::string& track);
 
-/// Every track and lab, with what has been passed.
+/// "[x] unroll  [~] large-tiles  [ ] write-order", on as many lines as it takes.
+std::string ladder_text(TerminalStudent& student, const Lab& lab, std::size_t indent);
+
+/// Every track, lab and ladder, with what has been passed.
 std::string course_text(TerminalStudent& student);
 
 /// The lesson without its hints.

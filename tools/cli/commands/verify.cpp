@@ -44,12 +44,12 @@ Status verify_command(const Options& options) {
   const std::uint64_t seed = options.seed.value_or(fresh_seed());
 
   Status all = Status::passed;
-  for (const Lab& lab : labs) {
+  for (const Lab& lab : with_steps(labs)) {
     fmt::print("{} (seed {})\n", styled(lab.id, Style::bold), seed);
     const Runner runner{lab, seed, Workspace(options.workspace).cache(), terminal_control()};
     Status status = verify_files(lab, course, print_part);
     if (status == Status::passed)
-      status = verify_code(runner, devices, options.sanitize, print_part);
+      status = verify_code(runner, devices, {options.sanitize, lab.id != options.lab}, print_part);
     fmt::print("{} {}\n", lab.id, status == Status::passed ? "is whole." : "is NOT verified.");
     all = combined(all, status);
   }

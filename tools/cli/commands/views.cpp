@@ -26,20 +26,24 @@ std::string standing_text(const Lab& lab, const LabRecord& record) {
   return fmt::format("{}/{} goals", met, goals.size());
 }
 
+std::string mark_of(const LabRecord& record) {
+  return record.passed         ? styled("[x]", Style::green)
+         : record.attempts > 0 ? styled("[~]", Style::yellow)
+                               : styled("[ ]", Style::dim);
+}
+
 std::string lab_row(const Lab& lab, const LabRecord& record, bool is_current,
                     std::size_t id_width) {
-  const std::string mark = record.passed         ? styled("[x]", Style::green)
-                           : record.attempts > 0 ? styled("[~]", Style::yellow)
-                                                 : styled("[ ]", Style::dim);
   const std::string id = fmt::format("{:<{}}", lab.id, id_width);
   const std::string standing = standing_text(lab, record);
   const std::string after = standing.empty() ? "" : fmt::format("  ({})", standing);
   const std::size_t room =
       terminal_layout().width - std::min(terminal_layout().width, id_width + after.size() + 11);
   const std::string_view title = fitted(lab.title, room);
-  return fmt::format(
-      "{} {} {}  {}{}{}\n", is_current ? ">" : " ", mark, is_current ? styled(id, Style::bold) : id,
-      title, title == lab.title ? "" : "...", after.empty() ? "" : styled(after, Style::dim));
+  return fmt::format("{} {} {}  {}{}{}\n", is_current ? ">" : " ", mark_of(record),
+                     is_current ? styled(id, Style::bold) : id, title,
+                     title == lab.title ? "" : "...",
+                     after.empty() ? "" : styled(after, Style::dim));
 }
 
 // So that a lesson's commands can be pasted from any folder, and with an installed copy.
@@ -66,9 +70,9 @@ std::string with_local_commands(const std::string& markdown, const Lab& lab,
 std::string rendered_for(const TerminalStudent& student, const Lab& lab, std::string markdown) {
   replace_all(markdown, "./warpcamp", program_name());
   const std::string file = printable(display_path(student.workspace().file_for(lab)));
-  replace_all(markdown, fmt::format("`work/{}.cu`", lab.id), fmt::format("`` {} ``", file));
+  replace_all(markdown, fmt::format("`work/{}`", lab.file_name()), fmt::format("`` {} ``", file));
   return render_markdown(with_local_commands(markdown, lab, student.workspace().folder()),
-                         terminal_layout().width, lab.folder);
+                         terminal_layout().width, lab.lesson().parent_path());
 }
 
 }  // namespace
@@ -87,9 +91,28 @@ std::string track_text(TerminalStudent& student, const std::string& track) {
   return fmt::format("{} [{}] {} of {} passed\n", styled(track, Style::bold), bar, passed, labs);
 }
 
+std::string ladder_text(TerminalStudent& student, const Lab& lab, std::size_t indent) {
+  std::string text;
+  std::size_t column = SIZE_MAX / 2;
+  for (const Step& step : lab.steps) {
+    const std::size_t width = step.name.size() + 6;
+    if (column + width > terminal_layout().width) {
+      text += (text.empty() ? "" : "\n") + std::string(indent, ' ');
+      column = indent;
+    } else {
+      text += "  ";
+    }
+    column += width;
+    const bool is_current = student.record().current == lab.id_of(step);
+    text += fmt::format("{} {}", mark_of(student.record().of(lab.id_of(step))),
+                        is_current ? styled(step.name, Style::bold) : step.name);
+  }
+  return text.empty() ? text : text + '\n';
+}
+
 std::string course_text(TerminalStudent& student) {
   const auto& labs = student.course().labs();
-  const std::string current = student.current().id;
+  const std::string current = student.current().base();
   std::size_t id_width = 0;
   for (const Lab& lab : labs) id_width = std::max(id_width, lab.id.size());
 
@@ -100,7 +123,10 @@ std::string course_text(TerminalStudent& student) {
       text += (text.empty() ? "" : "\n") + track_text(student, track);
     }
     text += lab_row(lab, student.record().of(lab.id), lab.id == current, id_width);
+    text += ladder_text(student, lab, id_width + 8);
   }
+  if (std::ranges::any_of(labs, [](const Lab& lab) { return !lab.steps.empty(); }))
+    text += "\nUnder a lab are the steps that make it fast. Name one as LAB:STEP.\n";
   return text;
 }
 

@@ -54,7 +54,7 @@ class Watch {
         show_keys();
       }
       // What a key prints would land in the middle of a check's report, so most wait for its end.
-      while (!keys_.empty() && (!check_ || keys_.front() == 'n')) {
+      while (!keys_.empty() && (!check_ || keys_.front() == 'n' || keys_.front() == 's')) {
         obey(keys_.front());
         keys_.erase(0, 1);
       }
@@ -82,7 +82,8 @@ class Watch {
   void start_check() {
     check_.reset();
     fmt::print("{}{}{}: {}\n\n", is_terminal(STDOUT_FILENO) ? "\033[H\033[2J" : "\n",
-               track_text(student_, lab_.track), styled(lab_.id, Style::bold), lab_.title);
+               lab_.step ? ladder_text(student_, lab_, 0) : track_text(student_, lab_.track),
+               styled(lab_.id, Style::bold), lab_.title);
     std::fflush(stdout);
     // With --file, a file that is missing for a moment is not replaced by the starter.
     Options check = options_;
@@ -98,6 +99,8 @@ class Watch {
     if (student_.record().of(lab_.id).verdict == "pass") {
       state += next ? fmt::format("\nPassed. Go on tuning, or press n for {}.", next->id)
                     : "\nYou have passed every lab.";
+      if (const auto step = student_.next_step(lab_))
+        state += fmt::format("\nPress s to make it faster: {}.", step->id);
     }
     const auto key = [](const char* letter, const char* meaning) {
       return fmt::format("{} {}", styled(letter, Style::cyan), meaning);
@@ -118,12 +121,22 @@ class Watch {
     if (key == 'r') show(lesson_text(student_, lab_));
     if (key == 'l') show(course_text(student_));
     if (key == 'c') start_check();
+    if (key == 's') climb();
     if (key != 'n') return;
     if (const auto next = student_.next_after(lab_)) {
       open(*next);
     } else if (!check_) {
       show("There is no other lab left to pass.\n");
     }
+  }
+
+  // Until this one passes, the next would start from its answer.
+  void climb() {
+    const auto step = student_.next_step(lab_);
+    if (step && student_.record().of(lab_.id).verdict == "pass") return open(*step);
+    if (!check_)
+      show(step ? "The next step opens when this passes.\n"
+                : "There is no step left above this.\n");
   }
 
   // Saving another lab's file moves to that lab. A header could be part of this one.
@@ -134,7 +147,7 @@ class Watch {
     };
     if (std::ranges::any_of(saved, concerns_this_lab)) return start_check();
     if (saved.empty()) return;
-    for (const Lab& lab : student_.course().labs()) {
+    for (const Lab& lab : with_steps(student_.course().labs())) {
       if (std::ranges::count(saved, student_.workspace().file_for(lab)) > 0) return open(lab);
     }
   }

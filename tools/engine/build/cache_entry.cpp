@@ -89,4 +89,12 @@ std::vector<std::string> dependencies_in(std::string rule) {
   return names;
 }
 
+std::string recall(const fs::path& file) { return fs::exists(file) ? read_file(file) : ""; }
+
+void remember(const fs::path& file, const std::string& text) try {
+  fs::create_directories(file.parent_path());
+  write_file(file, text);
+} catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+}
+
 }  // namespace warpcamp

@@ -46,4 +46,8 @@ class CacheEntry {
 /// The files that a compiler's -MMD lists.
 std::vector<std::string> dependencies_in(std::string rule);
 
+/// For notes in a cache, none of which is worth failing for. One that is missing is empty.
+std::string recall(const fs::path& file);
+void remember(const fs::path& file, const std::string& text);
+
 }  // namespace warpcamp

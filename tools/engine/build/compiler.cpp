@@ -6,14 +6,17 @@
 
 namespace warpcamp {
 
-std::optional<Architecture> needed_architecture(const std::string& source) {
-  const auto needs = find_note(source, "needs");
-  if (!needs || !needs->starts_with("sm_")) return {};
-  return Architecture{static_cast<int>(std::strtol(needs->c_str() + 3, nullptr, 10)),
-                      needs->ends_with('a')};
+std::optional<Architecture> architecture_named(const std::string& name) {
+  if (!name.starts_with("sm_")) return {};
+  return Architecture{static_cast<int>(std::strtol(name.c_str() + 3, nullptr, 10)),
+                      name.ends_with('a')};
 }
 
-std::string compiled_name(const Lab& lab) { return lab.id + ".cu"; }
+std::optional<Architecture> needed_architecture(const std::string& source) {
+  return architecture_named(find_note(source, "needs").value_or(""));
+}
+
+std::string compiled_name(const Lab& lab) { return lab.base() + ".cu"; }
 
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
                         const fs::path& cache, const Control& control, const Sandbox* sandbox) {

@@ -41,6 +41,7 @@ struct Architecture {
   }
 };
 
+std::optional<Architecture> architecture_named(const std::string& name);
 std::optional<Architecture> needed_architecture(const std::string& source);
 
 struct Compiled {

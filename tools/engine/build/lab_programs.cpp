@@ -25,7 +25,7 @@ Refusal build_failure(const Lab& lab, const std::string& log) {
   // The harness's own assertions say which part of the lab is wrong.
   const bool has_place = error.line > 0 && !is_within(error.file, include_folder());
   return {Status::unchecked,
-          fmt::format("The checker of {} does not build.\n{}{}\nThe whole log is {}.", lab.id,
+          fmt::format("The checker of {} does not build.\n{}{}\nThe whole log is {}.", lab.base(),
                       has_place ? fmt::format("{}:{}: ", display_path(error.file), error.line) : "",
                       error.message, display_path(kept))};
 }
@@ -46,7 +46,7 @@ Arguments entry_arguments(const Lab& lab) {
           course_folder() / "tools/worker/entry.cpp",
           "-fPIC",
           "-fvisibility=hidden",
-          fmt::format("-DWARPCAMP_LAB_HEADER=\"{}.hpp\"", lab.id),
+          fmt::format("-DWARPCAMP_LAB_HEADER=\"{}.hpp\"", lab.base()),
           "-DWARPCAMP_LAB_FUNCTION=" + lab.function()};
 }
 
@@ -61,7 +61,7 @@ void compile_on_host(const Lab& lab, const fs::path& product, Arguments argument
   CacheEntry entry(product, toolchain().cuda_version + join(arguments, " "));
   if (entry.is_current()) return;
   entry.forget();
-  const Activity activity(control, "Building the checker of " + lab.id);
+  const Activity activity(control, "Building the checker of " + lab.base());
   const TemporaryFolder temporary;
   const fs::path& folder = temporary.path();
   const Exit exit = run({.arguments = arguments,
@@ -76,7 +76,7 @@ void compile_on_host(const Lab& lab, const fs::path& product, Arguments argument
 
 void build_lab(const Lab& lab, std::vector<std::string> targets, const Control& control) {
   const bool is_ours = lab.course == course_folder();
-  targets.push_back(is_ours ? "lab_" + lab.id : "warpcamp_checker");
+  targets.push_back(is_ours ? "lab_" + lab.base() : "warpcamp_checker");
   try {
     ensure_built(targets, control);
   } catch (const Refusal& failure) {

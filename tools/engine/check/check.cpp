@@ -7,6 +7,7 @@
 
 #include "engine/build/compiler.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/check/estimate_pass.hpp"
 #include "engine/check/verdict.hpp"
 #include "engine/course/lab.hpp"
 
@@ -60,11 +61,11 @@ struct FileCheck {
     }
   }
 
-  Report timed_report() const {
+  Report timed_report(const fs::path& before = {}) const {
     const Lab& lab = runner.lab;
     std::vector<Implementation> entrants = {own};
-    if (fs::exists(lab.solution().source)) entrants.push_back(lab.solution());
-    if (const auto rungs = lab.rungs(); !rungs.empty()) entrants.push_back(rungs.back());
+    if (!before.empty()) entrants.push_back({"yours, one below", before});
+    append(entrants, lab.yardsticks());
     if (const auto vendor = lab.vendor()) entrants.push_back(*vendor);
     const Pass pass{.target = gpu_target(*devices.gpu), .task = Task::goals};
     const Response response = runner.run(pass, entrants);
@@ -83,6 +84,11 @@ struct FileCheck {
             {.kind = Kind::skipped,
              .message = entrants[i].name + " was not timed. " + outcome.unchecked});
       }
+    }
+    if (lab.step && result.times.size() > 1 && response.outcomes[1].passed() &&
+        !entrants[1].may_use_libraries) {
+      result.gain =
+          result.times[1].figures.at(Metric::seconds) / result.times[0].figures.at(Metric::seconds);
     }
     return result;
   }
@@ -138,7 +144,7 @@ void run_passes_at_once(FileCheck& check, const CheckSettings& settings) {
         return compile_module(runner.lab, check.own, target, runner.cache, runner.control);
       }));
   }
-  check.devices = chosen.get();
+  check.devices = chosen.get().for_lab(runner.lab);
   if (devices.gpu) runner.prepare(false);
   if (!devices.any()) {
     build_lab(runner.lab, {}, runner.control);
@@ -165,6 +171,7 @@ void run_passes_at_once(FileCheck& check, const CheckSettings& settings) {
   }
   collect(check, running);
   if (devices.gpu) check.ask_sanitizer(running.back().first);
+  if (devices.simulator) add_estimated_goals(runner, check.own, check.evidence);
 }
 
 }  // namespace
@@ -188,10 +195,11 @@ Report check_file(const Runner& runner, const fs::path& file, const CheckSetting
   if (!report.outcome.passed() || !report.devices.gpu) return report;
   if (on_correct) on_correct(report);
   const Activity activity(runner.control, "Timing it beside the solution and the peer");
-  return check.timed_report();
+  return check.timed_report(settings.before);
 }
 
-Report check_submission(const Runner& runner, const fs::path& file, const Devices& devices) {
+Report check_submission(const Runner& runner, const fs::path& file, const Devices& available) {
+  const Devices devices = available.for_lab(runner.lab);
   FileCheck check{runner, {"yours", file}, devices};
   std::vector<Pass> passes;
   if (devices.simulator) {
@@ -204,6 +212,7 @@ Report check_submission(const Runner& runner, const fs::path& file, const Device
     if (!check.evidence.is_wrong(!pass.target.simulated))
       check.evidence.add(pass, check.outcome_of(pass));
   }
+  if (devices.simulator) add_estimated_goals(runner, check.own, check.evidence);
   if (Report report = check.report(); !report.outcome.passed() || !devices.gpu) return report;
 
   const auto timed_goals_missed = [](const Report& report) {

@@ -18,6 +18,7 @@ struct CheckSettings {
   bool thorough = false;
   std::string input;
   fs::path pictures;  ///< where to save what the lab draws; empty for nowhere
+  fs::path before;    ///< the student's own file of the step below, to be timed beside this one
 };
 
 struct Timed {
@@ -32,8 +33,9 @@ struct Report {
   Devices devices;
   Outcome outcome;
   std::vector<GoalResult> goals;
-  std::string workload;      ///< what was timed, if anything was
-  std::vector<Timed> times;  ///< the file itself, and then what it is compared with
+  std::string workload;        ///< what was timed, if anything was
+  std::vector<Timed> times;    ///< the file itself, and then what it is compared with
+  std::optional<double> gain;  ///< of a step: its measured speed over that of the one below
 
   Status status() const;
   const char* verdict() const;  ///< pass, fail or unchecked
@@ -45,7 +47,7 @@ Report check_file(const Runner& runner, const fs::path& file, const CheckSetting
 
 /// The same verdict for one of many files: it runs one pass at a time and stops at the first fault.
 /// The runner must have been prepared for these devices.
-Report check_submission(const Runner& runner, const fs::path& file, const Devices& devices);
+Report check_submission(const Runner& runner, const fs::path& file, const Devices& available);
 
 /// How many of the lab's cases the report's file passes, each tried by itself. Work that is done on
 /// the host, by a library or without the lab's technique passes none.

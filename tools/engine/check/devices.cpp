@@ -5,12 +5,24 @@
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/check/passes.hpp"
 
 namespace warpcamp {
 
 std::string Devices::why_none() const {
   if (no_gpu_reason.empty()) return "This copy was built without the simulator.";
-  return "There is no GPU. " + no_gpu_reason;
+  return has_other_gpu ? no_gpu_reason : "There is no GPU. " + no_gpu_reason;
+}
+
+Devices Devices::for_lab(const Lab& lab) const {
+  const auto needed = lab.step ? architecture_named(lab.step->needs) : std::nullopt;
+  if (!gpu || !needed || needed->suits(gpu_target(*gpu))) return *this;
+  return {.simulator = simulator,
+          .no_gpu_reason =
+              fmt::format("This step needs compute capability {:.1f}{}, and the {} has {:.1f}.",
+                          needed->capability / 10.0, needed->exactly ? "" : " or later",
+                          gpu->device.name, gpu->device.compute_capability / 10.0),
+          .has_other_gpu = true};
 }
 
 Devices choose_devices(DeviceChoice choice, const Control& control) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/control.hpp"
+#include "engine/course/lab.hpp"
 #include "protocol/messages.hpp"
 
 namespace warpcamp {
@@ -15,7 +16,11 @@ enum class DeviceChoice { automatic, gpu, simulator };
 struct Devices {
   std::optional<Probe> gpu;
   bool simulator = false;
-  std::string no_gpu_reason;  ///< empty if a GPU was not looked for
+  std::string no_gpu_reason;   ///< empty if a GPU was not looked for
+  bool has_other_gpu = false;  ///< which that reason is about
+
+  /// Without the GPU, if the lab is a step about hardware that it lacks.
+  Devices for_lab(const Lab& lab) const;
 
   bool any() const { return gpu || simulator; }
   std::string why_none() const;

@@ -24,7 +24,7 @@ Request request_for(const Runner& runner, const Pass& pass) {
   // Code that shares a GPU slows its neighbours, and a hanging kernel could make them miss a limit.
   constexpr int most_on_one_gpu = 4;
   Request request{.task = pass.task,
-                  .lab = runner.lab.id,
+                  .lab = runner.lab.base(),
                   .worker = program_path(simulated ? "warpcamp-worker-sim" : "warpcamp-worker-gpu"),
                   .sanitizer_tool = pass.sanitizer_tool,
                   .wrapper = runner.wrapper,
@@ -39,11 +39,16 @@ Request request_for(const Runner& runner, const Pass& pass) {
                   .largest_scale = pass.largest_scale,
                   .tries_every_case = pass.tries_every_case,
                   .only_goal = pass.only_goal,
+                  .only_counted = pass.only_counted,
                   .recounts = pass.recounts && !runner.lab.mpi,
                   .input = pass.input,
                   .pictures = pass.pictures,
                   .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu),
                   .memory_bytes = runner.custody != nullptr ? 0 : runner.control.memory_limit()};
+  if (const auto& step = runner.lab.step) {
+    request.counted_case = step->counted_case;
+    request.workload = step->workload;
+  }
   if (runner.lab.mpi && open_mpi()) request.settings.mpirun = open_mpi()->mpirun;
   if (!pass.sanitizer_tool.empty()) {
     request.sanitizer = find_toolkit_program("compute-sanitizer").value_or("compute-sanitizer");

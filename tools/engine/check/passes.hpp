@@ -21,6 +21,7 @@ struct Pass {
   fs::path pictures;  ///< the folder for what the lab draws, if that is wanted
   std::vector<std::string> benchmark_flags;
   bool only_goal = false;         ///< `bench` times the goal workload
+  bool only_counted = false;      ///< for code that another pass has tried on the other cases
   int limits_of = 0;              ///< the capability of a GPU that the simulator stands beside
   bool recounts = false;          ///< for code that is not trusted with its own counters
   bool tries_every_case = false;  ///< and does not stop at a fault that ends the worker

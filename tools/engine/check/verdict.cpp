@@ -42,11 +42,26 @@ Outcome as_timing(Outcome timed) {
   return untimed;
 }
 
+// Code whose time cannot be estimated is still right.
+Outcome as_estimate(const Outcome& estimated) {
+  if (!estimated.passed()) {
+    const std::string& reason =
+        estimated.findings.empty() ? estimated.unchecked : estimated.findings.front().message;
+    return {.warnings = {{.kind = Kind::skipped, .message = "It has no estimate. " + reason}}};
+  }
+  Metrics metrics = {{Metric::estimated_microseconds, 1e6 * estimated.estimate.seconds}};
+  for (const TimedPart& part : estimated.estimate.parts)
+    metrics[Metric::estimated_dram_bytes] += part.dram_bytes;
+  return {.metrics = metrics};
+}
+
 }  // namespace
 
 void Evidence::add(const Pass& pass, Outcome outcome) {
   if (pass.task == Task::goals) {
     outcome = as_timing(std::move(outcome));
+  } else if (pass.task == Task::estimate) {
+    outcome = as_estimate(outcome);
   } else {
     // Only the checker's own arithmetic may set a time, and not a figure that came from the worker.
     std::erase_if(outcome.metrics,
@@ -70,13 +85,22 @@ bool Evidence::is_wrong(bool gpu_follows) const {
 Outcome Evidence::verdict(const Lab& lab) const {
   Outcome outcome = correctness();
   if (!outcome.passed()) return outcome;
+  std::string unjudged;
   for (const GoalResult& result : judge_goals(lab, outcome.metrics)) {
-    if (!result.goal.required || result.goal.is_timed() || result.met != false) continue;
+    if (!result.goal.required || result.goal.is_timed()) continue;
+    // Right answers alone would pass a step with the file that it starts from.
+    if (!result.met && lab.step && !result.goal.is_standard) unjudged = result.goal.name;
+    if (result.met != false) continue;
     outcome.findings.push_back(
         {.kind = Kind::goal_missed,
-         .message = fmt::format("The answer is right, but this lab's goal {} is missed: {} ({}).",
-                                result.goal.name, result.goal.says, measurement_text(result)),
+         .message =
+             fmt::format("The answer is right, but this {}'s goal {} is missed: {} ({}).",
+                         lab.noun(), result.goal.name, result.goal.says, measurement_text(result)),
          .advice = result.goal.advice});
+  }
+  if (outcome.passed() && !unjudged.empty()) {
+    outcome.unchecked = fmt::format(
+        "The answer is right, but the simulator could not measure this step's goal {}.", unjudged);
   }
   return outcome;
 }

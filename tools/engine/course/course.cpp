@@ -56,6 +56,7 @@ void Course::add_labs(const fs::path& course, const fs::path& parent, const std:
     lab.checker = course == further_ ? built / "checker" / lab.id : program_path("labs/" + lab.id);
     lab.entry =
         course == further_ ? built / "entry/entry.o" : program_path("labs/" + lab.id + "-entry.a");
+    for (const Step& step : lab.steps) unlisted_.push_back(lab.at(step));
     (track.empty() ? unlisted_ : listed_).push_back(std::move(lab));
   }
 }
@@ -71,12 +72,34 @@ const Lab* Course::lookup(const std::string& id) const {
 Lab Course::find(const std::string& id) const {
   if (const Lab* lab = lookup(id)) return *lab;
   // People also type the lab's file, its folder, or the start of its name.
-  const std::string name =
-      without_number(fs::path(id.substr(0, id.find_last_not_of('/') + 1)).stem());
-  std::vector<std::string> ids;
-  std::ranges::transform(listed_, std::back_inserter(ids), &Lab::id);
+  const fs::path typed = fs::path(id.substr(0, id.find_last_not_of('/') + 1)).filename();
+  const std::string name = typed.extension() == ".cu" ? typed.stem() : typed;
+  const auto mark = name.find_first_of(":.");
+  const std::string base = without_number(name.substr(0, mark));
+  std::vector<std::string> names;
+  if (const Lab* lab = lookup(base); lab != nullptr && mark != name.npos && !lab->steps.empty()) {
+    std::ranges::transform(lab->steps, std::back_inserter(names), &Step::name);
+    throw misuse("There is no step called {}. Did you mean {}:{}? `warpcamp list` shows them all.",
+                 id, base, nearest_name(without_number(name.substr(mark + 1)), names));
+  }
+  std::ranges::transform(listed_, std::back_inserter(names), &Lab::id);
   throw misuse("There is no lab called {}. Did you mean {}? `warpcamp list` shows them all.", id,
-               nearest_name(name, ids));
+               nearest_name(base, names));
+}
+
+Lab Course::for_file(const fs::path& file) const {
+  std::string id = file.stem();
+  std::ranges::replace(id, '.', ':');
+  return find(id);
+}
+
+std::vector<Lab> with_steps(const std::vector<Lab>& labs) {
+  std::vector<Lab> all;
+  for (const Lab& lab : labs) {
+    all.push_back(lab);
+    for (const Step& step : lab.step ? std::vector<Step>() : lab.steps) all.push_back(lab.at(step));
+  }
+  return all;
 }
 
 std::vector<Lab> Course::chosen(const std::vector<std::string>& ids) const {

@@ -9,6 +9,9 @@
 
 namespace warpcamp {
 
+/// Each lab, followed by its steps.
+std::vector<Lab> with_steps(const std::vector<Lab>& labs);
+
 /// The labs of Warpcamp's own folder and of a further one, each with its labs/, solutions/ and
 /// tests/labs/. Where both have an id, the further course's lab is the one meant.
 class Course {
@@ -20,19 +23,23 @@ class Course {
   /// Those that students see, in order.
   const std::vector<Lab>& labs() const { return listed_; }
 
-  /// Any lab, listed or not; null if there is none.
+  /// Any lab or step, listed or not; null if there is none.
   const Lab* lookup(const std::string& id) const;
 
   /// Throws a Refusal with the nearest name if there is no such lab.
   Lab find(const std::string& id) const;
+
+  /// The same, for the one that a student's file is named after.
+  Lab for_file(const fs::path& file) const;
 
   /// Those with these ids, or all that are listed if there are none.
   std::vector<Lab> chosen(const std::vector<std::string>& ids) const;
 
   /// Puts what is about the labs in their order, ahead of anything else.
   void sort(auto& items, auto id_of) const {
+    const std::vector<Lab> order = with_steps(listed_);
     std::ranges::stable_sort(items, {}, [&](const auto& item) {
-      return std::ranges::find(listed_, std::invoke(id_of, item), &Lab::id);
+      return std::ranges::find(order, std::invoke(id_of, item), &Lab::id);
     });
   }
 
@@ -46,7 +53,7 @@ class Course {
   fs::path further_;
   fs::path cache_;
   std::vector<Lab> listed_;
-  std::vector<Lab> unlisted_;
+  std::vector<Lab> unlisted_;  // Steps are among them.
 };
 
 /// Writes a copy of the template, named as TRACK/NAME says, into the course at `folder`.

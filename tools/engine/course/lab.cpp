@@ -1,117 +1,30 @@
 #include "engine/course/lab.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cctype>
 
 #include "common/text.hpp"
-#include "engine/build/libraries.hpp"
-#include "engine/build/offloading.hpp"
-#include "engine/course/manifest.hpp"
 
 namespace warpcamp {
 namespace {
 
-using nlohmann::json;
-
-Metric parse_metric(const std::string& name) {
-  std::vector<std::string> known;
-  for (const MetricEntry& entry : metric_table) {
-    if (entry.use == Use::shown) continue;
-    if (entry.name == name) return entry.metric;
-    known.emplace_back(entry.name);
+Implementation answer_to(const Lab& lab, const std::string& id) {
+  if (id == lab.base()) return {"solution", lab.folder / "solution.cu"};
+  const std::string name = id.substr(id.find(':') + 1);
+  for (const Implementation& rung : lab.rungs()) {
+    if (without_number(rung.name) == name) return rung;
   }
-  throw std::invalid_argument(fmt::format("a goal has no metric \"{}\". Did you mean {}?", name,
-                                          nearest_name(name, known)));
-}
-
-Bound parse_bound(const json& object, const std::string& goal) {
-  Bound bound{.metric = parse_metric(object.at("metric")), .says = object.at("says")};
-  if (object.contains("per")) bound.per = parse_metric(object["per"]);
-  if (object.contains("at_least")) bound.at_least = object["at_least"].get<double>();
-  if (object.contains("at_most")) bound.at_most = object["at_most"].get<double>();
-  if (bound.at_least || bound.at_most) return bound;
-  throw std::invalid_argument(fmt::format("the goal {} needs at_least or at_most", goal));
-}
-
-Goal standard_goal(const std::string& name) {
-  if (name == "parallel") {
-    return {.name = name,
-            .says = "no thread has more than a small share of the work",
-            .advice =
-                "One thread of a GPU is far slower than a CPU. Launch many, and give each its own "
-                "elements by threadIdx and blockIdx.",
-            .metric = Metric::busiest_thread_share,
-            .at_most = 0.03,
-            .required = true,
-            .is_standard = true};
-  }
-  if (name == "many-blocks") {
-    return {.name = name,
-            .says = "no block has most of the work",
-            .advice =
-                "A block runs on one multiprocessor, and a GPU has dozens. Launch more blocks as "
-                "the problem grows.",
-            .metric = Metric::busiest_block_share,
-            .at_most = 0.6,
-            .is_standard = true};
-  }
-  throw std::invalid_argument(
-      fmt::format("the standard goals are parallel and many-blocks, not \"{}\"", name));
-}
-
-Goal parse_goal(const json& object) {
-  if (object.is_string()) return standard_goal(object);
-  allow_only(object, {"name", "says", "advice", "metric", "per", "at_least", "at_most", "required",
-                      "needs", "or"});
-  const std::string name = object.at("name");
-  const auto further = [&](const char* key) -> std::optional<Bound> {
-    if (!object.contains(key)) return {};
-    allow_only(object[key], {"says", "metric", "per", "at_least", "at_most"});
-    return parse_bound(object[key], name);
-  };
-  const auto [metric, per, at_least, at_most, says] = parse_bound(object, name);
-  return {name,     says,    object.value("advice", ""),      metric,           per,
-          at_least, at_most, object.value("required", false), further("needs"), further("or")};
-}
-
-Lab parse_lab(const json& object, const fs::path& folder) {
-  allow_only(object, {"format", "number", "title", "peer", "forbidden", "goals", "devices", "mpi",
-                      "kernel_required", "compiler", "libraries", "peer_libraries", "gpu_only",
-                      "handout", "handout_peer"});
-  const auto names = [&](const char* key) { return object.value(key, std::vector<std::string>{}); };
-  const auto number_in_name = static_cast<int>(std::strtol(folder.filename().c_str(), nullptr, 10));
-  Lab lab{.id = without_number(folder.filename()),
-          .number = object.value("number", number_in_name),
-          .folder = folder,
-          .title = object.at("title"),
-          .peer = object.value("peer", ""),
-          .forbidden = names("forbidden"),
-          .devices = object.value("devices", 1),
-          .mpi = object.value("mpi", false),
-          .kernel_required = object.value("kernel_required", true),
-          .compiler = parse_compiler(object.value("compiler", "nvcc")),
-          .libraries = names("libraries"),
-          .peer_libraries = names("peer_libraries"),
-          .gpu_only = object.value("gpu_only", false),
-          .handout = names("handout"),
-          .handout_peer = names("handout_peer")};
-  for (const json& goal : object.value("goals", json::array()))
-    lab.goals.push_back(parse_goal(goal));
-  for (const auto& ids : {lab.libraries, lab.peer_libraries}) {
-    for (const std::string& id : ids) {
-      if (id != "png" && std::ranges::count(all_libraries(), id, &Library::id) == 0) {
-        throw std::invalid_argument(fmt::format("unknown library \"{}\"", id));
-      }
-    }
-  }
-  return lab;
+  return {name, lab.ladder_folder() / (name + ".cu")};
 }
 
 }  // namespace
 
-Lab load_lab(const fs::path& folder) {
-  return read_manifest(folder / "lab.json",
-                       [&](const json& object) { return parse_lab(object, folder); });
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && name.size() <= 40 &&
+         std::islower(static_cast<unsigned char>(name.front())) != 0 &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") ==
+             std::string_view::npos &&
+         !name.ends_with('-') && !contains(name, "--");
 }
 
 std::string without_number(const std::string& name) {
@@ -119,8 +32,32 @@ std::string without_number(const std::string& name) {
   return digits > 0 && digits < name.size() && name[digits] == '-' ? name.substr(digits + 1) : name;
 }
 
+bool Goal::is_estimated() const {
+  const auto is_so = [](Metric each) { return entry_of(each).use == Use::estimated; };
+  return is_so(metric) || (needs && is_so(needs->metric)) ||
+         (otherwise && is_so(otherwise->metric));
+}
+
+Lab Lab::at(const Step& each) const {
+  Lab task = *this;
+  task.id = id_of(each);
+  task.title = each.title;
+  task.step = each;
+  // What the lab is about, such as tensor cores, is asked of its steps as well.
+  std::erase_if(task.goals, [](const Goal& goal) { return !goal.required; });
+  for (Goal& goal : task.goals) goal.is_standard = true;
+  append(task.goals, each.goals);
+  return task;
+}
+
+Implementation Lab::starter() const {
+  return step ? answer_to(*this, step->below) : Implementation{"starter", folder / "starter.cu"};
+}
+
+Implementation Lab::solution() const { return answer_to(*this, id); }
+
 std::string Lab::function() const {
-  std::string name = id == "template" ? "template_lab" : id;
+  std::string name = base() == "template" ? "template_lab" : base();
   std::ranges::replace(name, '-', '_');
   return name;
 }
@@ -142,9 +79,17 @@ std::optional<Implementation> Lab::vendor() const {
   return {};
 }
 
+std::vector<Implementation> Lab::yardsticks() const {
+  std::vector all = {solution()};
+  if (step) all.insert(all.begin(), starter());
+  if (const auto found = rungs(); !step && !found.empty()) all.push_back(found.back());
+  std::erase_if(all, [](const Implementation& each) { return !fs::exists(each.source); });
+  return all;
+}
+
 std::vector<Implementation> Lab::ladder() const {
-  auto all = rungs();
-  all.insert(all.begin(), solution());
+  auto all = step ? std::vector{solution()} : rungs();
+  all.insert(all.begin(), step ? starter() : solution());
   if (const auto peer_file = vendor()) all.push_back(*peer_file);
   return all;
 }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "common/files.hpp"
-#include "protocol/metrics.hpp"
+#include "protocol/messages.hpp"
 
 namespace warpcamp {
 
@@ -35,6 +35,7 @@ struct Goal {
 
   /// Whether it takes a GPU's clock. Any other goal is counted on the simulator.
   bool is_timed() const { return entry_of(metric).use == Use::timed; }
+  bool is_estimated() const;
 };
 
 /// A file that defines a lab's function.
@@ -48,8 +49,21 @@ struct Implementation {
 /// What builds a module: nvcc, or a compiler that offloads one kind of directives.
 enum class Compiler { nvcc, openacc, openmp };
 
+/// A rung of a lab's ladder, as a task: the student writes it, starting from the one below.
+struct Step {
+  std::string name;   ///< the rung's, without its number
+  std::string below;  ///< the id of the step below, or of the lab
+  std::string title;
+  std::vector<Goal> goals;         ///< that show its idea's effect; all are required
+  std::string needs;               ///< as in a rung's note: "sm_90a"
+  bool is_stepping_stone = false;  ///< it gains nothing by itself
+  CaseName counted_case;           ///< in place of the lab's, if it has sizes
+  CaseName workload;               ///< the same, for what is timed and estimated
+};
+
+/// A lab, or one of its steps: the same problem with another id, lesson, answer and goals.
 struct Lab {
-  std::string id;
+  std::string id;     ///< LAB, or LAB:STEP
   std::string track;  ///< empty for one that is not listed, such as the template
   int number = 0;     ///< its place in the track
   fs::path course;    ///< holds labs/, solutions/ and tests/labs/
@@ -71,27 +85,53 @@ struct Lab {
   std::vector<std::string> handout;         ///< further files for students, relative to `folder`
   std::vector<std::string> handout_peer;    ///< the peer's files, if students may have them
 
+  std::vector<Step> steps;   ///< of the whole ladder, from the lowest
+  std::optional<Step> step;  ///< the one that this is
+
+  /// The lab's own id, also for a step of it.
+  std::string base() const { return id.substr(0, id.find(':')); }
+  std::string id_of(const Step& each) const { return base() + ':' + each.name; }
+  Lab at(const Step& each) const;
+  const char* noun() const { return step ? "step" : "lab"; }
+
+  /// Of the student's file. A step's has a full stop for the colon, which Windows does not allow.
+  std::string file_stem() const { return step ? base() + '.' + step->name : id; }
+  std::string file_name() const { return file_stem() + ".cu"; }
+
   /// Its function's name. `template` is a keyword, so that lab's is template_lab.
   std::string function() const;
   bool offloads() const { return compiler != Compiler::nvcc; }
 
-  Implementation starter() const { return {"starter", folder / "starter.cu"}; }
-  Implementation solution() const { return {"solution", folder / "solution.cu"}; }
-  fs::path lesson() const { return folder / "README.md"; }
-  fs::path ladder_folder() const { return course / "solutions" / id; }
-  fs::path tests_folder() const { return course / "tests/labs" / id; }
+  /// A step's are the rung below and its own. Neither exists in a handout.
+  Implementation starter() const;
+  Implementation solution() const;
+  fs::path lesson() const {
+    return step ? steps_folder() / (step->name + ".md") : folder / "README.md";
+  }
+  fs::path steps_folder() const { return folder / "steps"; }
+  fs::path ladder_folder() const { return course / "solutions" / base(); }
+  fs::path tests_folder() const {
+    return course / "tests/labs" / (step ? base() + '/' + step->name : id);
+  }
 
   /// From the lowest rung to the highest.
   std::vector<Implementation> rungs() const;
   /// In a handout, which has no ladders, it is peer.cu in the lab's folder.
   std::optional<Implementation> vendor() const;
 
-  /// The solution, the rungs and the peer.
+  /// The solution, the rungs and the peer. A step has only its own rung and the one below.
   std::vector<Implementation> ladder() const;
+
+  /// What a student's time stands beside, as far as the course has them: the solution and the top
+  /// rung, or for a step the rung below and its own.
+  std::vector<Implementation> yardsticks() const;
 };
 
 /// Reads the lab.json in `folder`. Throws a Refusal that names the file and what is wrong in it.
 Lab load_lab(const fs::path& folder);
+
+/// Whether it will do for a track, a lab or a step.
+bool is_plain_name(std::string_view name);
 
 /// "vectors" for "1-vectors".
 std::string without_number(const std::string& name);
@@ -109,6 +149,16 @@ Lesson read_lesson(const Lab& lab);
 /// The file as plain_text() gives it. Throws a Refusal if it is missing, over 1 MB, or not text
 /// that nvcc can read.
 std::string read_source(const fs::path& path);
+
+/// One of the course's answers as a file that stands alone, as a student's does: the headers that
+/// it takes from the ladders are written out in it.
+std::string whole_source(const Lab& lab, const fs::path& path);
+
+/// The file that the course has a student start from. Empty for a step in a handout.
+std::string starter_text(const Lab& lab);
+
+/// No more than the signature of the lab's function, from its header.
+std::string blank_text(const Lab& lab);
 
 /// Without a byte-order mark, and with every line ended by \n alone.
 std::string plain_text(std::string_view saved);

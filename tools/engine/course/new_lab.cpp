@@ -20,21 +20,19 @@ constexpr std::string_view reserved_words =
     " requires return short signed sizeof static struct switch template this throw true try typedef"
     " typeid typename union unsigned using virtual void volatile while xor problem ";
 
-bool is_plain_name(std::string_view name) {
-  return !name.empty() && name.size() <= 40 &&
-         std::islower(static_cast<unsigned char>(name.front())) != 0 &&
-         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") ==
-             std::string_view::npos &&
-         !name.ends_with('-') && !contains(name, "--");
-}
-
 void copy_renamed(const fs::path& from, const fs::path& to, const Lab& lab) {
   auto files = entries_of(from);
   // lab.json comes last: until it is there, a half-made lab is not seen as one.
   std::ranges::stable_partition(files,
                                 [](const fs::path& file) { return file.filename() != "lab.json"; });
-  for (const fs::path& file : files)
-    write_file(to / from_template(file.filename(), lab), from_template(read_file(file), lab));
+  for (const fs::path& file : files) {
+    const fs::path copy = to / from_template(file.filename(), lab);
+    if (fs::is_directory(file)) {
+      copy_renamed(file, copy, lab);
+    } else {
+      write_file(copy, from_template(read_file(file), lab));
+    }
+  }
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ struct LabRecord {
 };
 
 struct StudentRecord {
-  std::string current;                    ///< the lab that was last worked on
+  std::string current;                    ///< the lab or step that was last worked on
   std::map<std::string, LabRecord> labs;  ///< by id, those that this course lacks included
 
   /// Blank for a lab that has not been started.

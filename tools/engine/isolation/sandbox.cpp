@@ -67,10 +67,14 @@ std::optional<Outcome> Cell::intervention() const {
 Sandbox::Sandbox(const Lab& lab, const Limits& limits, const std::vector<fs::path>& secrets,
                  bool isolated)
     : limits_(limits), environment_{{"LC_ALL", "C"}, {"HOME", "/tmp"}} {
-  const std::string header = lab.id + ".hpp";
+  const std::string header = lab.base() + ".hpp";
   fs::copy_file(lab.folder / header, lab_headers() / header);
   copy_included(lab.folder / header, lab, lab_headers());
-  copy_included(lab.starter().source, lab, lab_headers());
+  copy_included(lab.folder / "starter.cu", lab, lab_headers());
+  for (const fs::path& helper : entries_of(lab.steps_folder(), ".cuh")) {
+    write_file(lab_headers() / helper.lexically_relative(lab.folder), read_file(helper));
+    copy_included(helper, lab, lab_headers());
+  }
 
   show_toolchain();
   if (const auto compiler = lab.offloads() ? offloading_compiler(lab.compiler) : std::nullopt) {

@@ -70,6 +70,7 @@ json report_json(const Report& report) {
           {"goals", goals},
           {"metrics", metrics_json(outcome.metrics)},
           {"times", times},
+          {"gain", or_null(report.gain)},
           {"results", outcome.results},
           {"pictures", outcome.pictures},
           {"output", outcome.printed}};

@@ -71,9 +71,11 @@ std::vector<fs::path> known_files(const Lab& lab) {
 fs::path known_source(const fs::path& file, const Lab& lab, const fs::path& cache) {
   if (file.extension() == ".cu") return file;
   const std::string edits = read_source(file);
-  const std::string base =
-      read_source(lab.folder / find_note(edits, "from").value_or("solution.cu"));
-  fs::path made = cache / "known" / lab.id / file.filename().replace_extension("cu");
+  const auto from = find_note(edits, "from");
+  const std::string base = whole_source(lab, from == "starter.cu" ? lab.starter().source
+                                             : from               ? lab.folder / *from
+                                                                  : lab.solution().source);
+  fs::path made = cache / "known" / lab.file_stem() / file.filename().replace_extension("cu");
   write_file(made, apply_edits(base, edits));
   return made;
 }

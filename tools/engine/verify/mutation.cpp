@@ -65,13 +65,13 @@ class KnownMistakes {
 std::vector<JudgedMutant> judge_mutants(const Runner& runner, std::size_t count) {
   const Lab& lab = runner.lab;
   runner.prepare(true);
-  const std::string solution = read_source(lab.solution().source);
+  const std::string solution = whole_source(lab, lab.solution().source);
   std::vector<Mutant> mutants = mutants_of(solution, runner.seed);
   mutants.resize(std::min(count, mutants.size()));
   std::vector<Implementation> files;
   for (const Mutant& mutant : mutants) {
     const std::string name = fmt::format("mutant-{}", files.size());
-    files.push_back({name, runner.cache / "mutants" / lab.id / (name + ".cu")});
+    files.push_back({name, runner.cache / "mutants" / lab.file_stem() / (name + ".cu")});
     write_file(files.back().source, mutant.applied_to(solution));
   }
   const Activity activity(runner.control, lab.id + ": " + counted(std::ssize(files), "mutant"));

@@ -67,7 +67,7 @@ TimedLadder time_ladder(const Runner& runner, const Probe& gpu, const fs::path& 
   if (result.timed.rows.empty()) {
     result.status = combined(result.status, Status::unchecked);
   } else {
-    write_file(out / (runner.lab.id + ".json"), read_file(draft));
+    write_file(out / (runner.lab.file_stem() + ".json"), read_file(draft));
   }
   return result;
 }

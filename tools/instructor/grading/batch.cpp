@@ -49,9 +49,10 @@ class Examiner {
   // A library that the sandbox lacks, or a limit that is too tight, would fail the whole class.
   void rehearse() {
     const bool has_solution = fs::exists(lab_.solution().source);
-    const Implementation ours = has_solution ? lab_.solution() : lab_.starter();
+    const Implementation ours =
+        has_solution ? lab_.solution() : Implementation{"starter", lab_.folder / "starter.cu"};
     const TemporaryFolder folder;
-    fs::copy_file(ours.source, folder.path() / compiled_name(lab_));
+    write_file(folder.path() / lab_.file_name(), whole_source(lab_, ours.source));
     const Result result = examine(folder.path());
     const bool is_expected = std::ranges::none_of(result.findings, [&](const std::string& name) {
       return has_solution || kind_named(name) == Kind::compile_error ||
@@ -65,7 +66,7 @@ class Examiner {
   }
 
   Result examine(const fs::path& folder) {
-    const fs::path file = folder / compiled_name(lab_);
+    const fs::path file = folder / lab_.file_name();
     try {
       const TemporaryFolder modules;
       const Custody custody{sandbox_, gpus_, modules.path()};

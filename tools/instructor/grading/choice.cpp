@@ -62,10 +62,24 @@ std::string lab_meant_by(const std::string& code) {
   return {};
 }
 
+bool is_named_after(const fs::path& name, const std::string& id) {
+  return name_key(name.stem().string()) == name_key(id) ||
+         name_key(version_of(name).stem) == name_key(id);
+}
+
+// The files of a lab and of its steps all define one function, so only their names tell them apart.
+std::string other_step_named(const fs::path& name, const Lab& lab) {
+  std::vector<std::string> ids = {lab.base()};
+  for (const Step& step : lab.steps) ids.push_back(lab.id_of(step));
+  const auto named =
+      std::ranges::find_if(ids, [&](const auto& id) { return is_named_after(name, id); });
+  return named == ids.end() || is_named_after(name, lab.id) ? "" : *named;
+}
+
 /// `reasons` gets why a file is no answer to this lab, by its name.
 std::vector<Candidate> candidates_among(const std::vector<StudentFile>& files, const Lab& lab,
                                         std::map<fs::path, std::string>& reasons) {
-  const std::string starter = without_spaces(read_file(lab.starter().source));
+  const std::string starter = without_spaces(starter_text(lab));
   const std::string function = lab.function();
   std::vector<Candidate> candidates;
   for (const StudentFile& file : files) {
@@ -80,11 +94,12 @@ std::vector<Candidate> candidates_among(const std::vector<StudentFile>& files, c
     const bool has_function = contains(text, "lab::" + function) ||
                               (contains(text, "namespace lab") && contains(text, function));
     const bool is_cuda = extension_of(name) == ".cu";
-    const bool has_labs_name = name_key(name.stem().string()) == name_key(lab.id) ||
-                               name_key(version_of(name).stem) == name_key(lab.id);
+    const bool has_labs_name = is_named_after(name, lab.id);
     if (!is_cuda && !has_function) continue;
     const std::string code = without_spaces(text);
-    if (code == starter) reasons[name] = "the untouched starter";
+    if (code == starter && !(lab.step && code.empty())) reasons[name] = "the untouched starter";
+    if (const std::string other = other_step_named(name, lab); !other.empty())
+      reasons[name] = "for " + other;
     if (const std::string other = lab_meant_by(code); !has_function && !other.empty())
       reasons[name] = "for " + one_line(other, 40);
     if (reasons.contains(name)) continue;
@@ -119,7 +134,7 @@ void add_headers(std::vector<StudentFile> files, const StudentFile& source, cons
     if (file.attachment == 0) continue;  // Only Canvas renames a second upload.
     answer.headers[version_of(name).stem + name.extension().string()] = file.upload.content;
   }
-  answer.headers.erase(lab.id + ".hpp");
+  answer.headers.erase(lab.base() + ".hpp");
 }
 
 }  // namespace
@@ -157,8 +172,8 @@ Answer choose_answer(const std::vector<StudentFile>& files, const Lab& lab,
   const StudentFile& chosen = *best.file;
   const std::string name = shown_name(chosen);
   if (!rivals.empty()) {
-    notes.push_back(fmt::format("It is not clear which file to grade: {}, {}. Name one {}.cu.",
-                                name, few_of(rivals), lab.id));
+    notes.push_back(fmt::format("It is not clear which file to grade: {}, {}. Name one {}.", name,
+                                few_of(rivals), lab.file_name()));
     return answer;
   }
   answer.file = one_line(chosen.upload.name.string());
@@ -172,7 +187,7 @@ Answer choose_answer(const std::vector<StudentFile>& files, const Lab& lab,
   if (!others.empty()) {
     notes.push_back(fmt::format("Graded {}, and not {}.", name, few_of(others)));
   } else if (!best.is_named_right && chosen.own_name.stem() != student) {
-    notes.push_back(fmt::format("Graded {}, as there is no {}.cu.", name, lab.id));
+    notes.push_back(fmt::format("Graded {}, as there is no {}.", name, lab.file_name()));
   }
   return answer;
 }

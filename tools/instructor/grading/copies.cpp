@@ -56,8 +56,11 @@ Fingerprint fingerprint_of(const Lab& lab, const Implementation& file, const fs:
 
 Fingerprints public_fingerprints(const Lab& lab, const fs::path& cache) {
   std::vector<Implementation> files = lab.rungs();
-  files.push_back(lab.starter());
-  if (fs::exists(lab.solution().source)) files.push_back(lab.solution());
+  std::erase_if(files, [&](const Implementation& rung) {
+    return lab.step && rung.source != lab.solution().source;
+  });
+  if (fs::exists(lab.starter().source)) files.push_back({"starter", lab.starter().source});
+  if (!lab.step && fs::exists(lab.solution().source)) files.push_back(lab.solution());
   std::vector<Fingerprint> made(files.size());
   run_jobs(files.size(), parallel_jobs(),
            [&](std::size_t i) { made[i] = fingerprint_of(lab, files[i], cache); });

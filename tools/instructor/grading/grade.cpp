@@ -158,7 +158,7 @@ class Grading {
       try {
         staged[i] = stage_answer(answer, submissions[i].slug, lab, batch);
         part.copy =
-            (batch.files_of(staged[i].key) / compiled_name(lab)).lexically_relative(out_.path());
+            (batch.files_of(staged[i].key) / lab.file_name()).lexically_relative(out_.path());
       } catch (const Refusal& refusal) {
         // The file may have been unpacked, to a place that would mean nothing to a reader.
         std::string& note = part.notes.emplace_back(refusal.what());

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "common/text.hpp"
+#include "engine/check/gpu_model.hpp"
 #include "engine/course/manifest.hpp"
-#include "estimate/gpu_model.hpp"
 
 namespace warpcamp {
 namespace {

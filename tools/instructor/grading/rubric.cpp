@@ -23,8 +23,10 @@ void Rubric::scale_to(double points) {
 Rubric default_rubric(const Lab& lab) {
   constexpr std::size_t for_all_goals = 30;
   Rubric rubric{.correct = 100};
-  // Every right answer has met the standard goal that is required.
-  const auto earns = [](const Goal& goal) { return !goal.is_standard || !goal.required; };
+  // Every right answer has met the standard goal that is required, and all those of a step.
+  const auto earns = [&](const Goal& goal) {
+    return !lab.step && (!goal.is_standard || !goal.required);
+  };
   for (const Goal& goal : lab.goals) {
     if (!earns(goal)) continue;
     const std::size_t whole_points = for_all_goals / std::ranges::count_if(lab.goals, earns);

@@ -91,7 +91,7 @@ std::optional<Label> label_of(const Upload& upload) {
 }
 
 bool is_labs_file(const fs::path& name, const std::vector<Lab>& labs) {
-  return std::ranges::any_of(labs, [&](const Lab& lab) { return name == lab.id + ".cu"; });
+  return std::ranges::any_of(labs, [&](const Lab& lab) { return name == lab.file_name(); });
 }
 
 // As for a regrade: files that are named after labs, and nothing that is named after a student.

@@ -45,7 +45,7 @@ LabMark mark_lab(const Lab& lab, const Rubric& rubric, const fs::path& submissio
   } catch (const Refusal& refusal) {
     // The student sees this at once and can upload again, so it need not wait for the instructor.
     return {lab.id, Score{.credits = {{"correct", 0, rubric.total()}}},
-            fmt::format("{} Upload {}.cu.", refusal.what(), lab.id)};
+            fmt::format("{} Upload {}.", refusal.what(), lab.file_name())};
   }
   const Result result = check_upload(lab, answer.source, rubric, launcher);
   return {lab.id, score_of(rubric, lab, result, false), result.text};
@@ -57,9 +57,11 @@ void autograde(const Course& course, const AutogradeOptions& options,
                const std::vector<std::string>& launcher) {
   std::vector<std::pair<Lab, Rubric>> labs;
   std::vector<LabMark> marks;
-  for (const Lab& lab : course.labs()) {
-    labs.emplace_back(
-        lab, load_policy(fs::path(options.rubrics) / (lab.id + ".json"), {lab}).rubrics.front());
+  for (const Lab& lab : with_steps(course.labs())) {
+    const fs::path rubric = fs::path(options.rubrics) / (lab.file_stem() + ".json");
+    if (!fs::exists(rubric) && (lab.step || !lab.steps.empty()))
+      continue;  // Others of its ladder are set.
+    labs.emplace_back(lab, load_policy(rubric, {lab}).rubrics.front());
     marks.push_back(
         {.lab = lab.id,
          .feedback = "The autograder was stopped, perhaps for lack of time or memory."});

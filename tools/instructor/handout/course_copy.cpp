@@ -95,8 +95,10 @@ void add_lab(Bundle& bundle, const Lab& lab, std::size_t hints_kept) {
       add_tree(bundle, path, lab.course, fs::is_directory(path) ? is_header : may_be_handed_out);
     }
   }
-  std::string& lesson = bundle[place / "README.md"].content;
-  lesson = with_first_hints(lesson, hints_kept);
+  for (const Lab& each : with_steps({lab})) {
+    bundle[each.lesson().lexically_relative(lab.course)].content =
+        with_first_hints(read_file(each.lesson()), hints_kept);
+  }
   if (!lab.vendor() || peer_is_an_answer(lab)) return;
   bundle[place / "peer.cu"] = bundled_copy(lab.vendor()->source);
   for (const fs::path header : lab.handout_peer) {

@@ -23,9 +23,18 @@ std::vector<Lab> labs_to_hand_out(const Course& course, const std::vector<std::s
     }
     chosen.insert(name);
   }
+  labs = with_steps(labs);
   std::erase_if(labs, [&](const Lab& lab) {
-    return !chosen.contains(lab.id) && !chosen.contains(lab.track);
+    return !chosen.contains(lab.id) && (lab.step || !chosen.contains(lab.track));
   });
+  return labs;
+}
+
+// A step cannot be begun without those below it, so a ladder is handed out whole.
+std::vector<Lab> whole_labs(const Course& course, const std::vector<Lab>& chosen) {
+  std::vector<Lab> labs = course.labs();
+  std::erase_if(
+      labs, [&](const Lab& lab) { return std::ranges::count(chosen, lab.id, &Lab::base) == 0; });
   return labs;
 }
 
@@ -49,7 +58,7 @@ std::string write_student_copy(const HandoutOptions& options, const std::vector<
   const Bundle bundle = course_without_answers(labs, options.hints);
   write_bundle(bundle, options.folder);
   std::string text = fmt::format(
-      "Wrote {} to {}, with {} of the {} hints of each, and no solutions, ladders or tests.\n",
+      "Wrote {} to {}, with {} of the {} hints of each, and no solutions, rungs or tests.\n",
       counted(std::ssize(labs), "lab"), options.folder, options.hints, hints_per_lesson);
   for (const Lab& lab : labs) {
     for (const fs::path& file : entries_of(lab.folder)) {
@@ -87,7 +96,8 @@ std::string keep_within_autograder(std::vector<Lab>& labs) {
   return notice + '\n';
 }
 
-std::string write_autograder(const HandoutOptions& options, std::vector<Lab> labs) {
+std::string write_autograder(const Course& course, const HandoutOptions& options,
+                             std::vector<Lab> labs) {
   const std::string left_out = keep_within_autograder(labs);
   fs::path zip = options.folder;
   if (zip.extension() != ".zip") zip /= "autograder.zip";
@@ -96,7 +106,7 @@ std::string write_autograder(const HandoutOptions& options, std::vector<Lab> lab
                  " exists, and has been left as it is. Remove it, or name another.");
   }
   Bundle bundle;
-  for (auto& [path, file] : course_without_answers(labs, 0))
+  for (auto& [path, file] : course_without_answers(whole_labs(course, labs), 0))
     bundle["course" / path] = std::move(file);
   for (const char* script : {"setup.sh", "run_autograder"}) {
     bundle[script] = {read_file(course_folder() / "tools/gradescope" / script), true};
@@ -104,7 +114,7 @@ std::string write_autograder(const HandoutOptions& options, std::vector<Lab> lab
   const Policy policy =
       options.rubric.empty() ? default_policy(labs) : load_policy(options.rubric, labs);
   for (std::size_t i = 0; i < labs.size(); ++i)
-    bundle[fs::path("rubrics") / (labs[i].id + ".json")].content =
+    bundle[fs::path("rubrics") / (labs[i].file_stem() + ".json")].content =
         rubrics_text({policy.rubrics[i]}, {labs[i]});
   write_file(zip, zipped(bundle));
   return left_out + fmt::format(
@@ -120,7 +130,8 @@ std::string write_autograder(const HandoutOptions& options, std::vector<Lab> lab
 std::string write_handout(const Course& course, const HandoutOptions& options) {
   require_folder_first(course, options);
   const auto labs = labs_to_hand_out(course, options.labs);
-  return options.gradescope ? write_autograder(options, labs) : write_student_copy(options, labs);
+  return options.gradescope ? write_autograder(course, options, labs)
+                            : write_student_copy(options, whole_labs(course, labs));
 }
 
 }  // namespace warpcamp

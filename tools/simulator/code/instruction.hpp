@@ -51,6 +51,7 @@ enum class Op : u8 {
   arrive_in_cluster,
   wait_for_grid,  ///< that this one depends on
   proxy_fence,
+  prefetch,  ///< has no effect, and is kept only to be counted
   nothing,
   fence,
   // Those below may change which lanes run together, and where.
@@ -145,7 +146,9 @@ struct Instruction {
   bool selects() const { return opcode.starts_with("selp"); }
   /// Whether it may order its thread's accesses with those of others.
   bool may_synchronise() const {
-    return is_strong || (op >= Op::load_matrix && op <= Op::collective && op != Op::nothing) ||
+    return is_strong ||
+           (op >= Op::load_matrix && op <= Op::collective && op != Op::prefetch &&
+            op != Op::nothing) ||
            op == Op::call;
   }
 };

@@ -140,7 +140,7 @@ void lower_statement(Builder& builder, u32 next_statement) {
     builder.emit(builder.make(Op::trap));
   } else if (std::ranges::find(hints, stem) != hints.end()) {
     opcode.take_all();
-    builder.emit(builder.make(Op::nothing));
+    builder.emit(builder.make(stem == "prefetch" ? Op::prefetch : Op::nothing));
   } else if (stem == "createpolicy") {  // There is no cache for a policy to steer.
     opcode.take_all();
     Instruction policy = builder.make(Op::move);

@@ -97,7 +97,7 @@ void lower_bulk(Builder& builder, Opcode& opcode) {
   require(opcode.take("async"));
   if (opcode.take("prefetch")) {
     opcode.take_all();
-    builder.emit(builder.make(Op::nothing));
+    builder.emit(builder.make(Op::prefetch));
   } else if (opcode.take("commit_group")) {
     builder.emit(builder.make(Op::commit_bulk));
   } else if (opcode.take("wait_group")) {

@@ -69,6 +69,7 @@ class Pricing {
       case Op::move:
       case Op::unpack:
       case Op::enter_window:
+      case Op::prefetch:
       case Op::nothing:
         return {};
       case Op::pack:

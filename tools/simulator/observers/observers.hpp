@@ -11,6 +11,7 @@ std::unique_ptr<Observer> observe_races(Platform& platform);
 std::unique_ptr<Observer> observe_undefined_data(Platform& platform);
 std::unique_ptr<Observer> observe_products(Platform& platform);
 std::unique_ptr<Observer> observe_requests(Platform& platform);
+std::unique_ptr<Observer> observe_techniques(Platform& platform);
 std::unique_ptr<Observer> observe_streams(Platform& platform);
 std::unique_ptr<Observer> observe_shares(Platform& platform);
 std::unique_ptr<Observer> observe_for_journal(Platform& platform);

@@ -5,11 +5,13 @@
 #include <string>
 
 #include "common/files.hpp"
-#include "engine/control.hpp"
 #include "engine/course/lab.hpp"
 #include "protocol/messages.hpp"
 
 namespace warpcamp {
+
+/// Goals are judged on this one, whichever a student has chosen.
+inline constexpr const char* default_model = "h200";
 
 struct GpuModel {
   std::string name;  ///< "h200", or the stem of its file
@@ -30,8 +32,5 @@ std::vector<std::string> shipped_models();
 /// From the name of one that ships, or a file. Left empty, it is WARPCAMP_MODEL's, or else h200.
 /// Throws a Refusal that says what is wrong.
 GpuModel read_model(std::string name_or_file);
-
-/// Runs the microbenchmarks on the GPU. Gives the text of a model's file.
-std::string calibrate(const Probe& gpu, const fs::path& cache, const Control& control);
 
 }  // namespace warpcamp

@@ -1,27 +1,19 @@
-#include "estimate/gpu_model.hpp"
+#include "engine/check/gpu_model.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
-#include "common/process.hpp"
 #include "common/status.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/program.hpp"
-#include "engine/check/passes.hpp"
 
 namespace warpcamp {
 namespace {
 
-constexpr const char* default_model = "h200";
-
-std::vector<fs::path> files_in(const fs::path& folder, const char* extension) {
-  std::vector<fs::path> files = entries_of(course_folder() / folder);
-  std::erase_if(files, [&](const fs::path& file) { return file.extension() != extension; });
-  return files;
+std::vector<fs::path> json_files_in(const fs::path& folder) {
+  return entries_of(course_folder() / folder, ".json");
 }
 
 fs::path shipped_model(const std::string& name) {
@@ -45,8 +37,7 @@ GpuModel parse_model(const fs::path& file) try {
 
 std::vector<std::string> shipped_models() {
   std::vector<std::string> names;
-  for (const fs::path& file : files_in("tools/estimate/models", ".json"))
-    names.push_back(file.stem());
+  for (const fs::path& file : json_files_in("tools/estimate/models")) names.push_back(file.stem());
   return names;
 }
 
@@ -76,10 +67,11 @@ GpuModel read_model(std::string name_or_file) {
 }
 
 std::optional<double> GpuModel::recorded_seconds(const Lab& lab, const std::string& rung) const {
-  if (lab.course != course_folder()) return {};  // Another course may use one of our ids.
-  for (const fs::path& file : files_in("tools/estimate/recorded", ".json")) {
+  // Another course may use one of our ids, and a step another workload.
+  if (lab.course != course_folder() || (lab.step && !lab.step->workload.sizes.empty())) return {};
+  for (const fs::path& file : json_files_in("tools/estimate/recorded")) {
     const auto record = nlohmann::json::parse(read_file(file));
-    const auto times = record.at("ladders").value(lab.id, nlohmann::json::object());
+    const auto times = record.at("ladders").value(lab.base(), nlohmann::json::object());
     if (record.at("gpu") == gpu && !times.empty() && times.at("seconds").contains(rung))
       return times.at("seconds").at(rung).get<double>();
   }
@@ -90,32 +82,6 @@ std::string GpuModel::words() const {
   std::string text;
   for (const auto& [figure, value] : figures) text += fmt::format("{} {} ", figure, value);
   return text;
-}
-
-std::string calibrate(const Probe& gpu, const fs::path& cache, const Control& control) {
-  const Activity activity(control, "Measuring the " + gpu.device.name);
-  const TemporaryFolder place(cache);
-  const Compiled compiled =
-      compile_program(files_in("tools/estimate/calibration", ".cu"), {{course_folder() / "tools"}},
-                      gpu_target(gpu), cache, place.path(), control);
-  if (!compiled.outcome.passed()) {
-    throw inability("The microbenchmarks do not compile. {}",
-                    compiled.outcome.findings.empty() ? compiled.outcome.unchecked
-                                                      : compiled.outcome.findings.front().message);
-  }
-  const Exit exit = run({.arguments = {compiled.binary}, .stop = control.stop});
-  if (!exit.succeeded())
-    throw inability("The microbenchmarks failed. {}",
-                    exit.output.empty() ? "" : split_lines(exit.output).back());
-  nlohmann::ordered_json document = {{"format", 1}, {"gpu", gpu.device.name}};
-  std::istringstream words(exit.output);
-  double value = 0;
-  for (std::string name; words >> name >> value;) {
-    if (value <= 0)
-      throw inability("{} came out as {}. Is something else using the GPU?", name, value);
-    document["figures"][name] = value;
-  }
-  return document.dump(2) + '\n';
 }
 
 }  // namespace warpcamp
