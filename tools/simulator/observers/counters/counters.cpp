@@ -64,7 +64,9 @@ class Counters final : public Observer {
     const Space space = context.instruction->space;
     if (bytes == 0 || space == Space::frame || space == Space::parameter || space == Space::local)
       return;
-    if (space == Space::shared) return add(context, request, true);
+    // A cp.async has the space of its target, and reads global memory.
+    if (space == Space::shared && context.instruction->op != Op::copy_async)
+      return add(context, request, true);
     Mask shared = 0;
     Mask global = 0;
     bool is_constant = false;
