@@ -48,6 +48,7 @@ class Lab:
     name: str
     peer: str  # empty if it has none
     shapes: list[Shape]
+    stepping_stones: set[str]  # without their numbers
 
     @property
     def mean(self) -> float:
@@ -62,7 +63,8 @@ class Lab:
         return [
             f"{self.name}/{rung}"
             for below, rung in pairwise(self.shapes[0].ladder)
-            if all(
+            if rung.partition("-")[2] not in self.stepping_stones
+            and all(
                 seconds(shape.ladder[below]) < LEAST_GAIN * seconds(shape.ladder[rung])
                 for shape in self.shapes
             )
@@ -70,7 +72,9 @@ class Lab:
 
 
 def read_lab(manifest: Path) -> Lab:
-    lab = Lab(manifest.parent.parent.name, manifest.parent.name, load(manifest).get("peer", ""), [])
+    keys = load(manifest)
+    stones = {step["name"] for step in keys.get("steps", []) if step.get("stepping_stone")}
+    lab = Lab(manifest.parent.parent.name, manifest.parent.name, keys.get("peer", ""), [], stones)
     shapes: dict[str, Shape] = {}
     for path in sorted(RESULTS.glob(f"{lab.name}.*json")):
         run = load(path)

@@ -5,6 +5,8 @@
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 
+#include <warpcamp/error.hpp>
+
 #include "directives.hpp"
 
 constexpr int lanes = 32;
@@ -56,13 +58,14 @@ void lab::directives(const float* x, const float* y, const float* z, const float
                      int atoms, float bin_width, unsigned long long* counts, Gpu& gpu) {
   const auto upload = [&](const float* host, size_t count) {
     auto* device = gpu.scratch<float>(count);
-    cudaMemcpyAsync(device, host, count * sizeof(float), cudaMemcpyHostToDevice, gpu.stream);
+    warpcamp::check(
+        cudaMemcpyAsync(device, host, count * sizeof(float), cudaMemcpyHostToDevice, gpu.stream));
     return device;
   };
   const int size = frames * atoms;
   const int used = size < copies ? size : copies;
   auto* partial = gpu.scratch<unsigned long long>(used * bins);
-  cudaMemsetAsync(partial, 0, used * bins * sizeof *partial, gpu.stream);
+  warpcamp::check(cudaMemsetAsync(partial, 0, used * bins * sizeof *partial, gpu.stream));
 
   const auto policy = thrust::cuda::par_nosync.on(gpu.stream);
   const thrust::counting_iterator<size_t> from_zero(0);
@@ -70,6 +73,7 @@ void lab::directives(const float* x, const float* y, const float* z, const float
                      CountPairs{upload(x, size), upload(y, size), upload(z, size),
                                 upload(boxes, 3 * frames), atoms, bin_width, partial});
   thrust::for_each_n(policy, from_zero, bins, AddCopies{partial, used});
-  cudaMemcpyAsync(counts, partial, bins * sizeof *counts, cudaMemcpyDeviceToHost, gpu.stream);
-  cudaStreamSynchronize(gpu.stream);
+  warpcamp::check(
+      cudaMemcpyAsync(counts, partial, bins * sizeof *counts, cudaMemcpyDeviceToHost, gpu.stream));
+  warpcamp::check(cudaStreamSynchronize(gpu.stream));
 }

@@ -1,4 +1,5 @@
 #include "engine/check/verdict.hpp"
+#include "engine/check/devices.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
@@ -38,6 +39,36 @@ TEST_CASE("a required goal fails only code that is right") {
   CHECK(evidence.verdict(lab).has(Kind::goal_missed));
   evidence.add(gpu_pass, {.findings = {{.kind = Kind::wrong_value}}});
   CHECK_FALSE(evidence.verdict(lab).has(Kind::goal_missed));
+}
+
+TEST_CASE("a step is not passed by a goal that could not be measured") {
+  const Goal goal{.metric = Metric::estimated_microseconds, .at_most = 50, .required = true};
+  const Lab step = Lab{}.at({.goals = {goal}});
+  const auto verdict_after = [&](const Outcome& estimated) {
+    const Pass estimating{.target = simulator_target, .task = Task::estimate};
+    // Nor may the code's own process give the figure.
+    const Outcome counted{.metrics = {{Metric::estimated_microseconds, 1}}};
+    return evidence_of({{counting_pass(), counted}, {estimating, estimated}}).verdict(step);
+  };
+  CHECK(verdict_after({.estimate = {.seconds = 40e-6}}).passed());
+  CHECK(verdict_after({.estimate = {.seconds = 60e-6}}).has(Kind::goal_missed));
+  const Outcome declined = verdict_after({.unchecked = "too many calls"});
+  CHECK(declined.findings.empty());
+  CHECK_FALSE(declined.passed());
+}
+
+TEST_CASE("a step about Hopper runs on the simulator beside any other GPU") {
+  const auto uses_gpu = [](const char* needs, int capability) {
+    const Devices both{Probe{.device = {.compute_capability = capability}}, true};
+    const Devices chosen = both.for_lab(Lab{}.at({.needs = needs}));
+    CHECK(chosen.simulator);
+    return chosen.gpu.has_value();
+  };
+  CHECK(uses_gpu("sm_90a", 90));
+  CHECK_FALSE(uses_gpu("sm_90a", 86));
+  CHECK_FALSE(uses_gpu("sm_90a", 120));
+  CHECK(uses_gpu("sm_90", 120));
+  CHECK(uses_gpu("", 75));
 }
 
 TEST_CASE("slow code is right but has no speed, and only a timing can give it one") {

@@ -70,6 +70,20 @@ TEST_CASE("a regrade updates one student, and keeps the others and the gradebook
   CHECK(user.finds("../pages/class.html", R"(href="./../out/feedback/doejane-1.txt")"));
 }
 
+TEST_CASE("a step is graded by its own file and its goal") {
+  const Instructor user;
+  const Lab step = find_lab("transpose:unroll");
+  const std::string below = "// mine\n" + starter_text(step);
+  for (const std::string student : {"climbed", "stayed", "absent"})
+    user.save("all/" + student + "/transpose.cu", below);
+  user.save("all/climbed/transpose.unroll.cu", read_file(step.solution().source));
+  user.save("all/stayed/transpose.unroll.cu", below);
+  CHECK(user.grade({"transpose:unroll", "--submissions", "all"}).status == 3);
+  CHECK(user.finds("grades.csv", "climbed,,transpose:unroll,pass,100,"));
+  CHECK(user.finds("grades.csv", "stayed,,transpose:unroll,fail,0,"));
+  CHECK(user.finds("summary.txt", "transpose.cu (for transpose)"));
+}
+
 TEST_CASE(
     "students commit their work to a handout, and their clones are graded as one assignment") {
   const Instructor user;

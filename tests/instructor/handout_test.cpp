@@ -6,6 +6,7 @@
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/course/lab.hpp"
+#include "engine/course/progress_file.hpp"
 #include "instructor/handout/course_copy.hpp"
 #include "samples.hpp"
 
@@ -39,12 +40,12 @@ std::map<std::string, fs::path> passages_of_answers() {
     auto files = lab.rungs();
     files.push_back(lab.solution());
     for (const auto& file : files) {
-      for (const std::string& passage : passages_of(read_file(file.source)))
+      for (const std::string& passage : passages_of(whole_source(lab, file.source)))
         answers[passage] = file.source;
     }
   }
-  for (const Lab& lab : course_labs()) {
-    const std::string given = read_file(lab.starter().source) + read_lesson(lab).text;
+  for (const Lab& lab : with_steps(course_labs())) {
+    const std::string given = (lab.step ? "" : starter_text(lab)) + read_lesson(lab).text;
     for (const std::string& passage : passages_of(given)) answers.erase(passage);
   }
   return answers;
@@ -97,10 +98,38 @@ TEST_CASE("a handout has the chosen labs, their peers and two hints") {
   std::set<std::string> names;
   for (const fs::path& file : entries_of(folders.front())) names.insert(file.filename());
   CHECK(names == std::set<std::string>{"README.md", "benchmark.cpp", "lab.json", "peer.cu",
-                                       "problem.hpp", "reduce.hpp", "starter.cu"});
+                                       "problem.hpp", "reduce.hpp", "starter.cu", "steps"});
   auto expected = read_lesson(find_lab("reduce")).hints;
   expected.pop_back();
   CHECK(read_lesson({.folder = folders.front()}).hints == expected);
+}
+
+TEST_CASE("in a handout, a step starts only from the student's own passing file") {
+  const User user;
+  REQUIRE(user.run({"handout", "copy", "transpose:large-tiles"}).status == 0);
+  const auto run = [&](std::vector<std::string> words) {
+    append(words, {"--course", "copy"});
+    return user.run(words);
+  };
+  const std::string step = "transpose:unroll";
+  CHECK(read_lesson(Course(user.folder() / "copy").find(step)).hints.size() == 2);
+  for (const std::vector<std::string>& words : {std::vector<std::string>{"check", step},
+                                                {"check", step, "--starter"},
+                                                {"reset", step, "--starter"},
+                                                {"solution", step, "--yes"},
+                                                {"lesson", step}}) {
+    const Printed printed = run(words);
+    CHECK(printed.status == 2);
+    CHECK(contains(printed.err, "This copy of the course comes without"));
+  }
+  const fs::path file = user.workspace() / "transpose.unroll.cu";
+  CHECK_FALSE(fs::exists(file));
+
+  user.save(user.workspace() / "transpose.cu", "mine");
+  update_progress(user.workspace(),
+                  [](auto& record) { record.labs["transpose"].verdict = "pass"; });
+  CHECK(run({"lesson", step}).status == 0);
+  CHECK(read_file(file) == "mine");
 }
 
 TEST_CASE("a peer is withheld unless the lab forbids its library") {

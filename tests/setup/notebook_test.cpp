@@ -41,6 +41,17 @@ TEST_CASE("each lab's notebook has its lesson, its starter and its hints") {
   }
 }
 
+TEST_CASE("a step's notebook holds no answer, and loads the student's file") {
+  const User user;
+  REQUIRE(user.run({"notebooks", "my notebooks", "transpose"}).status == 0);
+  auto notebook = nlohmann::json::parse(
+      read_file(user.folder() / "my notebooks/essentials/06-transpose.step-02-large-tiles.ipynb"));
+  CHECK(cell_called(notebook, "edit")["source"] == R"(load("transpose:large-tiles"))");
+  CHECK_FALSE(contains(notebook.dump(), "__global__"));
+  user.save(user.workspace() / "transpose.large-tiles.cu", "mine\n");
+  CHECK(user.run({"load-cell", "transpose:large-tiles"}).out == "mine\n");
+}
+
 TEST_CASE("a notebook that has been worked in is kept") {
   const User user;
   const fs::path path = notebook_of(user, find_lab("saxpy"));
@@ -83,6 +94,10 @@ TEST_CASE("in Jupyter, the starter fails and the edited cell passes", "[slow]") 
   check["id"] = "check-again";
   notebook["cells"].push_back(edit);
   notebook["cells"].push_back(check);
+  check["id"] = "load";
+  check["source"] =
+      R"py(load("saxpy"); print(get_ipython().payload_manager.read_payload()[0]["text"]))py";
+  notebook["cells"].push_back(check);
   write_file(path, notebook.dump());
 
   constexpr const char* execute = R"(import sys, nbclient, nbformat
@@ -98,6 +113,7 @@ nbformat.write(nbclient.execute(notebook, startup_timeout=600), sys.argv[1]))";
   notebook = nlohmann::json::parse(read_file(path));
   CHECK(contains(cell_called(notebook, "check")["outputs"].dump(), "FAIL"));
   CHECK(contains(cell_called(notebook, "check-again")["outputs"].dump(), "PASS"));
+  CHECK(contains(cell_called(notebook, "load")["outputs"].dump(), "%%lab saxpy"));
   CHECK(contains(cell_called(notebook, "command-3")["outputs"].dump(), "FAIL"));
   CHECK(read_file(user.workspace() / "saxpy.cu") == read_file(lab.solution().source));
   CHECK(user.run({"list", "--json"}).json().at("labs").at(1).at("passed") == true);

@@ -54,6 +54,39 @@ TEST_CASE_METHOD(Simulated, "atomics are counted by lane, shuffles and constants
   CHECK(activity().metrics.at("shuffles") == 0);
 }
 
+TEST_CASE_METHOD(Simulated, "loads that are issued together share one wait") {
+  const bool together = GENERATE(false, true);
+  kernels::load_four(zeros(256), together);
+  CHECK(activity().metrics.at("load_bytes_per_wait") == (together ? 16 : 4));
+}
+
+TEST_CASE_METHOD(Simulated, "an asynchronous copy reads global memory, beside other work") {
+  kernels::copy_asynchronously(zeros(256));
+  const auto metrics = activity().metrics;
+  CHECK(metrics.at("async_copy_bytes") == 512);
+  CHECK(metrics.at("global_bytes") == 512 + 128);
+  CHECK(metrics.at("shared_requests") == 2);
+  CHECK(metrics.at("work_beside_copies") == 0.25);
+  CHECK(metrics.at("block_shared_bytes") == 512);
+  CHECK(metrics.at("prefetches") == 32);
+}
+
+TEST_CASE_METHOD(Simulated, "arithmetic is counted by its kind") {
+  kernels::calculate(zeros(256));
+  const auto metrics = activity().metrics;
+  CHECK(metrics.at("flops") == 64);
+  for (const char* once_a_lane : {"divisions", "special_functions", "conversions"})
+    CHECK(metrics.at(once_a_lane) == 32);
+  CHECK(metrics.at("barriers") == 1);
+  CHECK(metrics.at("votes") == 1);
+}
+
+TEST_CASE_METHOD(Simulated, "blocks are neighbours if they store within a page") {
+  const auto [stride, share] = GENERATE(std::pair{1023, 1}, std::pair{1024, 0});
+  kernels::store_apart(zeros(4096), stride);
+  CHECK(activity().metrics.at("neighbour_store_share") == share);
+}
+
 TEST_CASE_METHOD(Simulated, "a leak is reported once, with its line, unless it is named") {
   void* named = nullptr;
   void* leaked = nullptr;

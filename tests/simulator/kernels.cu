@@ -45,4 +45,49 @@ __global__ void mix_kernel(int* y) {
 
 void mix(int* y) { mix_kernel<<<1, 32>>>(y); }
 
+template <bool together>
+__global__ void load_four_kernel(int* y) {
+  int values[4];
+  for (int i = 0; i < 4; ++i) {
+    values[i] = y[32 * i + threadIdx.x];
+    if (!together) y[128 + 32 * i + threadIdx.x] = values[i];
+  }
+  for (int i = 0; together && i < 4; ++i) y[128 + 32 * i + threadIdx.x] = values[i];
+}
+
+void load_four(int* y, bool together) {
+  (together ? load_four_kernel<true> : load_four_kernel<false>)<<<1, 32>>>(y);
+}
+
+__device__ float twice(float value) {
+  asm volatile("add.f32 %0, %0, %0;" : "+f"(value));
+  return value;
+}
+
+__global__ void copy_kernel(int* y) {
+  __shared__ int4 tile[32];
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(y));
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 16;"
+               :
+               : "l"(__cvta_generic_to_shared(&tile[threadIdx.x])), "l"(y + 4 * threadIdx.x)
+               : "memory");
+  const float early = twice(1);
+  asm volatile("cp.async.wait_all;" : : : "memory");
+  y[128 + threadIdx.x] = tile[threadIdx.x].x + __float_as_int(twice(twice(twice(early))));
+}
+
+void copy_asynchronously(int* y) { copy_kernel<<<1, 32>>>(y); }
+
+__global__ void calculate_kernel(int* y) {
+  const auto x = static_cast<float>(y[threadIdx.x] + 1);
+  __syncthreads();
+  y[threadIdx.x] = __ballot_sync(~0U, fmaf(x, rsqrtf(x), 3 / x) > 1);
+}
+
+void calculate(int* y) { calculate_kernel<<<1, 32>>>(y); }
+
+__global__ void store_apart_kernel(int* y, int stride) { y[blockIdx.x * stride + threadIdx.x] = 1; }
+
+void store_apart(int* y, int stride) { store_apart_kernel<<<4, 32>>>(y, stride); }
+
 }  // namespace kernels

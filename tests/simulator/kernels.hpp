@@ -27,4 +27,11 @@ void sum_neighbours(int* y);
 /// One warp reads a constant, shuffles it, and adds it to a shared and then a global counter.
 void mix(int* y);
 
+/// One warp each. `y` has 256 ints.
+void load_four(int* y, bool together);
+void copy_asynchronously(int* y);
+void calculate(int* y);
+/// Each of 4 blocks stores at `stride` ints from the one before.
+void store_apart(int* y, int stride);
+
 }  // namespace kernels

@@ -1,5 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <csignal>
+#include <nlohmann/json.hpp>
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
@@ -52,6 +53,35 @@ TEST_CASE("watch follows saves and keys") {
   terminal.type("q");
   CHECK(terminal.finish() == 0);
   CHECK(terminal.is_restored());
+}
+
+TEST_CASE("a student climbs a step in watch, from their own file") {
+  if (!has_simulator()) SKIP("This build has no simulator.");
+  User user;
+  user.environment["NO_COLOR"] = "1";
+  const Lab step = find_lab("transpose:unroll");
+  user.save(user.workspace() / "transpose.cu", "// mine\n" + starter_text(step));
+  PseudoTerminal terminal(user, {"watch", "transpose"});
+  terminal.read_until("Press s to make it faster: transpose:unroll");
+  terminal.type("s");
+  terminal.read_until("this step's goal in-flight is missed");
+  terminal.read_until("q quit");
+  const fs::path file = user.workspace() / "transpose.unroll.cu";
+  CHECK(read_file(file).starts_with("// mine\n"));
+  terminal.type("s");
+  terminal.read_until("opens when this passes");
+
+  user.save(file, read_file(step.solution().source));
+  terminal.read_until("PASS transpose:unroll");
+  terminal.read_until("transpose:large-tiles");
+  terminal.type("q");
+  CHECK(terminal.finish() == 0);
+  const StudentRecord record = read_progress(user.workspace());
+  CHECK(record.of("transpose:unroll").passed);
+  CHECK(record.of("transpose:unroll").attempts == 2);
+  CHECK(record.of("transpose").attempts == 1);
+  const auto beside = user.run({"estimate", "--file", file, "--json"}).json()["beside"];
+  CHECK(contains(beside.dump(), "1-unroll"));
 }
 
 TEST_CASE("watch restores the terminal when a signal ends it") {

@@ -162,6 +162,7 @@ class ModuleCheck {
     if (trial.is_counted) {
       outcome_.counted_case = trial.label;
       metrics = counts;
+      if (module_.offloads) metrics.merge(metrics_of_offloaded_code(module_));
       metrics[Metric::elements] = element_count(trial.test_case);
       if (metrics.contains(Metric::global_bytes))
         metrics[Metric::global_bytes_over_minimum] =

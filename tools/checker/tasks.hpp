@@ -59,4 +59,7 @@ Outcome call_once(const Request& request, Trials& trials, const Workload& worklo
 /// unchecked: a sample says nothing of whether the code is right.
 Outcome estimate_once(const Request& request, Trials& trials, const Workload& workload);
 
+/// For a module of directives. There are none unless GCC compiled it.
+Metrics metrics_of_offloaded_code(const Module& module);
+
 }  // namespace warpcamp::harness

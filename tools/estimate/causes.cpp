@@ -23,9 +23,10 @@ Cause cause_of(Bottleneck limit) {
       return {"double-precision arithmetic",
               "If floats are meant, write 0.5f for 0.5, and expf, sqrtf and powf."};
     case special:
-      return {"special functions and conversions",
-              "Exponentials, roots, counts of bits and conversions run at an eighth of the rate of "
-              "a multiply-add. Compute each only once."};
+      return {
+          "special functions and conversions",
+          "Exponentials, roots, counts of bits and conversions run at an eighth of the rate of "
+          "a multiply-add. Compute each only once. A match takes a turn for each different value."};
     case division:
       return {"divisions and square roots",
               "Each takes a dozen instructions or more. Multiply by a reciprocal, use rsqrtf, or "

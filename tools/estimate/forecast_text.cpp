@@ -25,14 +25,18 @@ std::string rough(double seconds) {
                                : "ms");
 }
 
-// Where a kernel stands under the two roofs: DRAM's rate, and that of fp32 arithmetic.
+// Where a kernel stands under the two roofs: DRAM's rate, and that of the unit
+// which does most of its arithmetic.
 struct Roofline {
   Roofline(const TimedPart& kernel, const Figures& model)
       : bytes_per_second(kernel.dram_bytes / kernel.seconds),
         flops_per_second(kernel.flops / kernel.seconds),
         intensity(kernel.flops / std::max(kernel.dram_bytes, 1.0)),
         most_bytes(1 / model.at("dram_read_seconds")),
-        most_flops(2 * 32 / model.at("fp32_cycles") * model.at("clock_hz") * model.at("sm_count")) {
+        uses_tensor_cores(2 * kernel.tensor_flops > kernel.flops) {
+    const char* product = model.at("capability") == 90 ? "group_product_cycles" : "product_cycles";
+    const double cycles = uses_tensor_cores ? model.at(product) : model.at("fp32_cycles") / 32;
+    most_flops = 2 / cycles * model.at("clock_hz") * model.at("sm_count");
   }
 
   double ridge() const { return most_flops / most_bytes; }
@@ -43,8 +47,9 @@ struct Roofline {
                     with_commas(std::llround(most_bytes / 1e9)));
     if (intensity == 0) return traffic + ", and no floating-point work";
     return fmt::format(
-        "{}; {:.1f} TFLOP/s of fp32's {:.0f}; {} flops a byte, {} of the ridge at {:.0f}", traffic,
-        flops_per_second / 1e12, most_flops / 1e12,
+        "{}; {:.1f} TFLOP/s of {} {:.0f}; {} flops a byte, {} of the ridge at {:.0f}", traffic,
+        flops_per_second / 1e12, uses_tensor_cores ? "the fp16 tensor cores'" : "fp32's",
+        most_flops / 1e12,
         intensity < 100 ? fmt::format("{:.2g}", intensity)
                         : fmt::format("{:.0f}", std::min(intensity, 1e6)),
         intensity < ridge() ? "left" : "right", ridge());
@@ -54,7 +59,8 @@ struct Roofline {
   double flops_per_second;
   double intensity;
   double most_bytes;
-  double most_flops;
+  bool uses_tensor_cores;
+  double most_flops = 0;
 };
 
 std::string part_text(const TimedPart& part, const Forecast& forecast, const Layout& layout) {

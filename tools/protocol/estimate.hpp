@@ -54,6 +54,7 @@ struct TimedPart {
   unsigned registers = 0;
   unsigned spill_bytes = 0;
   double occupancy = 0;
+  double tensor_flops = 0;
 };
 
 struct Estimate {

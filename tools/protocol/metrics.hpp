@@ -25,12 +25,16 @@ namespace warpcamp {
   X(global_efficiency, Use::counted, "global") \
   X(shared_requests) X(shared_atomics) X(bank_conflict_factor, Use::counted, "shared") \
   X(constant_loads) X(registers) X(spill_bytes) X(busiest_thread_share) X(busiest_block_share) \
-  X(flops) X(divisions) X(special_functions) X(conversions) X(library_instructions) \
-  X(barriers) X(votes) X(prefetches) X(load_bytes_per_wait) X(async_copy_bytes) \
-  X(bulk_load_bytes) X(bulk_store_bytes) X(matrix_loads) X(matrix_stores) X(group_products) \
-  X(work_beside_copies) X(flops_beside_products) X(producer_bytes) \
-  X(block_shared_bytes) X(cluster_blocks) X(dependent_launches) X(neighbour_store_share) \
+  X(flops) X(divisions) X(special_functions) X(guarded_functions) X(conversions) \
+  X(library_instructions) X(barriers) X(barrier_phases) X(votes) X(prefetches) \
+  X(async_copy_bytes) X(bulk_load_bytes) X(bulk_store_bytes) X(matrix_loads) X(matrix_stores) \
+  X(group_products) X(block_shared_bytes) X(cluster_blocks) X(dependent_launches) \
+  X(neighbour_store_share) X(busiest_multiprocessor_share) \
+  X(load_bytes_per_wait) X(work_beside_copies) X(flops_beside_products) X(stores_beside_products) \
+  X(flops_after_barriers) X(loads_after_barriers) X(products_per_fragment_wait) X(producer_bytes) \
+  X(openmp_kernels) X(gang_private_bytes) \
   X(estimated_microseconds, Use::estimated) X(estimated_dram_bytes, Use::estimated) \
+  X(estimated_copies, Use::estimated) \
   X(share_of_peer, Use::timed) X(share_of_ceiling, Use::timed) \
   X(seconds, Use::shown) X(spread, Use::shown) X(ceiling, Use::shown) X(efficiency, Use::shown) \
   X(bytes_per_second, Use::shown) X(flops_per_second, Use::shown)

@@ -43,7 +43,8 @@ Estimate convert_estimate(const sim::Estimate& given) {
     for (const auto& [where, share] : part.lines) lines.push_back({where.file, where.line, share});
     estimate.parts.push_back({part.name, part.is_kernel, part.count, part.seconds,
                               bottleneck_named(part.limit).value(), lines, part.flops,
-                              part.dram_bytes, part.registers, part.spill_bytes, part.occupancy});
+                              part.dram_bytes, part.registers, part.spill_bytes, part.occupancy,
+                              part.tensor_flops});
   }
   return estimate;
 }

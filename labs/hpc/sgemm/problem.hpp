@@ -24,7 +24,7 @@ struct Sgemm {
             {{33, 31, 19}},
             {{67, 66, 2}},
             {{7, 12, 35}, Scale::tiny, real_numbers},
-            {.sizes = {128, 128, 256}, .scale = Scale::small, .counted = true},
+            {.sizes = {256, 128, 128}, .scale = Scale::small, .counted = true},
             {{131, 261, 17}, Scale::small},
             {{1100, 530, 3}, Scale::medium},
             {{32'768, 32'768, 32'768}, Scale::limit},

@@ -50,8 +50,10 @@ Outcome as_estimate(const Outcome& estimated) {
     return {.warnings = {{.kind = Kind::skipped, .message = "It has no estimate. " + reason}}};
   }
   Metrics metrics = {{Metric::estimated_microseconds, 1e6 * estimated.estimate.seconds}};
-  for (const TimedPart& part : estimated.estimate.parts)
+  for (const TimedPart& part : estimated.estimate.parts) {
     metrics[Metric::estimated_dram_bytes] += part.dram_bytes;
+    metrics[Metric::estimated_copies] += part.is_kernel ? 0 : static_cast<double>(part.count);
+  }
   return {.metrics = metrics};
 }
 

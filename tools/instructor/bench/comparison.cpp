@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/text.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 namespace {
@@ -18,7 +19,9 @@ const BenchResult* result_of_lab(const std::vector<BenchResult>& results, const 
 
 const BenchRow* timed_twin(const BenchResult& result, const BenchRow& row) {
   const auto found = std::ranges::find_if(result.rows, [&](const BenchRow& other) {
-    return other.is_timed() && other.name == row.name && other.workload == row.workload;
+    // A rung's number changes when another is put below it.
+    return other.is_timed() && without_number(other.name) == without_number(row.name) &&
+           other.workload == row.workload;
   });
   return found == result.rows.end() ? nullptr : &*found;
 }

@@ -76,6 +76,7 @@ struct Demand {
   double queueing = 0;  ///< the part of `block_time` in which threads take turns at a shared word
   double block_squares = 0;  ///< of each block's cycles of issue, which tell how unequal they are
   double flops = 0;
+  double tensor_flops = 0;  ///< those of them that tensor cores do
 
   void add(const Demand& other, double factor) {
     load.add(other.load, factor);
@@ -94,6 +95,7 @@ struct Demand {
     block_squares += factor * other.block_squares;
     queueing += factor * other.queueing;
     flops += factor * other.flops;
+    tensor_flops += factor * other.tensor_flops;
   }
 };
 

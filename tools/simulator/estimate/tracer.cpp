@@ -136,8 +136,11 @@ void Tracer::on_instruction(const Context& context, Mask unguarded) {
     warp.issued = warp.issued + Moment{cost.slots};
     warp.last_start = later(warp.last_start, start_);
   }
-  if (step.flops != 0)
-    demand_.flops += warp.loops.weight() * step.flops * std::popcount(context.mask);
+  if (step.flops != 0) {
+    const double flops = warp.loops.weight() * step.flops * std::popcount(context.mask);
+    demand_.flops += flops;
+    if (step.unit == Limit::tensor_cores) demand_.tensor_flops += flops;
+  }
   if (step.unit == Limit::tensor_cores) effort_ += 32;
 
   // What costs nothing only gives its input another name.

@@ -53,7 +53,7 @@ class WarpRunner {
       if (group.status == Status::polling) group.status = Status::ready;
     }
     bool has_run = false;
-    while (turn_ > 0) {
+    while (has_turn()) {
       const std::optional<Group> next = take_next_group(groups);
       if (!next) break;
       has_run = true;
@@ -72,6 +72,8 @@ class WarpRunner {
   }
 
  private:
+  bool has_turn() const { return turn_ > 0 && cluster_.pauses == 0; }
+
   // Until the group has ended, or has been put back among the others.
   void run_group() {
     do {
@@ -91,7 +93,7 @@ class WarpRunner {
   // Goes on at once if no other group could be behind.
   bool go_to(Frame* frame, u32 pc) {
     group_ = {frame, pc, context_.mask};
-    if (context_.warp.groups.empty() && turn_ > 0) return true;
+    if (context_.warp.groups.empty() && has_turn()) return true;
     set_aside(frame, pc, context_.mask);
     return false;
   }
@@ -203,6 +205,7 @@ class WarpRunner {
   }
 
   Context context_;
+  const Cluster& cluster_ = *context_.block.cluster;
   Group group_;
   int turn_ = context_.grid.is_sample ? 1 : turn_length;
   u64 warp_instructions_ = 0;

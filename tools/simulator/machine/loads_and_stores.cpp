@@ -1,4 +1,5 @@
 #include <cstring>
+#include <utility>
 
 #include "machine/access.hpp"
 #include "machine/claims.hpp"
@@ -8,6 +9,16 @@
 
 namespace warpcamp::sim {
 namespace {
+
+// Half of the blocks stop for a while after the first flag that they set, so that others see it. A
+// look-back would otherwise only ever find a tile's last status.
+void pause_after_publishing(const Context& context) {
+  constexpr u32 rounds = 24;
+  const Space space = context.instruction->space;
+  if (space != Space::global && space != Space::generic) return;
+  Cluster& cluster = *context.block.cluster;
+  if (!std::exchange(cluster.has_published, true)) cluster.pauses = context.grid.draw(2) * rounds;
+}
 
 constexpr std::size_t longest_vector = 4;
 
@@ -128,7 +139,10 @@ void run_store(const Context& context) {
   for (std::size_t i = 0; i < count; ++i) values[i] = &context.input(1 + i);
   const Lanes addresses = generic_addresses(context);
   store_values(context, addresses, instruction.bytes, {values.data(), count});
-  if (instruction.is_strong) context.notify(&Observer::on_strong_write, addresses);
+  if (instruction.is_strong) {
+    context.notify(&Observer::on_strong_write, addresses);
+    pause_after_publishing(context);
+  }
   note_request(context, addresses, Use::store);
 }
 
@@ -142,6 +156,8 @@ void run_atomic(const Context& context) {
     with_word(bytes, [&]<class Word>(Word) { update_span<Word>(context, span, addresses); });
   }
   context.notify(&Observer::on_strong_write, addresses);
+  if (context.instruction->opcode.find(".exch") != std::string_view::npos)
+    pause_after_publishing(context);
   note_strong_read(context, addresses);
   note_request(context, addresses, Use::atomic);
 }

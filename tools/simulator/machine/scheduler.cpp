@@ -120,7 +120,8 @@ bool Scheduler::admit() {
 
 void Scheduler::start(Cluster& cluster) {
   cluster.rests = next_ == 0 ? grid_.draw(2) * longest_rest : grid_.draw(4);
-  cluster.is_meeting = cluster.has_met = false;
+  cluster.pauses = 0;
+  cluster.is_meeting = cluster.has_met = cluster.has_published = false;
   const Shape place = coordinates(next_++, clusters_of(launch_));
   for (u32 rank = 0; Block& block : cluster.blocks) {
     Shape position = coordinates(rank, launch_.cluster);
@@ -162,8 +163,8 @@ void Scheduler::start(Block& block, const Shape& position) {
 
 // Returns whether it has more to do.
 bool Scheduler::run_round(Cluster& cluster) {
-  if (cluster.rests > 0) {
-    --cluster.rests;
+  if (cluster.rests > 0 || cluster.pauses > 0) {
+    --(cluster.pauses > 0 ? cluster.pauses : cluster.rests);
     ++grid_.progress;
     return true;
   }
@@ -174,6 +175,7 @@ bool Scheduler::run_round(Cluster& cluster) {
       if (has_lane(block.live_warps, index)) has_run |= run_warp(grid_, block, block.warps[index]);
     }
     if (block.live_warps == 0) continue;
+    has_run |= cluster.pauses > 0;
     // A block that is stuck behind frozen threads makes room: a later one may show the cause.
     if (!has_run && !grid_.deferred) report_deadlock(grid_, block);
     goes_on |= has_run;

@@ -167,7 +167,9 @@ struct Block {
 /// Blocks that start together. Without clusters, each block is one.
 struct Cluster {
   u32 id = 0;
-  u32 rests = 0;            ///< the rounds that it has yet to sit out
+  u32 rests = 0;   ///< the rounds that it has yet to sit out
+  u32 pauses = 0;  ///< more such rounds, which it sits out even if another waits for it
+  bool has_published = false;
   bool is_meeting = false;  ///< a thread has arrived at its barrier
   bool has_met = false;     ///< its barrier has completed, so all its blocks have started
   std::vector<Block> blocks;

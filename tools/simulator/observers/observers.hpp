@@ -12,6 +12,7 @@ std::unique_ptr<Observer> observe_undefined_data(Platform& platform);
 std::unique_ptr<Observer> observe_products(Platform& platform);
 std::unique_ptr<Observer> observe_requests(Platform& platform);
 std::unique_ptr<Observer> observe_techniques(Platform& platform);
+std::unique_ptr<Observer> observe_overlaps(Platform& platform);
 std::unique_ptr<Observer> observe_streams(Platform& platform);
 std::unique_ptr<Observer> observe_shares(Platform& platform);
 std::unique_ptr<Observer> observe_for_journal(Platform& platform);
@@ -49,6 +50,10 @@ class Shadow {
 
   std::vector<std::unique_ptr<State>> states_;
 };
+
+inline double ratio(double numerator, double denominator, double otherwise = 0) {
+  return denominator == 0 ? otherwise : numerator / denominator;
+}
 
 /// The values of the metrics from `first` to `last`.
 template <Metric first, Metric last>

@@ -89,6 +89,7 @@ void Runtime::apply(const Options& options) {
       std::pair{&observe_undefined_data, options.checks},
       std::pair{&observe_requests, options.counters},
       std::pair{&observe_techniques, options.counters},
+      std::pair{&observe_overlaps, options.counters},
       std::pair{&observe_shares, options.shares},
       std::pair{&observe_streams, true},
       std::pair{&observe_for_journal, options.journal},

@@ -19,7 +19,7 @@ inline constexpr std::array finding_kind_names = {
 
 // docs/simulator.md says what each means. They go by who counts them: the machine, the observer of
 // streams from kernel_launches, that of requests from global_requests, that of techniques from
-// flops, and that of shares.
+// flops, that of overlaps from load_bytes_per_wait, and that of shares.
 #define WARPCAMP_METRICS(X) \
   X(warp_instructions) X(lane_instructions) \
   X(kernel_launches) X(kernels_outside_graphs) X(kernels_captured) X(graph_launches) \
@@ -30,11 +30,13 @@ inline constexpr std::array finding_kind_names = {
   X(global_store_sectors_per_request) X(global_efficiency) X(global_bytes) \
   X(global_bytes_over_minimum) X(bank_conflict_factor) X(global_atomics) X(shared_atomics) \
   X(constant_loads) X(shuffles) X(matrix_instructions) \
-  X(flops) X(divisions) X(special_functions) X(conversions) X(library_instructions) \
-  X(barriers) X(votes) X(prefetches) X(load_bytes_per_wait) X(async_copy_bytes) \
-  X(bulk_load_bytes) X(bulk_store_bytes) X(matrix_loads) X(matrix_stores) X(group_products) \
-  X(work_beside_copies) X(flops_beside_products) X(producer_bytes) \
-  X(block_shared_bytes) X(cluster_blocks) X(dependent_launches) X(neighbour_store_share) \
+  X(flops) X(divisions) X(special_functions) X(guarded_functions) X(conversions) \
+  X(library_instructions) X(barriers) X(barrier_phases) X(votes) X(prefetches) \
+  X(async_copy_bytes) X(bulk_load_bytes) X(bulk_store_bytes) X(matrix_loads) X(matrix_stores) \
+  X(group_products) X(block_shared_bytes) X(cluster_blocks) X(dependent_launches) \
+  X(neighbour_store_share) X(busiest_multiprocessor_share) \
+  X(load_bytes_per_wait) X(work_beside_copies) X(flops_beside_products) X(stores_beside_products) \
+  X(flops_after_barriers) X(loads_after_barriers) X(products_per_fragment_wait) X(producer_bytes) \
   X(busiest_thread_share) X(busiest_block_share)
 // What a time can be owed to. Those up to `latency` are asked for by instructions.
 #define WARPCAMP_LIMITS(X) \

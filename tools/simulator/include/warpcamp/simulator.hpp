@@ -80,6 +80,7 @@ struct TimedPart {
   std::string limit;
   std::vector<Line> lines;
   double flops = 0;
+  double tensor_flops = 0;  ///< those of them that tensor cores do
   double dram_bytes = 0;
   // Of the longest launch.
   unsigned registers = 0;

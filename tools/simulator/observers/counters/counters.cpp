@@ -30,10 +30,6 @@ struct SectorUse {
   u32 written;
 };
 
-double ratio(double numerator, double denominator, double otherwise) {
-  return denominator == 0 ? otherwise : numerator / denominator;
-}
-
 class Counters final : public Observer {
  public:
   explicit Counters(Platform& platform) : platform_(platform) {}

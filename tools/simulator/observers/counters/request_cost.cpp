@@ -6,6 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "machine/state.hpp"
+#include "memory/windows.hpp"
 #include "support/format.hpp"
 
 namespace warpcamp::sim {
@@ -146,6 +148,12 @@ std::string draw_banks(const Request& request) {
   }
   if (used > rows_drawn) picture += format_text("and {} more\n", used - rows_drawn);
   return picture + "Each # is a different word, and a bank serves one word in a pass.";
+}
+
+bool is_global(const Context& context, const Request& request) {
+  const Space space = context.instruction->space;
+  return request.lanes != 0 && (space == Space::global || space == Space::generic) &&
+         window_of(request.addresses[first_lane(request.lanes)]) == 0;
 }
 
 }  // namespace warpcamp::sim

@@ -21,4 +21,7 @@ Cost shared_cost(const Request& request);
 std::string draw_sectors(const Request& request);
 std::string draw_banks(const Request& request);
 
+/// Whether its first lane goes to global memory.
+bool is_global(const Context& context, const Request& request);
+
 }  // namespace warpcamp::sim
