@@ -2,7 +2,9 @@
 // rounded to half, the sums of the first product are already laid out as the second one's operand.
 // cp.async fetches the values while the scores are made, and the next keys while they are used.
 // needs: sm_80
-#include "../tensor-cores/mma.cuh"
+#include "../tensor-cores/load_fragments.cuh"
+#include "../tensor-cores/panel_copies.cuh"
+#include "../tensor-cores/store_sums.cuh"
 #include "attention.hpp"
 #include "online_softmax.cuh"
 
@@ -19,6 +21,14 @@ __device__ void fetch(Tile& to, const __half* head, int tokens, int first_token)
     copy_panel_async<block_size>(to[panel], matrix, first_token, panel * panel_cols);
   }
   commit_copies();
+}
+
+/// The transpose of 16 x 16 values: each quarter is transposed, and two of them change places.
+__device__ Fragment load_transposed(Panel<tile>& panel, int first_row, int first_col) {
+  const int lane = threadIdx.x % warp_size;
+  const Fragment loaded =
+      load_quarters_transposed(chunk_at(panel, first_row + lane % 16, first_col + lane / 16 * 8));
+  return {loaded.at[0], loaded.at[2], loaded.at[1], loaded.at[3]};
 }
 
 // After this the latest tile is here, and no warp is still reading the other.

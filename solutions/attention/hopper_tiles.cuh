@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
-#include "../tensor-cores/tma.cuh"
-#include "../tensor-cores/wgmma.cuh"
+#include <warpcamp/steps/tma.cuh>
+#include <warpcamp/steps/wgmma.cuh>
+
+#include "../tensor-cores/outbox.cuh"
+#include "../tensor-cores/queue.cuh"
 #include "attention.hpp"
 #include "online_softmax.cuh"
 

@@ -3,7 +3,8 @@
 
 #include <cmath>
 
-#include "../tensor-cores/tiles.cuh"
+#include <warpcamp/steps/fragments.cuh>
+
 #include "attention.hpp"
 
 using lab::head_size;

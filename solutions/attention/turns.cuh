@@ -2,7 +2,7 @@
 // time on the tensor cores.
 #pragma once
 
-#include "../tensor-cores/wgmma.cuh"
+#include <warpcamp/steps/wgmma.cuh>
 
 /// Each warpgroup waits at a named barrier of its own, at which the other only arrives.
 class Turns {

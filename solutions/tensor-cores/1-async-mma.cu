@@ -2,8 +2,10 @@
 // and past the registers. Each warp owns 64 x 64 sums, so a fragment that ldmatrix loads serves
 // four products. wmma cannot read a swizzled tile, so this uses mma, the instruction beneath it.
 // needs: sm_80
-#include "aligned_rows.cuh"
-#include "mma.cuh"
+#include "load_fragments.cuh"
+#include "panel_copies.cuh"
+#include "steps/aligned_rows.cuh"
+#include "store_sums.cuh"
 #include "tensor-cores.hpp"
 
 constexpr int tile = 128;

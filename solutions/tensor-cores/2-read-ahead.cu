@@ -2,8 +2,10 @@
 // multiplies these, also across the barrier, and deals its copies out among the products. In a
 // burst they would queue ahead of the reads, which take the same path.
 // needs: sm_80
-#include "aligned_rows.cuh"
-#include "mma.cuh"
+#include <warpcamp/steps/chunk_copies.cuh>
+#include "load_fragments.cuh"
+#include "steps/aligned_rows.cuh"
+#include "store_sums.cuh"
 #include "tensor-cores.hpp"
 
 constexpr int tile = 128;
@@ -37,7 +39,7 @@ class Feeder {
     const int pass = number % passes;
     const int bytes = 2 * min(max(cols_left_, 0), chunk_cols);
     copy_chunk_async(
-        (side == 0 ? stage.a : stage.b).chunk(row_, col_) + pass * rows_per_pass * panel_cols,
+        chunk_at(side == 0 ? stage.a : stage.b, row_, col_) + pass * rows_per_pass * panel_cols,
         from_[side] + pass * pass_stride_, pass * rows_per_pass < rows_left_[side] ? bytes : 0);
   }
 

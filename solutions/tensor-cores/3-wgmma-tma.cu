@@ -1,10 +1,10 @@
 // Take the threads out of the data's path. One thread tells TMA which tiles to fetch, and wgmma
 // reads them straight from shared memory. Each of two warpgroups owns 64 x 256 sums.
 // needs: sm_90a
-#include "aligned_rows.cuh"
+#include <warpcamp/steps/wgmma.cuh>
+#include "outbox.cuh"
+#include "steps/aligned_rows.cuh"
 #include "tensor-cores.hpp"
-#include "tma.cuh"
-#include "wgmma.cuh"
 
 constexpr int tile_rows = 128;
 constexpr int tile_cols = 256;

@@ -3,8 +3,8 @@
 // stay for many tiles of c, and the producer is fetching the next while the consumers store this
 // one.
 // needs: sm_90a
-#include "aligned_rows.cuh"
 #include "ring.cuh"
+#include "steps/aligned_rows.cuh"
 #include "tensor-cores.hpp"
 
 using Large = Tiling<128, 256, 4>;
@@ -30,7 +30,7 @@ __device__ void consume(Shared& shared, const Maps& maps, Schedule<Large> schedu
 
 __global__ void __launch_bounds__(block_size)
     multiply_kernel(const __grid_constant__ Maps maps, Schedule<Large> schedule) {
-  auto& shared = dynamic_shared<Shared>();
+  auto& shared = shared_as<Shared>();
   shared.ring.init(maps);
   const int warp = warp_index();
   if (warp < Large::consumer_warps) {

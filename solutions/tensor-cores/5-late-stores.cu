@@ -2,8 +2,8 @@
 // registers. The warps put them aside there, start on the next tile at once, and send out a panel
 // during each of its first steps. The kernel is in late_stores.cuh, as the later rungs use it too.
 // needs: sm_90a
-#include "aligned_rows.cuh"
 #include "late_stores.cuh"
+#include "steps/aligned_rows.cuh"
 #include "tensor-cores.hpp"
 
 void lab::tensor_cores(const __half* a, const __half* b, __half* c, int m, int n, int k, Gpu& gpu) {

@@ -2,8 +2,8 @@
 // cluster. They add up their sums through each other's shared memory, with no second launch. The
 // kernel is in split_k.cuh.
 // needs: sm_90a
-#include "aligned_rows.cuh"
 #include "split_k.cuh"
+#include "steps/aligned_rows.cuh"
 #include "tensor-cores.hpp"
 #include "tilings.cuh"
 

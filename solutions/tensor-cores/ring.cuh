@@ -4,15 +4,10 @@
 
 #include <algorithm>
 
-#include "tma.cuh"
-#include "wgmma.cuh"
+#include <warpcamp/steps/wgmma.cuh>
 
-/// An extern array can have only one type in a file, and these kernels need several.
-template <class Shared>
-__device__ Shared& dynamic_shared() {
-  extern __shared__ Panel<8> all_panels[];
-  return *reinterpret_cast<Shared*>(all_panels);
-}
+#include "outbox.cuh"
+#include "queue.cuh"
 
 struct Maps {
   CUtensorMap a, b, c;

@@ -2,7 +2,7 @@
 // takes a share of the rows, on one multiprocessor, so that a block has several tiles.
 // needs: sm_90a
 // expect: pass
-#include "../../../solutions/tensor-cores/aligned_rows.cuh"
+#include "steps/aligned_rows.cuh"
 #include "../../../solutions/tensor-cores/split_k.cuh"
 #include "../../../solutions/tensor-cores/tilings.cuh"
 #include "tensor-cores.hpp"

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "tiles.cuh"
+#include <warpcamp/steps/fragments.cuh>
 
 constexpr int warpgroup_size = 4 * warp_size;
 constexpr int warpgroup_rows = 64;

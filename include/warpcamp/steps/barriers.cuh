@@ -1,7 +1,8 @@
-// Barriers in shared memory (mbarrier), on which some warps can wait while others work on.
+// Barriers in shared memory (mbarrier), on which some warps can wait while others work on. They
+// need compute capability 9.0 in this form.
 #pragma once
 
-#include "tiles.cuh"
+#include <warpcamp/steps/half_matrix.cuh>
 
 /// TMA reaches shared memory by a path of its own, which ordinary barriers do not order. This makes
 /// the thread's writes visible there.
@@ -13,16 +14,25 @@ __device__ inline void publish_to_tma() {
 /// the bytes that they announced have been copied.
 class Barrier {
  public:
-  /// One thread calls this and publish_to_tma(), and then the block synchronises.
+  /// One thread calls this, and publish_to_tma() if TMA is to report here. Then the block
+  /// synchronises.
   __device__ void init(int arrivals) {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address()), "r"(arrivals)
                  : "memory");
   }
 
+  /// Counts one arrival, and does not wait.
   __device__ void arrive() {
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(address()) : "memory");
   }
 
+  /// Counts one arrival later, when every cp.async that this thread has started so far has landed.
+  __device__ void arrive_after_copies() {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(address())
+                 : "memory");
+  }
+
+  /// Counts one arrival, and announces that many bytes of TMA's copies.
   __device__ void arrive_expecting(int bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address()),
                  "r"(bytes)
@@ -51,37 +61,4 @@ class Barrier {
   }
 
   unsigned long long state_;
-};
-
-/// Hands a ring of buffers from one producer thread to consumer warps and back. Each side counts
-/// the tiles for itself, and tile number `step` is in buffer `step % stages`.
-template <int stages>
-class Queue {
- public:
-  __device__ void init(int consumer_warps) {
-    for (Barrier& barrier : full_) barrier.init(1);
-    for (Barrier& barrier : empty_) barrier.init(consumer_warps);
-    publish_to_tma();
-  }
-
-  /// The producer waits until all are done with what the buffer held before.
-  __device__ void wait_for_room(unsigned step) { empty_[step % stages].wait(step / stages - 1); }
-
-  /// Gives the barrier to which the copies of that many bytes must report.
-  __device__ Barrier& expect(unsigned step, int bytes) {
-    full_[step % stages].arrive_expecting(bytes);
-    return full_[step % stages];
-  }
-
-  __device__ void wait_for_data(unsigned step) { full_[step % stages].wait(step / stages); }
-
-  /// Each consumer warp gives the buffer back.
-  __device__ void release(unsigned step) {
-    __syncwarp();
-    if (threadIdx.x % warp_size == 0) empty_[step % stages].arrive();
-  }
-
- private:
-  Barrier full_[stages];
-  Barrier empty_[stages];
 };

@@ -5,9 +5,8 @@
 #include <cuda.h>
 
 #include <warpcamp/error.hpp>
-
-#include "barriers.cuh"
-#include "tiles.cuh"
+#include <warpcamp/steps/barriers.cuh>
+#include <warpcamp/steps/fragments.cuh>
 
 // The function is the driver's. Asking the runtime for it saves linking against the driver.
 inline auto find_map_encoder() {
@@ -45,7 +44,7 @@ __device__ inline void prefetch_map(const CUtensorMap& map) {
   asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
-/// Where a panel starts.
+/// Where a panel starts: its first row and column, and which of a map's `count` matrices.
 struct Corner {
   int row;
   int col;
@@ -62,6 +61,8 @@ __device__ void load_panel(Panel<rows>& panel, const CUtensorMap& map, Corner fr
       : "memory");
 }
 
+/// Starts a copy the other way, as a group of its own. The threads that wrote the panel must have
+/// called publish_to_tma(), and then synchronised with this one.
 template <int rows>
 __device__ void store_panel(const Panel<rows>& panel, const CUtensorMap& map, Corner to) {
   asm volatile(
@@ -78,44 +79,11 @@ __device__ void wait_for_stores() {
   asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory");
 }
 
-/// The warp writes 16 x 16 values to a panel: the reverse of ldmatrix.
-__device__ inline void store_fragment(Panel<16>& panel, int first_col, Fragment values) {
-  const int lane = threadIdx.x % warp_size;
-  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
-                   shared_address(panel.chunk(lane % 16, first_col + lane / 16 * 8))),
-               "r"(values.at[0]), "r"(values.at[1]), "r"(values.at[2]), "r"(values.at[3])
-               : "memory");
+/// stmatrix, the reverse of ldmatrix: the warp writes four matrices of 8 x 8 to shared memory. Lane
+/// l gives the address of row l % 8 of matrix l / 8.
+__device__ inline void store_quarters(__half* row, Fragment values) {
+  asm volatile(
+      "stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(shared_address(row)),
+      "r"(values.at[0]), "r"(values.at[1]), "r"(values.at[2]), "r"(values.at[3])
+      : "memory");
 }
-
-/// One warp's way out to global memory: it fills one panel while TMA empties the other.
-struct Outbox {
-  static constexpr int rows = 16;
-  static constexpr int fragments = panel_cols / 16;
-  Panel<rows> panels[2];
-
-  /// Starts to store a panel's worth of fragments. `turn` alternates between even and odd.
-  __device__ void send(const Fragment* values, int turn, const CUtensorMap& map, Corner to) {
-    Panel<rows>& panel = panels[turn & 1];
-    const bool is_sender = threadIdx.x % warp_size == 0;
-    if (is_sender) wait_for_stores<1>();
-    __syncwarp();
-#pragma unroll
-    for (int i = 0; i < fragments; ++i) store_fragment(panel, 16 * i, values[i]);
-    publish_to_tma();
-    __syncwarp();
-    if (is_sender) store_panel(panel, map, to);
-  }
-
-  /// Rounds all the sums to half, and sends them.
-  template <int cols>
-  __device__ void send(const Sums<cols>& sums, const CUtensorMap& map, Corner to) {
-    static_assert(cols % (2 * panel_cols) == 0, "each call must end on an odd turn");
-#pragma unroll
-    for (int first = 0; first < cols; first += panel_cols) {
-      Fragment values[fragments];
-#pragma unroll
-      for (int i = 0; i < fragments; ++i) values[i] = to_halves(sums, first + 16 * i);
-      send(values, first / panel_cols, map, {to.row, to.col + first, to.matrix});
-    }
-  }
-};

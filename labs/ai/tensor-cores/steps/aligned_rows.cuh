@@ -1,10 +1,10 @@
-// The rungs copy 16 bytes at a time, so every row must start on a multiple of 16 bytes. Networks
+// The steps copy 16 bytes at a time, so every row must start on a multiple of 16 bytes. Networks
 // are sized so that theirs do. Any other matrix takes a detour through a copy with padded rows.
 #pragma once
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/gpu.hpp>
-
-#include "tiles.cuh"
+#include <warpcamp/steps/half_matrix.cuh>
 
 /// Calls multiply(a, b, c, gpu) with the three as matrices whose rows are aligned.
 template <class Multiply>
@@ -15,8 +15,9 @@ void with_aligned_rows(Multiply multiply, const __half* a, const __half* b, __ha
     return Matrix<__half>{gpu.scratch<__half>(size_t{1} * rows * pitch), rows, cols, pitch};
   };
   const auto copy = [&](Matrix<__half> to, const __half* from, int from_pitch) {
-    cudaMemcpy2DAsync(to.data, to.pitch * sizeof(__half), from, from_pitch * sizeof(__half),
-                      to.cols * sizeof(__half), to.rows, cudaMemcpyDeviceToDevice, gpu.stream);
+    warpcamp::check(cudaMemcpy2DAsync(to.data, to.pitch * sizeof(__half), from,
+                                      from_pitch * sizeof(__half), to.cols * sizeof(__half),
+                                      to.rows, cudaMemcpyDeviceToDevice, gpu.stream));
   };
   const auto input = [&](const __half* data, int rows) -> Matrix<const __half> {
     if (k % chunk_cols == 0) return {data, rows, k, k};

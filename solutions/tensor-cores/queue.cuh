@@ -1,0 +1,37 @@
+// Two barriers for each buffer of a ring: one says that it is full, and one that it is empty.
+#pragma once
+
+#include <warpcamp/steps/barriers.cuh>
+
+/// Hands a ring of buffers from one producer thread to consumer warps and back. Each side counts
+/// the tiles for itself, and tile number `step` is in buffer `step % stages`.
+template <int stages>
+class Queue {
+ public:
+  __device__ void init(int consumer_warps) {
+    for (Barrier& barrier : full_) barrier.init(1);
+    for (Barrier& barrier : empty_) barrier.init(consumer_warps);
+    publish_to_tma();
+  }
+
+  /// The producer waits until all are done with what the buffer held before.
+  __device__ void wait_for_room(unsigned step) { empty_[step % stages].wait(step / stages - 1); }
+
+  /// Gives the barrier to which the copies of that many bytes must report.
+  __device__ Barrier& expect(unsigned step, int bytes) {
+    full_[step % stages].arrive_expecting(bytes);
+    return full_[step % stages];
+  }
+
+  __device__ void wait_for_data(unsigned step) { full_[step % stages].wait(step / stages); }
+
+  /// Each consumer warp gives the buffer back.
+  __device__ void release(unsigned step) {
+    __syncwarp();
+    if (threadIdx.x % warp_size == 0) empty_[step % stages].arrive();
+  }
+
+ private:
+  Barrier full_[stages];
+  Barrier empty_[stages];
+};
