@@ -1,9 +1,10 @@
-// The kernel of rung 5, for any tiling.
+// A kernel that stores each tile of c during the first steps of the next.
 #pragma once
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/gpu.hpp>
 
-#include "ring.cuh"
+#include "schedule.cuh"
 
 /// A warp's part of the last tile, rounded to half, which waits in registers to be stored.
 template <int cols>
@@ -87,7 +88,8 @@ void multiply_storing_late(Matrix<const __half> a, Matrix<const __half> b, Matri
                            Gpu& gpu) {
   constexpr int bytes = sizeof(LateShared<Tiling>);
   const Schedule<Tiling> schedule(c.rows, c.cols, a.cols);
-  cudaFuncSetAttribute(late_kernel<Tiling>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  warpcamp::check(cudaFuncSetAttribute(late_kernel<Tiling>,
+                                       cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   late_kernel<<<schedule.blocks(gpu.sm_count), Tiling::consumers + warpgroup_size, bytes,
                 gpu.stream>>>(make_maps<Tiling>(a, b, c), schedule);
 }

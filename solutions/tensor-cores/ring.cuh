@@ -1,5 +1,4 @@
-// What the rungs from the fourth on share: a ring of buffers that one thread fills and warpgroups
-// multiply from, and the order in which blocks take the tiles of c.
+// A ring of buffers that one thread fills and warpgroups multiply from.
 #pragma once
 
 #include <algorithm>
@@ -22,33 +21,6 @@ struct Tiling {
   static constexpr int stages = depth;
   static constexpr int consumer_warps = rows / Outbox::rows;
   static constexpr int consumers = consumer_warps * warp_size;
-};
-
-/// Numbers the tiles of c down the columns of one band of rows after another. Those in progress at
-/// one time then form a square, and find most of their parts of a and b in L2.
-template <class Tiling>
-struct Schedule {
-  static constexpr int band = 16;
-  int down;
-  int across;
-  int steps;
-
-  Schedule(int m, int n, int k)
-      : down(tiles_in(m, Tiling::rows)),
-        across(tiles_in(n, Tiling::cols)),
-        steps(tiles_in(k, panel_cols)) {}
-
-  __host__ __device__ int tiles() const { return down * across; }
-
-  /// As few as can finish in the least number of rounds. More would end no sooner.
-  int blocks(int sm_count) const { return tiles_in(tiles(), tiles_in(tiles(), sm_count)); }
-
-  __device__ Corner corner(int tile) const {
-    const int top = tile / (band * across) * band;
-    const int height = min(band, down - top);
-    const int place = tile % (band * across);
-    return {(top + place % height) * Tiling::rows, place / height * Tiling::cols};
-  }
 };
 
 template <class Tiling>
@@ -122,13 +94,3 @@ class Ring {
   Stage stages_[Tiling::stages];
   Queue<Tiling::stages> queue_;
 };
-
-/// The producer of a block that stays for many tiles.
-template <class Tiling>
-__device__ void produce(Ring<Tiling>& ring, const Maps& maps, Schedule<Tiling> schedule) {
-  unsigned step = 0;
-  for (int tile = blockIdx.x; tile < schedule.tiles(); tile += gridDim.x) {
-    const Corner corner = schedule.corner(tile);
-    for (int i = 0; i < schedule.steps; ++i) ring.fetch(step++, maps, corner, i * panel_cols);
-  }
-}

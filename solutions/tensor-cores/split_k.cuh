@@ -2,9 +2,10 @@
 // of the tile's columns, and the others write their sums for those into its shared memory.
 #pragma once
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/gpu.hpp>
 
-#include "ring.cuh"
+#include "schedule.cuh"
 
 template <class Tiling>
 struct SplitShared {
@@ -87,7 +88,9 @@ void multiply_in_parts(Matrix<const __half> a, Matrix<const __half> b, Matrix<__
                                   .stream = gpu.stream,
                                   .attrs = &cluster,
                                   .numAttrs = 1};
-  cudaFuncSetAttribute(split_kernel<Tiling>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                       sizeof(SplitShared<Tiling>));
-  cudaLaunchKernelEx(&launch, split_kernel<Tiling>, make_maps<Tiling>(a, b, c), schedule, c);
+  warpcamp::check(cudaFuncSetAttribute(split_kernel<Tiling>,
+                                       cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       sizeof(SplitShared<Tiling>)));
+  warpcamp::check(
+      cudaLaunchKernelEx(&launch, split_kernel<Tiling>, make_maps<Tiling>(a, b, c), schedule, c));
 }

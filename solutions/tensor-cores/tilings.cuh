@@ -1,4 +1,4 @@
-// The tilings that the last rungs choose from, and what a product costs with each.
+// The tilings to choose from, and what a product costs with each.
 #pragma once
 
 #include "../sgemm/choice.cuh"

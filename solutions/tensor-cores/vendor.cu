@@ -1,4 +1,5 @@
-// The peer: the fastest of cuBLAS's algorithms for each shape, with its sums in float.
+// The peer: the fastest for each shape of cuBLASLt's candidates and cublasGemmEx, with sums in
+// float.
 #include <warpcamp/lab/cublas.cuh>
 
 #include "tensor-cores.hpp"

@@ -23,6 +23,13 @@ struct Matrix {
   __device__ Half* at(int row, int col) const { return data + size_t{1} * row * pitch + col; }
 };
 
+/// Where a tile starts: its first row and column, and which matrix if there are several.
+struct Corner {
+  int row;
+  int col;
+  int matrix = 0;
+};
+
 /// Room for 64 columns of a tile in shared memory, with no padding. TMA and wgmma expect the chunks
 /// of each row in the order that they call the 128-byte swizzle. They take a row's number from its
 /// address, hence the alignment.
@@ -35,7 +42,7 @@ struct alignas(1024) Panel {
 /// file, and this serves any number of them.
 template <class Shared>
 __device__ Shared& shared_as() {
-  extern __shared__ Panel<8> all_panels[];
+  extern __shared__ __align__(1024) Panel<8> all_panels[];
   return *reinterpret_cast<Shared*>(all_panels);
 }
 

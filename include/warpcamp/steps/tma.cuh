@@ -44,13 +44,6 @@ __device__ inline void prefetch_map(const CUtensorMap& map) {
   asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
-/// Where a panel starts: its first row and column, and which of a map's `count` matrices.
-struct Corner {
-  int row;
-  int col;
-  int matrix = 0;
-};
-
 /// Starts a copy that reports its bytes, zeros included, to `done`.
 template <int rows>
 __device__ void load_panel(Panel<rows>& panel, const CUtensorMap& map, Corner from, Barrier& done) {

@@ -6,7 +6,8 @@
 #include <warpcamp/lab/gpu.hpp>
 #include <warpcamp/steps/half_matrix.cuh>
 
-/// Calls multiply(a, b, c, gpu) with the three as matrices whose rows are aligned.
+/// Calls multiply(a, b, c, gpu) with the three as matrices whose rows are aligned. Anything may lie
+/// between a row's last column and its pitch, and in c it may be overwritten.
 template <class Multiply>
 void with_aligned_rows(Multiply multiply, const __half* a, const __half* b, __half* c, int m, int n,
                        int k, Gpu& gpu) {
@@ -30,4 +31,22 @@ void with_aligned_rows(Multiply multiply, const __half* a, const __half* b, __ha
   const Matrix<__half> output = n % chunk_cols == 0 ? result : padded(m, n);
   multiply(input(a, m), input(b, n), output, gpu);
   if (output.data != c) copy(result, output.data, output.pitch);
+}
+
+/// The same, but each row of a and b is filled up with zeros, so its last chunk can be used whole.
+template <class Multiply>
+void with_padded_rows(Multiply multiply, const __half* a, const __half* b, __half* c, int m, int n,
+                      int k, Gpu& gpu) {
+  // Only a copy has padding, so this never writes to the caller's a and b.
+  const auto clear_padding = [&](Matrix<const __half> matrix) {
+    if (matrix.pitch == matrix.cols) return matrix;
+    warpcamp::check(cudaMemset2DAsync(
+        const_cast<__half*>(matrix.data) + matrix.cols, matrix.pitch * sizeof(__half), 0,
+        (matrix.pitch - matrix.cols) * sizeof(__half), matrix.rows, gpu.stream));
+    return matrix;
+  };
+  const auto clear_and_multiply = [&](auto left, auto right, Matrix<__half> result, Gpu&) {
+    multiply(clear_padding(left), clear_padding(right), result, gpu);
+  };
+  with_aligned_rows(clear_and_multiply, a, b, c, m, n, k, gpu);
 }

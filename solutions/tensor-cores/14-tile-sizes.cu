@@ -1,5 +1,5 @@
 // Let the shape choose the tile. 1,024 x 1,024 is only 32 tiles of 128 x 256, and 8,192 x 768 is
-// 192: a round and a half, which takes as long as two. The choices and the rule are in tilings.cuh.
+// 192: a round and a half, which takes as long as two.
 // needs: sm_90a
 #include "steps/aligned_rows.cuh"
 #include "tensor-cores.hpp"

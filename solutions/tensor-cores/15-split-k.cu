@@ -1,6 +1,5 @@
 // Where even the smallest tiles leave half the multiprocessors idle, split k among the blocks of a
-// cluster. They add up their sums through each other's shared memory, with no second launch. The
-// kernel is in split_k.cuh.
+// cluster. They add up their sums through each other's shared memory, with no second launch.
 // needs: sm_90a
 #include "split_k.cuh"
 #include "steps/aligned_rows.cuh"

@@ -1,7 +1,8 @@
-// Feed the tensor cores without waiting. cp.async fetches tiles two steps ahead, 16 bytes at a time
-// and past the registers. Each warp owns 64 x 64 sums, so a fragment that ldmatrix loads serves
-// four products. wmma cannot read a swizzled tile, so this uses mma, the instruction beneath it.
+// Feed the tensor cores without waiting. cp.async fetches the tiles two steps ahead, past the
+// registers, into a ring of three stages.
 // needs: sm_80
+#include <warpcamp/error.hpp>
+
 #include "load_fragments.cuh"
 #include "panel_copies.cuh"
 #include "steps/aligned_rows.cuh"
@@ -69,7 +70,8 @@ __global__ void __launch_bounds__(block_size)
 
 void multiply(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c, Gpu& gpu) {
   constexpr int shared_bytes = stages * sizeof(Stage);
-  cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+  warpcamp::check(cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       shared_bytes));
   const dim3 blocks(tiles_in(c.cols, tile), tiles_in(c.rows, tile));
   multiply_kernel<<<blocks, block_size, shared_bytes, gpu.stream>>>(a, b, c);
 }

@@ -1,6 +1,6 @@
 // Store a tile while the next is multiplied. Rounded to half, the finished sums fit in 64 more
 // registers. The warps put them aside there, start on the next tile at once, and send out a panel
-// during each of its first steps. The kernel is in late_stores.cuh, as the later rungs use it too.
+// during each of its first steps.
 // needs: sm_90a
 #include "late_stores.cuh"
 #include "steps/aligned_rows.cuh"

@@ -1,6 +1,7 @@
-// Take the threads out of the data's path. One thread tells TMA which tiles to fetch, and wgmma
-// reads them straight from shared memory. Each of two warpgroups owns 64 x 256 sums.
+// Let TMA store the tile too. A warp lays its sums out in a panel with stmatrix, and one lane sends
+// that off as whole lines of 128 bytes, where each store used to fill half a sector.
 // needs: sm_90a
+#include <warpcamp/error.hpp>
 #include <warpcamp/steps/wgmma.cuh>
 #include "outbox.cuh"
 #include "steps/aligned_rows.cuh"
@@ -29,8 +30,7 @@ struct Maps {
 
 __global__ void __launch_bounds__(block_size)
     multiply_kernel(const __grid_constant__ Maps maps, int steps) {
-  extern __shared__ Shared dynamic_shared[];
-  Shared& shared = dynamic_shared[0];
+  auto& shared = shared_as<Shared>();
   const int first_row = blockIdx.y * tile_rows;
   const int first_col = blockIdx.x * tile_cols;
   const int warp = warp_index();
@@ -74,8 +74,8 @@ __global__ void __launch_bounds__(block_size)
 
 void multiply(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c, Gpu& gpu) {
   const Maps maps{make_map(a, tile_rows), make_map(b, tile_cols), make_map(c, Outbox::rows)};
-  cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                       sizeof(Shared));
+  warpcamp::check(cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       sizeof(Shared)));
   const dim3 blocks(tiles_in(c.cols, tile_cols), tiles_in(c.rows, tile_rows));
   multiply_kernel<<<blocks, block_size, sizeof(Shared), gpu.stream>>>(maps,
                                                                       tiles_in(a.cols, panel_cols));

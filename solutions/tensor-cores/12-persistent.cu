@@ -1,9 +1,9 @@
-// Never let the tensor cores run dry. A warp of its own fetches the tiles, so the two warpgroups
-// wait for nothing but data, and start each step before the last has ended: see ring.cuh. Blocks
-// stay for many tiles of c, and the producer is fetching the next while the consumers store this
-// one.
+// Let a block stay for many tiles of c. The producer fetches the next tile's first steps while the
+// consumers store this one, so the ring is never empty again.
 // needs: sm_90a
-#include "ring.cuh"
+#include <warpcamp/error.hpp>
+
+#include "schedule.cuh"
 #include "steps/aligned_rows.cuh"
 #include "tensor-cores.hpp"
 
@@ -42,8 +42,8 @@ __global__ void __launch_bounds__(block_size)
 
 void multiply(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c, Gpu& gpu) {
   const Schedule<Large> schedule(c.rows, c.cols, a.cols);
-  cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                       sizeof(Shared));
+  warpcamp::check(cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       sizeof(Shared)));
   multiply_kernel<<<schedule.blocks(gpu.sm_count), block_size, sizeof(Shared), gpu.stream>>>(
       make_maps<Large>(a, b, c), schedule);
 }

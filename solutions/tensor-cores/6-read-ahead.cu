@@ -1,0 +1,80 @@
+// Keep mma issuing, without Hopper's instructions. A warp reads the next fragments while it
+// multiplies these, also across the barrier, and deals its copies out among the products. In a
+// burst they would queue ahead of the reads, which take the same path.
+// needs: sm_80
+#include <warpcamp/error.hpp>
+
+#include "feeder.cuh"
+#include "steps/aligned_rows.cuh"
+#include "steps/tile_bands.cuh"
+#include "store_sums.cuh"
+#include "tensor-cores.hpp"
+
+__global__ void __launch_bounds__(block_size, 2)
+    multiply_kernel(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c) {
+  extern __shared__ Stage ring[];
+  const Corner corner =
+      corner_in_bands<tile, tile>(blockIdx.x, tiles_in(c.rows, tile), tiles_in(c.cols, tile));
+  const int warp_row = threadIdx.x / warp_size / 2 * warp_tile;
+  const int warp_col = threadIdx.x / warp_size % 2 * warp_tile;
+
+  Feeder feeder(a, b, corner.row, corner.col);
+#pragma unroll
+  for (int stage = 0; stage < stages - 1; ++stage) {
+#pragma unroll
+    for (int i = 0; i < Feeder::copies; ++i) feeder.copy(ring[stage], i);
+    commit_copies();
+    feeder.advance();
+  }
+  wait_for_copies<stages - 2>();
+  __syncthreads();
+
+  int current = 0;
+  int spent = stages - 1;
+  Sums<warp_tile> sums[fragments] = {};
+  Factors next = read_slice(ring[current], warp_row, warp_col, 0);
+  const int steps = tiles_in(a.cols, panel_cols);
+  for (int step = 0; step < steps; ++step) {
+    constexpr int gap = (slices - 1) * products / Feeder::copies;
+#pragma unroll
+    for (int slice = 0; slice < slices; ++slice) {
+      // The barrier comes before the last products, which then hide the next stage's first read.
+      if (slice == slices - 1) {
+        commit_copies();
+        feeder.advance();
+        wait_for_copies<stages - 2>();
+        __syncthreads();
+        spent = current;
+        current = current + 1 == stages ? 0 : current + 1;
+      }
+      const Factors factors = next;
+      next = read_slice(ring[current], warp_row, warp_col, (slice + 1) % slices);
+#pragma unroll
+      for (int i = 0; i < products; ++i) {
+        multiply_add(sums[i / fragments], 16 * (i % fragments), factors.a[i / fragments],
+                     factors.b[i % fragments]);
+        const int done = slice * products + i + 1;
+        if (done % gap == 0 && done / gap <= Feeder::copies)
+          feeder.copy(ring[spent], done / gap - 1);
+      }
+    }
+  }
+  wait_for_copies<0>();  // no copy may outlive the block's shared memory
+
+#pragma unroll
+  for (int i = 0; i < fragments; ++i) {
+    store_sums(sums[i], c, corner.row + warp_row + 16 * i, corner.col + warp_col);
+  }
+}
+
+void multiply(Matrix<const __half> a, Matrix<const __half> b, Matrix<__half> c, Gpu& gpu) {
+  constexpr int shared_bytes = stages * sizeof(Stage);
+  warpcamp::check(cudaFuncSetAttribute(multiply_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       shared_bytes));
+  const int tiles = tiles_in(c.rows, tile) * tiles_in(c.cols, tile);
+  multiply_kernel<<<tiles, block_size, shared_bytes, gpu.stream>>>(a, b, c);
+}
+
+void lab::tensor_cores(const __half* a, const __half* b, __half* c, int m, int n, int k, Gpu& gpu) {
+  with_aligned_rows(multiply, a, b, c, m, n, k, gpu);
+}
