@@ -17,7 +17,7 @@ struct Shared {
 
 __global__ void __launch_bounds__(block_size)
     multiply_kernel(const __grid_constant__ Maps maps, int steps) {
-  auto& shared = shared_as<Shared>();
+  auto& shared = dynamic_shared<Shared>();
   shared.ring.init(maps);
   const int first_row = blockIdx.y * Large::rows;
   const int first_col = blockIdx.x * Large::cols;

@@ -30,7 +30,7 @@ __device__ void consume(Shared& shared, const Maps& maps, Schedule<Large> schedu
 
 __global__ void __launch_bounds__(block_size)
     multiply_kernel(const __grid_constant__ Maps maps, Schedule<Large> schedule) {
-  auto& shared = shared_as<Shared>();
+  auto& shared = dynamic_shared<Shared>();
   shared.ring.init(maps);
   const int warp = warp_index();
   if (warp < Large::consumer_warps) {

@@ -70,7 +70,7 @@ template <class Tiling>
 __global__ void __launch_bounds__(Tiling::consumers + warpgroup_size, 1)
     late_kernel(const __grid_constant__ Maps maps, Schedule<Tiling> schedule) {
   constexpr bool lacks_registers = Tiling::rows > 64 && Tiling::cols > 128;
-  auto& shared = shared_as<LateShared<Tiling>>();
+  auto& shared = dynamic_shared<LateShared<Tiling>>();
   shared.ring.init(maps);
   const int warp = warp_index();
   if (warp < Tiling::consumer_warps) {

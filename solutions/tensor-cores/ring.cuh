@@ -8,6 +8,13 @@
 #include "outbox.cuh"
 #include "queue.cuh"
 
+/// As shared_as(), for kernels that have no __shared__ variable, so that this comes first.
+template <class Shared>
+__device__ Shared& dynamic_shared() {
+  extern __shared__ Panel<8> only_panels[];
+  return *reinterpret_cast<Shared*>(only_panels);
+}
+
 struct Maps {
   CUtensorMap a, b, c;
   int a_rows;  ///< that a copy brings

@@ -49,7 +49,7 @@ __device__ void add_and_store(const SplitShared<Tiling>& shared, unsigned each,
 template <class Tiling>
 __global__ void __launch_bounds__(Tiling::consumers + warp_size)
     split_kernel(const __grid_constant__ Maps maps, Schedule<Tiling> schedule, Matrix<__half> c) {
-  auto& shared = shared_as<SplitShared<Tiling>>();
+  auto& shared = dynamic_shared<SplitShared<Tiling>>();
   __cluster_barrier_arrive_relaxed();
   shared.ring.init(maps);
   const Corner corner = schedule.corner(blockIdx.y);

@@ -2,9 +2,9 @@
 // takes a share of the rows, on one multiprocessor, so that a block has several tiles.
 // needs: sm_90a
 // expect: pass
-#include "steps/aligned_rows.cuh"
 #include "../../../solutions/tensor-cores/split_k.cuh"
 #include "../../../solutions/tensor-cores/tilings.cuh"
+#include "steps/aligned_rows.cuh"
 #include "tensor-cores.hpp"
 
 template <class Choice, int most_parts>
