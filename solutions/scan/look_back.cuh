@@ -1,21 +1,11 @@
-// The decoupled look-back: how a block learns the sum of all the tiles before its own.
+// The decoupled look-back: how a block learns the sum of all the tiles before its own. Each
+// tile has a slot, which is any struct with an `unsigned long long word` that starts as 0.
 #pragma once
 
-#include <cuda_runtime.h>
+#include <warpcamp/steps/relaxed.cuh>
 
-constexpr int warp_size = 32;
-constexpr unsigned all_lanes = 0xffffffff;
-
-inline __device__ int lane_id() { return threadIdx.x % warp_size; }
-inline __device__ int warp_id() { return threadIdx.x / warp_size; }
-
-// Every lane gets the sum.
-inline __device__ unsigned warp_sum(unsigned value) {
-  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
-    value += __shfl_xor_sync(all_lanes, value, distance);
-  }
-  return value;
-}
+#include "ticket.cuh"
+#include "warp.cuh"
 
 // What a tile has told the others: nothing yet, its own sum, or the sum up to its last element.
 enum class Known : unsigned { nothing, own_sum, prefix };
@@ -27,28 +17,14 @@ struct Status {
 
 // A status travels as one atomic 64-bit word, so nobody can see a new flag with an old sum. It
 // vouches for no other memory, which is why relaxed ordering is enough and no fence is needed.
-template <int alignment>
-struct alignas(alignment) Slot {
-  unsigned long long word;
-};
-
-using PackedSlot = Slot<8>;
-using SpreadSlot = Slot<128>;  // has a cache line to itself
-
 __device__ void publish(auto& slot, Status status) {
   const auto word = static_cast<unsigned long long>(status.known) << 32 | status.sum;
-  asm volatile("st.relaxed.gpu.u64 [%0], %1;" : : "l"(&slot.word), "l"(word) : "memory");
-}
-
-__device__ unsigned long long peek(const auto& slot) {
-  unsigned long long word = 0;
-  asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(word) : "l"(&slot.word) : "memory");
-  return word;
+  store_relaxed(&slot.word, word);
 }
 
 __device__ Status wait_for(const auto& slot) {
   unsigned long long word = 0;
-  while (word == 0) word = peek(slot);
+  while (word == 0) word = load_relaxed(&slot.word);
   return {static_cast<unsigned>(word), static_cast<Known>(word >> 32)};
 }
 
@@ -66,12 +42,4 @@ __device__ unsigned look_back(auto* slots, int tile, unsigned own_sum) {
   }
   if (lane_id() == 0) publish(slots[tile], {sum + own_sum, Known::prefix});
   return sum;
-}
-
-// Blocks may start in any order. With tickets, a block waits only for ones that have started.
-inline __device__ int take_ticket(unsigned long long* tiles_taken) {
-  __shared__ int ticket;
-  if (threadIdx.x == 0) ticket = static_cast<int>(atomicAdd(tiles_taken, 1));
-  __syncthreads();
-  return ticket;
 }

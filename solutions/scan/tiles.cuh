@@ -1,8 +1,8 @@
-// What the rungs share: a tile in a block's registers, its sum, and its scan.
+// A tile in a block's registers, its sum, and its scan.
 #pragma once
 
-#include "look_back.cuh"
 #include "scan.hpp"
+#include "warp.cuh"
 
 constexpr int block_size = 256;
 constexpr int warps = block_size / warp_size;
@@ -56,7 +56,7 @@ inline __device__ void load_tile(Vectors& vectors, const unsigned* in, size_t ti
 }
 
 struct Sums {
-  unsigned earlier_warps;
+  unsigned earlier_warps;  // of this tile
   unsigned tile;
 };
 
@@ -84,25 +84,4 @@ inline __device__ void scan_and_store(const Vectors& vectors, unsigned carry, un
     store_guarded(sums, out, first_index(tile) + row * row_size, n);
     carry = __shfl_sync(all_lanes, so_far, warp_size - 1);
   }
-}
-
-// Starts moving a tile from DRAM into L2, one 128-byte line a thread, and does not wait for it.
-inline __device__ void prefetch_tile(const unsigned* in, size_t tile, size_t n) {
-  constexpr int line_size = 128 / sizeof(unsigned);
-  static_assert(tile_size == block_size * line_size);
-  const size_t i = tile * tile_size + threadIdx.x * line_size;
-  if (i < n) asm volatile("prefetch.L2 [%0];" : : "l"(in + i));
-}
-
-// The rest of a tile's work, once it is loaded. All threads of the block must call this, once.
-__device__ void scan_after_earlier_tiles(const Vectors& vectors, auto* slots, unsigned* out,
-                                         int tile, size_t n) {
-  __shared__ unsigned earlier_tiles;
-  const Sums sums = sum_tile(vectors);
-  if (warp_id() == 0) {
-    const unsigned sum = look_back(slots, tile, sums.tile);
-    if (lane_id() == 0) earlier_tiles = sum;
-  }
-  __syncthreads();
-  scan_and_store(vectors, earlier_tiles + sums.earlier_warps, out, tile, n);
 }

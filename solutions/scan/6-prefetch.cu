@@ -1,10 +1,18 @@
 // Have each block prefetch a later block's tile into L2. No block can finish before the slowest
 // load of the blocks ahead of it; loads that hit L2 are quick, and DRAM works on while blocks wait.
-#include "tiles.cuh"
+#include <warpcamp/error.hpp>
+
+#include "one_pass.cuh"
+#include "prefetch.cuh"
+
+// Each slot has a cache line to itself.
+struct alignas(128) Slot {
+  unsigned long long word;
+};
 
 // Four blocks a multiprocessor, so that some load while others wait.
 __global__ void __launch_bounds__(block_size, 4)
-    scan_tiles(const unsigned* __restrict__ in, unsigned* out, size_t n, SpreadSlot* slots,
+    scan_tiles(const unsigned* __restrict__ in, unsigned* out, size_t n, Slot* slots,
                unsigned long long* tiles_taken, int tiles_ahead) {
   const int tile = take_ticket(tiles_taken);
   Vectors vectors;
@@ -15,8 +23,8 @@ __global__ void __launch_bounds__(block_size, 4)
 
 void lab::scan(const unsigned* in, unsigned* out, size_t n, Gpu& gpu) {
   const size_t tiles = (n + tile_size - 1) / tile_size;
-  SpreadSlot* slots = gpu.scratch<SpreadSlot>(tiles + 1);  // the extra one counts the tickets
-  cudaMemsetAsync(slots, 0, (tiles + 1) * sizeof(SpreadSlot), gpu.stream);
+  Slot* slots = gpu.scratch<Slot>(tiles + 1);  // the extra one counts the tickets
+  warpcamp::check(cudaMemsetAsync(slots, 0, (tiles + 1) * sizeof(Slot), gpu.stream));
   // Far enough ahead to arrive in time, and near enough to be in L2 still when it is wanted.
   const int tiles_ahead = gpu.sm_count;
   scan_tiles<<<tiles, block_size, 0, gpu.stream>>>(in, out, n, slots, &slots[tiles].word,

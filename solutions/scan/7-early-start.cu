@@ -2,10 +2,16 @@
 // time that they are. On a small array, starting is most of the time.
 // needs: sm_90
 #include "early_start.cuh"
-#include "tiles.cuh"
+#include "one_pass.cuh"
+#include "prefetch.cuh"
+
+// Each slot has a cache line to itself.
+struct alignas(128) Slot {
+  unsigned long long word;
+};
 
 __global__ void __launch_bounds__(block_size, 4)
-    scan_tiles(const unsigned* __restrict__ in, unsigned* out, size_t n, SpreadSlot* slots,
+    scan_tiles(const unsigned* __restrict__ in, unsigned* out, size_t n, Slot* slots,
                unsigned long long* tiles_taken, int tiles_ahead) {
   // No block comes early enough to prefetch the first tiles, whoever draws their tickets.
   if (blockIdx.x < tiles_ahead) prefetch_tile(in, blockIdx.x, n);
@@ -28,7 +34,7 @@ __global__ void __launch_bounds__(block_size)
 void lab::scan(const unsigned* in, unsigned* out, size_t n, Gpu& gpu) {
   const unsigned tiles = (n + tile_size - 1) / tile_size;
   if (tiles == 1) return scan_only_tile<<<1, block_size, 0, gpu.stream>>>(in, out, n);
-  SpreadSlot* slots = gpu.scratch<SpreadSlot>(tiles + 1);  // the extra one counts the tickets
+  Slot* slots = gpu.scratch<Slot>(tiles + 1);  // the extra one counts the tickets
   clear_and_launch(slots, tiles + 1,
                    {.gridDim = tiles, .blockDim = block_size, .stream = gpu.stream}, scan_tiles, in,
                    out, n, slots, &slots[tiles].word, gpu.sm_count);
