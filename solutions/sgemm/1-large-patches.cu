@@ -1,70 +1,69 @@
-// Give each thread 8 x 8 sums, and let it fetch its factors four at a time. A thread then issues 4
-// reads for 64 multiply-adds. For that, the tile of a is stored transposed: a thread's values for
-// one k must lie side by side.
-#include "patch.cuh"
+// Give each thread 8 x 8 sums. It reads twice as much from shared memory for four times the
+// arithmetic, which is enough for the arithmetic to set the pace.
 #include "sgemm.hpp"
 
-constexpr int patch = 8;
-constexpr int warps_down = 4;
-constexpr int warps_across = 2;
-constexpr int block_size = warps_down * warps_across * warp_size;
-constexpr int tile = 128;
-constexpr int depth = 16;
-static_assert(tile == warps_down * lanes_down * patch &&
-              tile == warps_across * lanes_across * patch);
+constexpr int side = 16;  // a block is side x side threads
+constexpr int block_size = side * side;
+constexpr int patch = 8;            // a thread computes patch x patch elements of c,
+constexpr int tile = patch * side;  // and a block tile x tile,
+constexpr int depth = 16;           // taking this many terms of each sum at a step
 
-struct alignas(16) Tiles {
-  // A warp stores 8 values of k for each of 4 rows. The padding sends those to 32 different banks.
-  float a[depth][tile + quad];
-  float b[depth][tile];
-};
-
-__device__ void load_tiles(Tiles& tiles, const float* __restrict__ a, const float* __restrict__ b,
-                           int m, int n, int k, int first_row, int first_col, int first_k) {
-  constexpr int sector = 8;  // floats in 32 bytes, the least that is worth loading from a row
+// The whole block copies the part of `matrix` that starts at (first_row, first_col).
+// What lies outside the matrix becomes zero, which adds nothing to a sum.
+template <int tile_rows, int tile_cols>
+__device__ void load_tile(float (&to)[tile_rows][tile_cols], const float* matrix, int rows,
+                          int cols, int first_row, int first_col) {
 #pragma unroll
-  for (int first_y = 0; first_y < tile; first_y += block_size / sector) {
-#pragma unroll
-    for (int first_p = 0; first_p < depth; first_p += sector) {
-      const int y = first_y + threadIdx.x / sector;
-      const int p = first_p + threadIdx.x % sector;
-      const bool inside = first_row + y < m && first_k + p < k;
-      tiles.a[p][y] = inside ? a[(first_row + y) * k + first_k + p] : 0;
-    }
-  }
-#pragma unroll
-  for (int first_p = 0; first_p < depth; first_p += block_size / tile) {
-    const int p = first_p + threadIdx.x / tile;
-    const int x = threadIdx.x % tile;
-    const bool inside = first_k + p < k && first_col + x < n;
-    tiles.b[p][x] = inside ? b[(first_k + p) * n + first_col + x] : 0;
+  for (int first = 0; first < tile_rows * tile_cols; first += block_size) {
+    const int y = (first + threadIdx.x) / tile_cols;
+    const int x = (first + threadIdx.x) % tile_cols;
+    const int row = first_row + y;
+    const int col = first_col + x;
+    to[y][x] = row < rows && col < cols ? matrix[row * cols + col] : 0;
   }
 }
 
 // Two blocks a multiprocessor, so that one multiplies while the other waits for its loads.
 __global__ void __launch_bounds__(block_size, 2)
     sgemm_kernel(const float* a, const float* b, float* c, int m, int n, int k) {
-  __shared__ Tiles tiles;
+  __shared__ float a_tile[tile][depth];
+  __shared__ float b_tile[depth][tile];
   const int tiles_across = (n + tile - 1) / tile;
   const int first_row = blockIdx.x / tiles_across * tile;
   const int first_col = blockIdx.x % tiles_across * tile;
-  const int warp = threadIdx.x / warp_size;
-  const int y = warp / warps_across * lanes_down * patch + lane_row() * quad;
-  const int x = warp % warps_across * lanes_across * patch + lane_col() * quad;
+  const int y = threadIdx.x / side;
+  const int x = threadIdx.x % side;
 
-  using Sums = Patch<patch, patch>;
-  Sums sums;
+  // A thread's rows and columns lie `side` apart, so that its neighbours' lie next to its own.
+  float sums[patch][patch] = {};
   for (int first_k = 0; first_k < k; first_k += depth) {
-    load_tiles(tiles, a, b, m, n, k, first_row, first_col, first_k);
+    load_tile(a_tile, a, m, k, first_row, first_k);
+    load_tile(b_tile, b, k, n, first_k, first_col);
     __syncthreads();
 #pragma unroll
-    for (int p = 0; p < depth; ++p) sums.add(Sums::read(&tiles.a[p][y], &tiles.b[p][x]));
+    for (int p = 0; p < depth; ++p) {
+      float from_a[patch];
+      float from_b[patch];
+      for (int i = 0; i < patch; ++i) from_a[i] = a_tile[y + i * side][p];
+      for (int j = 0; j < patch; ++j) from_b[j] = b_tile[p][x + j * side];
+      for (int i = 0; i < patch; ++i) {
+        for (int j = 0; j < patch; ++j) sums[i][j] += from_a[i] * from_b[j];
+      }
+    }
     __syncthreads();  // the next step overwrites the tiles
   }
-  sums.store(c, m, n, first_row + y, first_col + x);
+
+  for (int i = 0; i < patch; ++i) {
+    for (int j = 0; j < patch; ++j) {
+      const int row = first_row + y + i * side;
+      const int col = first_col + x + j * side;
+      if (row < m && col < n) c[row * n + col] = sums[i][j];
+    }
+  }
 }
 
 void lab::sgemm(const float* a, const float* b, float* c, int m, int n, int k, Gpu& gpu) {
+  // One dimension for all the tiles, as a grid's y stops at 65,535.
   const int tiles = ((m + tile - 1) / tile) * ((n + tile - 1) / tile);
   sgemm_kernel<<<tiles, block_size, 0, gpu.stream>>>(a, b, c, m, n, k);
 }

@@ -12,7 +12,7 @@
 
 #include <warpcamp/lab/gpu.hpp>
 
-#include "tilings.cuh"
+#include "job.cuh"
 
 struct Shares {
   int whole_tiles;  // which come first, and have a block each
@@ -41,7 +41,8 @@ __global__ void __launch_bounds__(Stage<tiling>::threads, tiling.blocks_per_sm)
     TileSums<tiling> sums;
     sums.template multiply<width>(product, job);
     if (share < 0) return sums.store(product, product.c);
-    sums.store_alone(shares.pieces + (job.tile - shares.whole_tiles + share) * tile_size);
+    float* piece = shares.pieces + (job.tile - shares.whole_tiles + share) * tile_size;
+    sums.patch.store(piece, Stage<tiling>::rows, Stage<tiling>::cols, sums.y, sums.x);
     __syncthreads();  // the next job fills the same stages
   }
 }
@@ -85,9 +86,6 @@ void multiply_in_shares(const Product& product, Shares shares, Gpu& gpu) {
 // Whether to cut the last round's tiles, and what the whole product would then cost.
 template <class Choice>
 std::pair<Shares, double> plan_shares(const Product& product, int sm_count) {
-  // In multiply-adds: the second launch, and each element's way to a piece and back.
-  constexpr double launch_cost = 500'000;
-  constexpr double element_cost = 25;
   const int tiles = count_tiles<Choice::tiling>(product);
   const int steps = tiles_in(product.k, Choice::tiling.depth);
   const double uncut_cost = Choice::step_cost * steps * tiles_in(tiles, sm_count);

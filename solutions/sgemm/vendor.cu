@@ -1,5 +1,6 @@
-// The peer: the fastest of cuBLAS's algorithms for each shape, in true fp32. TF32 has to be asked
-// for.
+// The peer: the fastest for each shape of cuBLASLt's candidates and cublasGemmEx, in true fp32.
+// TF32, which the tensor cores run several times as fast but which rounds the inputs, has to be
+// asked for.
 #include <warpcamp/lab/cublas.cuh>
 
 #include "sgemm.hpp"

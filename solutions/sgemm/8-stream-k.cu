@@ -1,5 +1,5 @@
 // Share out steps along k, and not tiles, so that every multiprocessor has the same work whatever
-// the shape. The kernels and the rule are in stream_k.cuh, which the contraction lab uses too.
+// the shape.
 // needs: sm_80
 #include "sgemm.hpp"
 #include "stream_k.cuh"
