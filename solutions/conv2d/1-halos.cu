@@ -1,5 +1,5 @@
 // Load each pixel once, not once for each of the nine windows that hold it. The unfolding moves
-// from the load into shared memory to the read from it, where it costs nothing: see squares.cuh.
+// from the load into shared memory to the read from it, where it costs nothing.
 #include "squares.cuh"
 
 __global__ void __launch_bounds__(block_size, 4)
@@ -43,5 +43,5 @@ __global__ void __launch_bounds__(block_size, 4)
 }
 
 void lab::conv2d(const float* in, const float* weights, float* out, ConvShape shape, Gpu& gpu) {
-  launch(conv2d_kernel, 1, in, weights, out, shape, gpu);
+  launch(conv2d_kernel, sizeof(Stage), in, weights, out, shape, gpu);
 }

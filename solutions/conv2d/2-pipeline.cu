@@ -1,7 +1,8 @@
 // Fill a second stage with asynchronous copies while multiplying from the first. No warp then waits
 // for global memory, and one barrier a step is enough.
 // needs: sm_80
-#include "../sgemm/async_copy.cuh"
+#include <warpcamp/steps/float_copies.cuh>
+
 #include "squares.cuh"
 
 __global__ void __launch_bounds__(block_size, 4)
@@ -44,5 +45,5 @@ __global__ void __launch_bounds__(block_size, 4)
 }
 
 void lab::conv2d(const float* in, const float* weights, float* out, ConvShape shape, Gpu& gpu) {
-  launch(conv2d_kernel, 2, in, weights, out, shape, gpu);
+  launch(conv2d_kernel, 2 * sizeof(Stage), in, weights, out, shape, gpu);
 }

@@ -3,70 +3,30 @@
 // slides the window along that row in registers.
 #pragma once
 
-#include "../sgemm/patch.cuh"
-#include "conv2d.hpp"
+#include <warpcamp/error.hpp>
 
-constexpr int taps = 9;
+#include "../sgemm/patch.cuh"
+#include "steps/conv_squares.cuh"
+
+using namespace squares;
+
 constexpr int warps = 4;
 constexpr int block_size = warps * warp_size;
-constexpr int depth = 8;  // channels in a step
 
-constexpr int square_side = lanes_across;
+static_assert(square_side == lanes_across, "a column of lanes takes a row of a square");
 constexpr int halo_side = square_side + 2;
 constexpr int halo_pitch = 12;  // aligns each row for vectors, and puts 8 rows in different banks
 static_assert(halo_side * halo_pitch <= block_size, "a thread loads one pixel of each halo");
 
 constexpr int thread_filters = 8;
 constexpr int warp_filters = lanes_down * thread_filters;
-constexpr int block_filters = 64;
 constexpr int warps_per_square = block_filters / warp_filters;
-constexpr int block_squares = warps / warps_per_square;
-
-constexpr __host__ __device__ int pieces(int count, int size) { return (count + size - 1) / size; }
-
-// What a block needs of the weights for one step, as it wants them in shared memory.
-struct alignas(16) Weights {
-  float values[depth][taps][block_filters];
-};
-constexpr int weight_floats = sizeof(Weights) / sizeof(float);
+static_assert(warps == block_squares * warps_per_square);
 
 struct Stage {
   Weights weights;
   float halos[depth][block_squares][block_size];
 };
-
-// packed[filter tile][step], padded with zeros. Each block then copies plain vectors.
-static __global__ void pack_weights(const float* weights, Weights* packed, ConvShape shape) {
-  const int steps = pieces(shape.channels, depth);
-  const int filter = blockIdx.x / steps * block_filters + threadIdx.x;
-  const int tap = threadIdx.y;
-  for (int c = 0; c < depth; ++c) {
-    const int channel = blockIdx.x % steps * depth + c;
-    const bool inside = filter < shape.filters && channel < shape.channels;
-    packed[blockIdx.x].values[c][tap][threadIdx.x] =
-        inside ? __ldg(&weights[(filter * shape.channels + channel) * taps + tap]) : 0;
-  }
-}
-
-// The squares of all images are numbered in one sequence, so a block's need not be neighbours.
-struct Square {
-  int image;
-  int first_row;
-  int first_col;
-
-  __device__ Square(const ConvShape& shape, int of_block) {
-    const int number = blockIdx.x / pieces(shape.filters, block_filters) * block_squares + of_block;
-    const int down = pieces(shape.rows, square_side);
-    const int across = pieces(shape.cols, square_side);
-    image = number / across / down;
-    first_row = number / across % down * square_side;
-    first_col = number % across * square_side;
-  }
-};
-
-inline __device__ int filter_tile(const ConvShape& shape) {
-  return blockIdx.x % pieces(shape.filters, block_filters);
-}
 
 // Where this thread's pixel of a square's halo is in channel 0, or -1 if it is no pixel.
 inline __device__ int halo_source(const ConvShape& shape, const Square& square) {
@@ -145,17 +105,10 @@ class Strip {
 
 using Kernel = void(const float* in, const Weights* packed, float* out, ConvShape shape);
 
-inline void launch(Kernel* kernel, int stages, const float* in, const float* weights, float* out,
-                   ConvShape shape, Gpu& gpu) {
-  const int filter_tiles = pieces(shape.filters, block_filters);
-  const int parts = filter_tiles * pieces(shape.channels, depth);
-  Weights* packed = gpu.scratch<Weights>(parts);
-  pack_weights<<<parts, dim3(block_filters, taps), 0, gpu.stream>>>(weights, packed, shape);
-
-  const int squares =
-      shape.images * pieces(shape.rows, square_side) * pieces(shape.cols, square_side);
-  const int blocks = filter_tiles * pieces(squares, block_squares);
-  const int shared_bytes = stages * sizeof(Stage);  // past 48 KB, a kernel has to ask
-  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
-  kernel<<<blocks, block_size, shared_bytes, gpu.stream>>>(in, packed, out, shape);
+inline void launch(Kernel* kernel, int shared_bytes, const float* in, const float* weights,
+                   float* out, ConvShape shape, Gpu& gpu) {
+  const Weights* packed = pack(weights, shape, gpu);
+  warpcamp::check(
+      cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+  kernel<<<count_blocks(shape), block_size, shared_bytes, gpu.stream>>>(in, packed, out, shape);
 }

@@ -1,4 +1,7 @@
-// The peer: the fastest of cuDNN's engines for each shape, found by timing them all beforehand.
+// The peer: the fastest for each shape of the engines of cuDNN's graph interface and the algorithms
+// of its older one, held to fp32, and found by timing them all beforehand. It is replayed from a
+// graph, so that its time on the host is not counted. cuDNN is optional: without it, `bench` leaves
+// out this row and names the package that adds it.
 #include <warpcamp/lab/cudnn.cuh>
 
 #include "conv2d.hpp"

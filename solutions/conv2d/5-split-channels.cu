@@ -1,5 +1,5 @@
 // One small image has too few tiles to fill the GPU, so let several blocks share each tile's
-// channels. The rule and the kernel that adds their outputs are in split_channels.cuh.
+// channels.
 // needs: sm_80
 #include "split_channels.cuh"
 
