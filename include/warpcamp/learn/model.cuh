@@ -37,21 +37,37 @@ class Model {
         shape, in, weights(layer), out(layer), samples_, batch_);
   }
 
-  /// Uses up d_out(layer), to add to d_weights(layer) and to write d_in, unless that is null.
+  /// Uses up d_out(layer), to add to d_weights(layer) and to write d_in, unless that is null. It is
+  /// the three functions below, for any of which you can put a kernel of your own.
   void backward(int layer, const float* in, float* d_in, Write write = Write::replace) const {
+    backward_activation(layer);
+    backward_weights(layer, in);
+    if (d_in != nullptr) backward_input(layer, d_in, write);
+  }
+
+  /// Turns d_out(layer), in place, into d_z: the derivative by the sums before the activation.
+  void backward_activation(int layer) const {
     const Layer& shape = network_[layer];
-    if (shape.activation == Activation::elu) {
-      const int count = samples_ * shape.out_size();
-      detail::elu_backward_kernel<<<blocks_for(count), block_size, 0, stream_>>>(
-          out(layer), d_out(layer), count);
-    }
+    if (shape.activation != Activation::elu) return;
+    const int count = samples_ * shape.out_size();
+    detail::elu_backward_kernel<<<blocks_for(count), block_size, 0, stream_>>>(out(layer),
+                                                                               d_out(layer), count);
+  }
+
+  /// Adds to d_weights(layer), biases included. d_out(layer) must hold d_z.
+  void backward_weights(int layer, const float* in) const {
+    const Layer& shape = network_[layer];
     const int blocks = blocks_for(samples_ * shape.out_side() * shape.parameter_count());
     detail::parameter_gradient_kernel<<<blocks, block_size, 0, stream_>>>(
         shape, in, d_out(layer), d_weights(layer), samples_, batch_);
-    if (d_in == nullptr) return;
-    detail::
-        input_gradient_kernel<<<blocks_for(samples_ * shape.in_size()), block_size, 0, stream_>>>(
-            shape, weights(layer), d_out(layer), d_in, samples_, write);
+  }
+
+  /// Writes the derivative by the layer's input. d_out(layer) must hold d_z.
+  void backward_input(int layer, float* d_in, Write write = Write::replace) const {
+    const Layer& shape = network_[layer];
+    const int blocks = blocks_for(samples_ * shape.in_size());
+    detail::input_gradient_kernel<<<blocks, block_size, 0, stream_>>>(
+        shape, weights(layer), d_out(layer), d_in, samples_, write);
   }
 
   /// These two are for a plain chain, in which each layer feeds the next.

@@ -47,7 +47,7 @@ struct Network {
     assert(depth < most_layers);
     layers[depth++] = layer;
   }
-  const Layer& operator[](int index) const { return layers[index]; }
+  __host__ __device__ const Layer& operator[](int index) const { return layers[index]; }
   const Layer& last() const { return layers[depth - 1]; }
 
   /// Where a layer's parameters begin.

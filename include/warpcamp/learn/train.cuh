@@ -1,6 +1,7 @@
 // The training loop and its optimiser. The host only queues kernels, and never waits for one.
 #pragma once
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/gpu.hpp>
 #include <warpcamp/learn/network.hpp>
 #include <warpcamp/learn/threads.cuh>
@@ -34,9 +35,9 @@ void train(const Network& network, const Schedule& schedule, float* parameters, 
            float* losses, Gpu& gpu, const Differentiate& differentiate) {
   const int count = network.parameter_count();
   auto* moments = gpu.scratch<float2>(count);
-  cudaMemsetAsync(moments, 0, count * sizeof(float2), gpu.stream);
-  cudaMemsetAsync(gradients, 0, count * sizeof(float), gpu.stream);
-  cudaMemsetAsync(losses, 0, (schedule.steps + 1) * sizeof(float), gpu.stream);
+  check(cudaMemsetAsync(moments, 0, count * sizeof(float2), gpu.stream));
+  check(cudaMemsetAsync(gradients, 0, count * sizeof(float), gpu.stream));
+  check(cudaMemsetAsync(losses, 0, (schedule.steps + 1) * sizeof(float), gpu.stream));
 
   float mean_weight = 0;
   float square_weight = 0;
