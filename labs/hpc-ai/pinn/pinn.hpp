@@ -14,7 +14,8 @@ struct Boundary {
 };
 
 /// Trains a network u(x) to solve u'' = f, as learn::train describes. The network has dense layers,
-/// one input and one output. They name no activation: tanh follows every layer but the last.
+/// one input and one output. They name no activation: tanh follows every layer but the last. No
+/// layer has more than 64 outputs.
 ///
 /// x and f hold schedule.batch points, at least 2, and every step uses them all. Its loss is
 ///
