@@ -1,17 +1,12 @@
 // The adding kernel reads its neighbour's memory itself, where it has access. That saves writing
-// the inbox and reading it back, and the additions keep pace with the transfer instead of following
-// it.
+// the inbox and reading it back, and the additions keep pace with the transfer.
+#include <warpcamp/error.hpp>
+
 #include "allreduce.hpp"
 #include "replica.cuh"
+#include "ring.cuh"
 
-void wait_along_ring(const std::vector<Replica>& replicas, size_t offset) {
-  for (const Replica& replica : replicas) cudaEventRecord(replica.done, replica.stream);
-  for (size_t part = 0; part < replicas.size(); ++part) {
-    const Replica& other = replicas[(part + offset) % replicas.size()];
-    cudaStreamWaitEvent(replicas[part].stream, other.done);
-  }
-}
-
+// Leaves the sum of all replicas' gradients, n floats each, in every replica's gradient.
 void sum_gradients(const std::vector<Replica>& replicas, size_t n) {
   const size_t parts = replicas.size();
   for (size_t round = 0; round < 2 * (parts - 1); ++round) {
@@ -23,11 +18,11 @@ void sum_gradients(const std::vector<Replica>& replicas, size_t n) {
       const size_t first = chunk * n / parts;
       const size_t count = (chunk + 1) * n / parts - first;
       const auto fetch_into = [&](float* target) {
-        cudaMemcpyPeerAsync(target, to.device, from.gradient + first, from.device,
-                            count * sizeof(float), to.stream);
+        warpcamp::check(cudaMemcpyPeerAsync(target, to.device, from.gradient + first, from.device,
+                                            count * sizeof(float), to.stream));
         return target;
       };
-      cudaSetDevice(to.device);
+      warpcamp::check(cudaSetDevice(to.device));
       if (round < parts - 1) {
         const bool is_in_reach = lab::enable_peer_access(from.device);
         add(to, to.gradient + first, is_in_reach ? from.gradient + first : fetch_into(to.inbox),

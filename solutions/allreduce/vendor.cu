@@ -1,9 +1,12 @@
 // The peer: ncclAllReduce. NCCL takes one rank for each GPU, so parts that share a GPU are first
-// added into one of them, and get the sum from it afterwards.
+// added into one of them, and get the sum from it afterwards. With a single GPU that is all the
+// work there is, and the time is not NCCL's. Between separate GPUs this file has not been run.
 #include <nccl.h>
 
 #include <map>
 #include <stdexcept>
+
+#include <warpcamp/error.hpp>
 
 #include "allreduce.hpp"
 #include "replica.cuh"
@@ -25,13 +28,13 @@ const std::vector<ncclComm_t>& communicators(size_t gpus) {
 }
 
 void follow(const Replica& later, const Replica& earlier) {
-  cudaEventRecord(earlier.done, earlier.stream);
-  cudaStreamWaitEvent(later.stream, earlier.done);
+  warpcamp::check(cudaEventRecord(earlier.done, earlier.stream));
+  warpcamp::check(cudaStreamWaitEvent(later.stream, earlier.done));
 }
 
 void sum_gradients(const std::vector<Replica>& replicas, size_t n) {
   int devices = 0;
-  cudaGetDeviceCount(&devices);
+  warpcamp::check(cudaGetDeviceCount(&devices));
   const size_t gpus = std::min(replicas.size(), static_cast<size_t>(devices));
   for (size_t part = gpus; part < replicas.size(); ++part) {
     const Replica& leader = replicas[part % gpus];
@@ -51,9 +54,9 @@ void sum_gradients(const std::vector<Replica>& replicas, size_t n) {
 
   for (size_t part = gpus; part < replicas.size(); ++part) {
     const Replica& leader = replicas[part % gpus];
-    cudaSetDevice(leader.device);
-    cudaMemcpyAsync(replicas[part].gradient, leader.gradient, n * sizeof(float),
-                    cudaMemcpyDeviceToDevice, leader.stream);
+    warpcamp::check(cudaSetDevice(leader.device));
+    warpcamp::check(cudaMemcpyAsync(replicas[part].gradient, leader.gradient, n * sizeof(float),
+                                    cudaMemcpyDeviceToDevice, leader.stream));
     follow(replicas[part], leader);
   }
 }

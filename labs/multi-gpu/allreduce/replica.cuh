@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/peer_access.hpp>
 
 #include "allreduce.hpp"
@@ -64,7 +65,7 @@ __global__ void add_kernel(float* to, const float* from, float factor, size_t n)
 
 // Queues to[i] += factor * from[i] for n elements, which may be none, on the replica's stream.
 inline void add(const Replica& replica, float* to, const float* from, size_t n, float factor = 1) {
-  cudaSetDevice(replica.device);
+  warpcamp::check(cudaSetDevice(replica.device));
   add_kernel<<<n / (block_size * per_thread) + 1, block_size, 0, replica.stream>>>(to, from, factor,
                                                                                    n);
 }
@@ -72,7 +73,7 @@ inline void add(const Replica& replica, float* to, const float* from, size_t n, 
 // Overwrites the replica's gradient with the sum over its own samples.
 inline void find_gradient(const Replica& replica, const lab::Training& job) {
   constexpr int warps = block_size / warp_size;
-  cudaSetDevice(replica.device);
+  warpcamp::check(cudaSetDevice(replica.device));
   gradient_kernel<<<(job.outputs + warps - 1) / warps, block_size, 0, replica.stream>>>(
       replica.x, replica.y, replica.weights, replica.errors, replica.gradient, replica.samples,
       job.inputs, job.outputs);
@@ -85,16 +86,16 @@ inline void descend(const Replica& replica, const lab::Training& job) {
 inline std::vector<Replica> replicate(const float* x, const float* y, const float* start,
                                       const lab::Training& job, int parts, Gpu& gpu) {
   int devices = 0;
-  cudaGetDeviceCount(&devices);
+  warpcamp::check(cudaGetDeviceCount(&devices));
   cudaEvent_t ready = nullptr;
-  cudaEventCreateWithFlags(&ready, cudaEventDisableTiming);
-  cudaEventRecord(ready, gpu.stream);
+  warpcamp::check(cudaEventCreateWithFlags(&ready, cudaEventDisableTiming));
+  warpcamp::check(cudaEventRecord(ready, gpu.stream));
   std::vector<Replica> replicas;
   for (size_t part = 0; part < static_cast<size_t>(parts); ++part) {
     const auto device = static_cast<int>(part % devices);
     const size_t first = part * job.samples / parts;
     const size_t count = (part + 1) * job.samples / parts - first;
-    cudaSetDevice(device);
+    warpcamp::check(cudaSetDevice(device));
     for (int peer = 0; peer < std::min(parts, devices); ++peer) lab::enable_peer_access(peer);
     const auto array = [&](size_t n) { return gpu.scratch<float>(n); };
     replicas.push_back({device, static_cast<int>(count), array(count * job.inputs),
@@ -102,31 +103,31 @@ inline std::vector<Replica> replicate(const float* x, const float* y, const floa
                         array(job.weights()), array(job.weights()), array(job.weights())});
 
     Replica& replica = replicas.back();
-    cudaStreamCreateWithFlags(&replica.stream, cudaStreamNonBlocking);
-    cudaEventCreateWithFlags(&replica.done, cudaEventDisableTiming);
+    warpcamp::check(cudaStreamCreateWithFlags(&replica.stream, cudaStreamNonBlocking));
+    warpcamp::check(cudaEventCreateWithFlags(&replica.done, cudaEventDisableTiming));
     const auto fill = [&](float* to, const float* from, size_t n) {
-      cudaMemcpyPeerAsync(to, device, from, 0, n * sizeof(float), replica.stream);
+      warpcamp::check(cudaMemcpyPeerAsync(to, device, from, 0, n * sizeof(float), replica.stream));
     };
-    cudaStreamWaitEvent(replica.stream, ready);
+    warpcamp::check(cudaStreamWaitEvent(replica.stream, ready));
     fill(replica.x, x + first * job.inputs, count * job.inputs);
     fill(replica.y, y + first * job.outputs, count * job.outputs);
     fill(replica.weights, start, job.weights());
   }
-  cudaEventDestroy(ready);
+  warpcamp::check(cudaEventDestroy(ready));
   return replicas;
 }
 
 // Copies each replica's weights back to device 0. gpu.stream then stands for all the work.
 inline void collect(const std::vector<Replica>& replicas, const lab::Training& job, float* trained,
                     Gpu& gpu) {
-  cudaSetDevice(0);
+  warpcamp::check(cudaSetDevice(0));
   for (const Replica& replica : replicas) {
-    cudaEventRecord(replica.done, replica.stream);
-    cudaStreamWaitEvent(gpu.stream, replica.done);
-    cudaMemcpyPeerAsync(trained, 0, replica.weights, replica.device, job.weights() * sizeof(float),
-                        gpu.stream);
+    warpcamp::check(cudaEventRecord(replica.done, replica.stream));
+    warpcamp::check(cudaStreamWaitEvent(gpu.stream, replica.done));
+    warpcamp::check(cudaMemcpyPeerAsync(trained, 0, replica.weights, replica.device,
+                                        job.weights() * sizeof(float), gpu.stream));
     trained += job.weights();
-    cudaEventDestroy(replica.done);
-    cudaStreamDestroy(replica.stream);
+    warpcamp::check(cudaEventDestroy(replica.done));
+    warpcamp::check(cudaStreamDestroy(replica.stream));
   }
 }

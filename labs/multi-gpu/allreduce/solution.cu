@@ -1,12 +1,15 @@
+#include <warpcamp/error.hpp>
+
 #include "allreduce.hpp"
 #include "replica.cuh"
 
 // Each replica's next work waits for what the one `offset` places along the ring has been given.
 void wait_along_ring(const std::vector<Replica>& replicas, size_t offset) {
-  for (const Replica& replica : replicas) cudaEventRecord(replica.done, replica.stream);
+  for (const Replica& replica : replicas)
+    warpcamp::check(cudaEventRecord(replica.done, replica.stream));
   for (size_t part = 0; part < replicas.size(); ++part) {
     const Replica& other = replicas[(part + offset) % replicas.size()];
-    cudaStreamWaitEvent(replicas[part].stream, other.done);
+    warpcamp::check(cudaStreamWaitEvent(replicas[part].stream, other.done));
   }
 }
 
@@ -24,9 +27,9 @@ void sum_gradients(const std::vector<Replica>& replicas, size_t n) {
       const size_t first = chunk * n / parts;
       const size_t count = (chunk + 1) * n / parts - first;
       float* target = is_adding ? to.inbox : to.gradient + first;
-      cudaSetDevice(to.device);
-      cudaMemcpyPeerAsync(target, to.device, from.gradient + first, from.device,
-                          count * sizeof(float), to.stream);
+      warpcamp::check(cudaSetDevice(to.device));
+      warpcamp::check(cudaMemcpyPeerAsync(target, to.device, from.gradient + first, from.device,
+                                          count * sizeof(float), to.stream));
       if (is_adding) add(to, to.gradient + first, to.inbox, count);
     }
   }
