@@ -1,3 +1,4 @@
+#include <warpcamp/error.hpp>
 #include <warpcamp/learn/loss.cuh>
 #include <warpcamp/learn/model.cuh>
 #include <warpcamp/learn/train.cuh>
@@ -58,7 +59,7 @@ void lab::cyclone(const float* images, const int* labels, int samples, const flo
   const int batch = schedule.batch;
   const int last = network.depth - 1;
   int* counts = gpu.scratch<int>(grades);
-  cudaMemsetAsync(counts, 0, grades * sizeof(int), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(counts, 0, grades * sizeof(int), gpu.stream));
   count_kernel<<<blocks_for(samples), block_size, 0, gpu.stream>>>(labels, counts, samples);
 
   const learn::Model model(network, batch, parameters, gradients, gpu);
@@ -73,7 +74,7 @@ void lab::cyclone(const float* images, const int* labels, int samples, const flo
 
   const learn::Model trained(network, tests, parameters, gradients, gpu);
   trained.forward_all(test_images);
-  cudaMemsetAsync(confusion, 0, grades * grades * sizeof(int), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(confusion, 0, grades * grades * sizeof(int), gpu.stream));
   confusion_kernel<<<blocks_for(tests), block_size, 0, gpu.stream>>>(trained.out(last), test_labels,
                                                                      confusion, tests);
 }
