@@ -1,6 +1,7 @@
-// Four sweeps in one kernel. A block treats its tile as rung 1 treats a slab: it loads a deep halo,
-// and sweeps in registers and shared memory until that is spent. Memory is crossed a quarter as
-// often.
+// Four sweeps in one kernel. A block treats its tile like a slab: it loads a deep halo, and sweeps
+// in registers and shared memory until that is spent. Memory is crossed a quarter as often.
+#include <warpcamp/error.hpp>
+
 #include "deep_halos.cuh"
 #include "peer-halo.hpp"
 
@@ -63,7 +64,7 @@ void lab::peer_halo(double* grid, int rows, int cols, int sweeps, int parts, Gpu
       const int last = std::min(slab.last + spare, rows - 1);
       const dim3 blocks((cols + kept_cols - 1) / kept_cols,
                         (last - first + kept_rows - 1) / kept_rows);
-      cudaSetDevice(slab.device);
+      warpcamp::check(cudaSetDevice(slab.device));
       fused_kernel<<<blocks, tile_cols, 0, slab.stream>>>(
           slab.row(first, pass), slab.row(first, pass + 1), first, last, rows, cols, count);
     }

@@ -1,5 +1,7 @@
-// The exchange that both rungs use: several rows at a time, and so only every few sweeps.
+// The exchange of deep halos: several rows at a time, and so only every few sweeps.
 #pragma once
+
+#include <warpcamp/error.hpp>
 
 #include "slab.cuh"
 
@@ -10,19 +12,19 @@ inline int halo_depth(int rows, int parts) {
 }
 
 inline void wait_for_neighbours(const std::vector<Slab>& slabs) {
-  for (const Slab& slab : slabs) cudaEventRecord(slab.done, slab.stream);
+  for (const Slab& slab : slabs) warpcamp::check(cudaEventRecord(slab.done, slab.stream));
   for (size_t below = 1; below < slabs.size(); ++below) {
-    cudaStreamWaitEvent(slabs[below].stream, slabs[below - 1].done);
-    cudaStreamWaitEvent(slabs[below - 1].stream, slabs[below].done);
+    warpcamp::check(cudaStreamWaitEvent(slabs[below].stream, slabs[below - 1].done));
+    warpcamp::check(cudaStreamWaitEvent(slabs[below - 1].stream, slabs[below].done));
   }
 }
 
 // Renews the halos in one of the slabs' two copies.
 inline void exchange_halos(const std::vector<Slab>& slabs, int depth, int copy) {
   const auto fetch = [&](const Slab& to, const Slab& from, int first) {
-    cudaSetDevice(to.device);
-    cudaMemcpyPeerAsync(to.row(first, copy), to.device, from.row(first, copy), from.device,
-                        to.bytes(depth), to.stream);
+    warpcamp::check(cudaSetDevice(to.device));
+    warpcamp::check(cudaMemcpyPeerAsync(to.row(first, copy), to.device, from.row(first, copy),
+                                        from.device, to.bytes(depth), to.stream));
   };
   wait_for_neighbours(slabs);
   for (size_t below = 1; below < slabs.size(); ++below) {

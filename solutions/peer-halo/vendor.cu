@@ -1,4 +1,5 @@
-// The peer: the same kernel on one device, with the grid in one piece.
+// The peer: the same kernel on one device, with the grid in one piece. No library solves this
+// problem, and that is the time that several GPUs have to beat.
 #include "peer-halo.hpp"
 #include "slab.cuh"
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/peer_access.hpp>
 
 #include "peer-halo.hpp"
@@ -53,11 +54,11 @@ inline void sweep_rows(const Slab& slab, int first, int last, int sweep, cudaStr
 inline std::vector<Slab> deal_out(const double* grid, int rows, int cols, int parts, Gpu& gpu,
                                   int halo = 1) {
   int devices = 0;
-  cudaGetDeviceCount(&devices);
+  warpcamp::check(cudaGetDeviceCount(&devices));
   const auto first_row = [&](long part) { return static_cast<int>(1 + part * (rows - 2) / parts); };
   std::vector<Slab> slabs;
   for (int part = 0; part < parts; ++part) {
-    cudaSetDevice(part % devices);
+    warpcamp::check(cudaSetDevice(part % devices));
     for (int peer = 0; peer < std::min(parts, devices); ++peer) lab::enable_peer_access(peer);
     const int top = std::max(first_row(part) - halo, 0);
     const int held = std::min(first_row(part + 1) + halo, rows) - top;
@@ -70,44 +71,45 @@ inline std::vector<Slab> deal_out(const double* grid, int rows, int cols, int pa
                      {gpu.scratch<double>(points), gpu.scratch<double>(points)}});
     // Streams and events belong to the device that is current when they are made.
     Slab& slab = slabs.back();
-    cudaStreamCreateWithFlags(&slab.stream, cudaStreamNonBlocking);
-    cudaStreamCreateWithFlags(&slab.edge_stream, cudaStreamNonBlocking);
-    cudaEventCreateWithFlags(&slab.done, cudaEventDisableTiming);
-    cudaEventCreateWithFlags(&slab.edges_done, cudaEventDisableTiming);
+    warpcamp::check(cudaStreamCreateWithFlags(&slab.stream, cudaStreamNonBlocking));
+    warpcamp::check(cudaStreamCreateWithFlags(&slab.edge_stream, cudaStreamNonBlocking));
+    warpcamp::check(cudaEventCreateWithFlags(&slab.done, cudaEventDisableTiming));
+    warpcamp::check(cudaEventCreateWithFlags(&slab.edges_done, cudaEventDisableTiming));
 
-    cudaSetDevice(0);
+    warpcamp::check(cudaSetDevice(0));
     const auto fill = [&](int copy, int first, int count) {
-      cudaMemcpyPeerAsync(slab.row(first, copy), slab.device,
-                          grid + static_cast<size_t>(first) * cols, 0, slab.bytes(count),
-                          gpu.stream);
+      warpcamp::check(cudaMemcpyPeerAsync(slab.row(first, copy), slab.device,
+                                          grid + static_cast<size_t>(first) * cols, 0,
+                                          slab.bytes(count), gpu.stream));
     };
     fill(0, top, held);
     for (const int unswept : {top, top + held - 1}) fill(1, unswept, 1);
   }
   cudaEvent_t dealt = slabs.front().done;  // which is on device 0, as gpu.stream is
-  cudaEventRecord(dealt, gpu.stream);
+  warpcamp::check(cudaEventRecord(dealt, gpu.stream));
   for (const Slab& slab : slabs) {
-    cudaStreamWaitEvent(slab.stream, dealt);
-    cudaStreamWaitEvent(slab.edge_stream, dealt);
+    warpcamp::check(cudaStreamWaitEvent(slab.stream, dealt));
+    warpcamp::check(cudaStreamWaitEvent(slab.edge_stream, dealt));
   }
   return slabs;
 }
 
 // Once all streams of all slabs have finished, puts their rows back in the grid.
 inline void collect(const std::vector<Slab>& slabs, int sweeps, double* grid, Gpu& gpu) {
-  cudaSetDevice(0);
+  warpcamp::check(cudaSetDevice(0));
   for (const Slab& slab : slabs) {
-    cudaEventRecord(slab.done, slab.stream);
-    cudaEventRecord(slab.edges_done, slab.edge_stream);
-    cudaStreamWaitEvent(gpu.stream, slab.done);
-    cudaStreamWaitEvent(gpu.stream, slab.edges_done);
+    warpcamp::check(cudaEventRecord(slab.done, slab.stream));
+    warpcamp::check(cudaEventRecord(slab.edges_done, slab.edge_stream));
+    warpcamp::check(cudaStreamWaitEvent(gpu.stream, slab.done));
+    warpcamp::check(cudaStreamWaitEvent(gpu.stream, slab.edges_done));
   }
   for (const Slab& slab : slabs) {
-    cudaMemcpyPeerAsync(grid + static_cast<size_t>(slab.first) * slab.cols, 0,
-                        slab.row(slab.first, sweeps), slab.device,
-                        slab.bytes(slab.last - slab.first), gpu.stream);
+    warpcamp::check(cudaMemcpyPeerAsync(grid + static_cast<size_t>(slab.first) * slab.cols, 0,
+                                        slab.row(slab.first, sweeps), slab.device,
+                                        slab.bytes(slab.last - slab.first), gpu.stream));
     // These return at once. CUDA releases each when its work is done.
-    for (cudaEvent_t event : {slab.done, slab.edges_done}) cudaEventDestroy(event);
-    for (cudaStream_t stream : {slab.stream, slab.edge_stream}) cudaStreamDestroy(stream);
+    for (cudaEvent_t event : {slab.done, slab.edges_done}) warpcamp::check(cudaEventDestroy(event));
+    for (cudaStream_t stream : {slab.stream, slab.edge_stream})
+      warpcamp::check(cudaStreamDestroy(stream));
   }
 }

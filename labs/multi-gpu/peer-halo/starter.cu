@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "peer-halo.hpp"
 #include "slab.cuh"
 
@@ -8,7 +10,7 @@ void lab::peer_halo(double* grid, int rows, int cols, int sweeps, int parts, Gpu
     // rows into their halos, and make their next sweep wait for that. Then let those copies run
     // beside the sweep of the other rows. About 20 lines.
     for (const Slab& slab : slabs) {
-      cudaSetDevice(slab.device);
+      warpcamp::check(cudaSetDevice(slab.device));
       sweep_rows(slab, slab.first, slab.last, sweep, slab.stream);
     }
   }
