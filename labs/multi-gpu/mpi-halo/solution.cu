@@ -2,6 +2,11 @@
 // Open MPI's extensions come after it.
 #include <mpi-ext.h>
 
+#include <warpcamp/buffer.hpp>
+#include <warpcamp/error.hpp>
+#include <warpcamp/event.hpp>
+#include <warpcamp/stream.hpp>
+
 #include "mpi-halo.hpp"
 #include "strip.cuh"
 
@@ -28,11 +33,12 @@ void exchange(const Rows& device, double* pinned, int cols, int above, int below
   const Rows host{pinned, pinned + cols, pinned + 2 * cols, pinned + 3 * cols};
   const auto stage = [&](double* to, const double* from, int neighbour) {
     if (is_direct || neighbour == MPI_PROC_NULL) return;
-    cudaMemcpyAsync(to, from, cols * sizeof(double), cudaMemcpyDefault, stream);
+    warpcamp::check(cudaMemcpyAsync(to, from, cols * sizeof(double), cudaMemcpyDefault, stream));
   };
   stage(host.upper_edge, device.upper_edge, above);
   stage(host.lower_edge, device.lower_edge, below);
-  cudaStreamSynchronize(stream);  // MPI knows nothing of streams, CUDA-aware or not.
+  // MPI knows nothing of streams, CUDA-aware or not.
+  warpcamp::check(cudaStreamSynchronize(stream));
   swap_rows(is_direct ? device : host, cols, above, below);
   stage(device.upper_halo, host.upper_halo, above);
   stage(device.lower_halo, host.lower_halo, below);
@@ -49,35 +55,26 @@ void lab::mpi_halo(double* slab, double* change, int rows, int cols, int sweeps,
   const int last = first_row(rank + 1, ranks, rows);
   const Strip strip = load_strip(slab, first, last, rows, cols, gpu);
 
-  double* pinned = nullptr;
-  cudaStream_t edge_stream = nullptr;
-  cudaEvent_t inner_done = nullptr;
-  cudaEvent_t edges_done = nullptr;
-  cudaMallocHost(&pinned, strip.bytes(4));
-  cudaStreamCreateWithFlags(&edge_stream, cudaStreamNonBlocking);
-  cudaEventCreateWithFlags(&inner_done, cudaEventDisableTiming);
-  cudaEventCreateWithFlags(&edges_done, cudaEventDisableTiming);
+  warpcamp::PinnedBuffer<double> pinned(4 * static_cast<size_t>(cols));
+  const warpcamp::Stream edge_stream(cudaStreamNonBlocking);
+  const warpcamp::Event inner_done(cudaEventDisableTiming);
+  const warpcamp::Event edges_done(cudaEventDisableTiming);
 
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     // The inner rows need no halo. They keep the GPU busy while the host waits for MPI.
     sweep_rows(strip, first + 1, last - 1, sweep, gpu.stream);
-    cudaEventRecord(inner_done, gpu.stream);
+    warpcamp::check(cudaEventRecord(inner_done, gpu.stream));
 
     const Rows device{strip.row(first, sweep), strip.row(last - 1, sweep),
                       strip.row(first - 1, sweep), strip.row(last, sweep)};
-    exchange(device, pinned, cols, above, below, edge_stream);
+    exchange(device, pinned.data(), cols, above, below, edge_stream);
     sweep_rows(strip, first, first + 1, sweep, edge_stream);
     sweep_rows(strip, last - 1, last, sweep, edge_stream);
-    cudaEventRecord(edges_done, edge_stream);
+    warpcamp::check(cudaEventRecord(edges_done, edge_stream));
 
-    cudaStreamWaitEvent(gpu.stream, edges_done);
-    cudaStreamWaitEvent(edge_stream, inner_done);
+    warpcamp::check(cudaStreamWaitEvent(gpu.stream, edges_done));
+    warpcamp::check(cudaStreamWaitEvent(edge_stream, inner_done));
   }
   *change = store_strip(strip, sweeps, slab, gpu);
   MPI_Allreduce(MPI_IN_PLACE, change, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-
-  cudaEventDestroy(edges_done);
-  cudaEventDestroy(inner_done);
-  cudaStreamDestroy(edge_stream);
-  cudaFreeHost(pinned);
 }

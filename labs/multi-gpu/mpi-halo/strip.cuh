@@ -1,6 +1,8 @@
 // What the lab gives you: a rank's rows with room for halos, a sweep over some, and the way back.
 #pragma once
 
+#include <warpcamp/error.hpp>
+
 #include "mpi-halo.hpp"
 
 // Rows keep the numbers that they have in the whole grid.
@@ -47,9 +49,9 @@ inline Strip load_strip(const double* slab, int first, int last, int rows, int c
   const size_t points = static_cast<size_t>(last - first + 2) * cols;
   const Strip strip{
       first, last, rows, cols, {gpu.scratch<double>(points), gpu.scratch<double>(points)}};
-  cudaMemcpyAsync(strip.row(first, 0), slab, strip.bytes(last - first), cudaMemcpyDeviceToDevice,
-                  gpu.stream);
-  cudaStreamSynchronize(gpu.stream);
+  warpcamp::check(cudaMemcpyAsync(strip.row(first, 0), slab, strip.bytes(last - first),
+                                  cudaMemcpyDeviceToDevice, gpu.stream));
+  warpcamp::check(cudaStreamSynchronize(gpu.stream));
   return strip;
 }
 
@@ -71,11 +73,12 @@ inline double store_strip(const Strip& strip, int sweeps, double* slab, Gpu& gpu
   const int blocks = strip.last - strip.first;
   const double* result = strip.row(strip.first, sweeps);
   auto* largest = gpu.scratch<long long>(1);
-  cudaMemsetAsync(largest, 0, sizeof *largest, gpu.stream);
+  warpcamp::check(cudaMemsetAsync(largest, 0, sizeof *largest, gpu.stream));
   change_kernel<<<blocks, block_size, 0, gpu.stream>>>(result, strip.row(strip.first, sweeps - 1),
                                                        points, largest);
-  cudaMemcpyAsync(slab, result, points * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream);
+  warpcamp::check(
+      cudaMemcpyAsync(slab, result, points * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream));
   double change = 0;
-  cudaMemcpy(&change, largest, sizeof change, cudaMemcpyDeviceToHost);
+  warpcamp::check(cudaMemcpy(&change, largest, sizeof change, cudaMemcpyDeviceToHost));
   return change;
 }
