@@ -106,12 +106,12 @@ TEST_CASE("each line of a race is quoted from its own file") {
   const User user;
   const std::string source = apply_edits(
       read_file(find_lab("peer-halo").solution().source),
-      "- if (part > 0) cudaStreamWaitEvent(slab.edge_stream, slabs[part - 1].edges_done);\n");
+      "- if (part > 0) warpcamp::check(cudaStreamWaitEvent(slab.edge_stream, slabs[part - 1].edges_done));\n");
   const Printed checked =
       user.run({"check", "peer-halo", "--device", "sim", "--file", user.save("mine.cu", source)});
   INFO(checked.out);
   CHECK(contains(checked.out, "slab.cuh:"));
-  CHECK(contains(checked.out, "mine.cu:6   cudaMemcpyPeerAsync("));
+  CHECK(contains(checked.out, "mine.cu:8   warpcamp::check(cudaMemcpyPeerAsync("));
 }
 
 TEST_CASE("without Open MPI the lab is unchecked, and the package is named") {

@@ -2,6 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <warpcamp/error.hpp>
+
 namespace lab {
 
 /// Lets the current device reach the memory of `peer` where the hardware can, and says whether it
@@ -9,11 +11,16 @@ namespace lab {
 inline bool enable_peer_access(int peer) {
   int device = 0;
   int can_access = 0;
-  cudaGetDevice(&device);
+  warpcamp::check(cudaGetDevice(&device));
   if (peer == device) return true;
-  cudaDeviceCanAccessPeer(&can_access, device, peer);
+  warpcamp::check(cudaDeviceCanAccessPeer(&can_access, device, peer));
   if (can_access == 0) return false;
-  if (cudaDeviceEnablePeerAccess(peer, 0) == cudaErrorPeerAccessAlreadyEnabled) cudaGetLastError();
+  const cudaError_t status = cudaDeviceEnablePeerAccess(peer, 0);
+  if (status == cudaErrorPeerAccessAlreadyEnabled) {
+    cudaGetLastError();  // No fault, so it must not be left for the next check to find.
+  } else {
+    warpcamp::check(status);
+  }
   return true;
 }
 

@@ -42,6 +42,7 @@ struct WarpState {
   bool has_met_barrier = false;
   u64 products = 0;
   u32 groups_done = 0;
+ u32 tracked_copies = 0;  ///< groups of cp.async that an mbarrier stands for, and not yet waited for
   u64 bulk_bytes = 0;
 };
 
@@ -91,7 +92,10 @@ class Overlaps final : public Observer {
     if (instruction.op == Op::load_matrix) warp.fragments.add_outputs(instruction, warp.products);
     if (instruction.op == Op::load && instruction.space == Space::shared && warp.follows_barrier)
       warp.shared_loads.add_outputs(instruction);
-    if (instruction.op != Op::compute) return;
+    const auto kind = static_cast<Mbarrier>(instruction.variant);
+if (instruction.op == Op::mbarrier && !context.warp.copies.empty() &&
+    (kind == Mbarrier::track_copies || kind == Mbarrier::arrive_after_copies)) ++warp.tracked_copies;
+if (instruction.op != Op::compute) return;
 
     const int count = arithmetic_[instruction].flops * std::popcount(context.mask);
     sums_.flops += count;
@@ -113,7 +117,12 @@ class Overlaps final : public Observer {
     warps_[context.warp].shared_loads.clear();
   }
 
-  void on_matrix_product(const Context& context) override {
+  void on_mbarrier_step(const Context& context, const MbarrierStep& step) override {
+    u32& tracked = warps_[context.warp].tracked_copies;
+    if (step.kind == MbarrierStep::Kind::pass && tracked > 0) --tracked;
+  }
+
+void on_matrix_product(const Context& context) override {
     ++warps_[context.warp].products;
     ++sums_.products;
     if (is_copying(context)) ++sums_.products_beside_copies;
@@ -146,8 +155,7 @@ class Overlaps final : public Observer {
   using enum Metric;
 
   // A copy lands only when it is waited for, so one that is still listed is under way.
-  static bool is_copying(const Context& context) {
-    return !context.warp.copies.empty() || !context.block.incoming.empty();
+  bool is_copying(const Context& context) { return !context.warp.copies.empty() || !context.block.incoming.empty() || warps_[context.warp].tracked_copies > 0;
   }
 
   bool is_multiplying(const Context& context) {
