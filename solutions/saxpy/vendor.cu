@@ -8,6 +8,8 @@
 #include <thrust/transform.h>
 #endif
 
+#include <warpcamp/error.hpp>
+
 #include "saxpy.hpp"
 
 struct ScaleAndAdd {
@@ -22,10 +24,10 @@ void lab::saxpy(float a, const float* x, float* y, size_t n, Gpu& gpu) {
   // CUB 3.0 fits its tile to the first input it sees and keeps it for good, so one tiny call would
   // slow every later one by a fifth. Small inputs take its other entry point.
   if (n < 65536) {
-    cub::DeviceTransform::TransformStableArgumentAddresses(inputs, y, count, ScaleAndAdd{a},
-                                                           gpu.stream);
+    warpcamp::check(cub::DeviceTransform::TransformStableArgumentAddresses(
+        inputs, y, count, ScaleAndAdd{a}, gpu.stream));
   } else {
-    cub::DeviceTransform::Transform(inputs, y, count, ScaleAndAdd{a}, gpu.stream);
+    warpcamp::check(cub::DeviceTransform::Transform(inputs, y, count, ScaleAndAdd{a}, gpu.stream));
   }
 #else
   thrust::transform(thrust::cuda::par_nosync.on(gpu.stream), x, x + n, y, y, ScaleAndAdd{a});
