@@ -1,5 +1,7 @@
 // Give each thread a strip of pixels, one above another. Their windows overlap, so a row of five
 // that is loaded once serves up to five sums: 60 loads for 8 pixels, in place of 200.
+#include <warpcamp/error.hpp>
+
 #include "blur.hpp"
 
 using lab::radius;
@@ -37,7 +39,8 @@ __global__ void blur_kernel(const float* in, float* out, int rows, int cols) {
 }
 
 void lab::blur(const float* in, float* out, int rows, int cols, const float* weights, Gpu& gpu) {
-  cudaMemcpyToSymbolAsync(window, weights, sizeof window, 0, cudaMemcpyHostToDevice, gpu.stream);
+  warpcamp::check(cudaMemcpyToSymbolAsync(window, weights, sizeof window, 0, cudaMemcpyHostToDevice,
+                                          gpu.stream));
 
   const dim3 block(32, 8);
   const dim3 grid((cols - 1) / block.x + 1, (rows - 1) / (block.y * strip_rows) + 1);

@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "blur.hpp"
 
 using lab::radius;
@@ -25,7 +27,8 @@ __global__ void blur_kernel(const float* in, float* out, int rows, int cols) {
 }
 
 void lab::blur(const float* in, float* out, int rows, int cols, const float* weights, Gpu& gpu) {
-  cudaMemcpyToSymbolAsync(window, weights, sizeof window, 0, cudaMemcpyHostToDevice, gpu.stream);
+  warpcamp::check(cudaMemcpyToSymbolAsync(window, weights, sizeof window, 0, cudaMemcpyHostToDevice,
+                                          gpu.stream));
 
   const dim3 block(32, 8);  // a warp is one row of the block
   const dim3 grid((cols + block.x - 1) / block.x, (rows + block.y - 1) / block.y);

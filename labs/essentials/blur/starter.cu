@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "blur.hpp"
 
 using lab::radius;
@@ -17,7 +19,7 @@ void lab::blur(const float* in, float* out, int rows, int cols, const float* wei
   // TODO: when the result is right, keep the weights in constant memory instead. 3 lines.
   float* window = gpu.scratch<float>(window_size * window_size);
   const size_t bytes = window_size * window_size * sizeof(float);
-  cudaMemcpyAsync(window, weights, bytes, cudaMemcpyHostToDevice, gpu.stream);
+  warpcamp::check(cudaMemcpyAsync(window, weights, bytes, cudaMemcpyHostToDevice, gpu.stream));
 
   // TODO: launch enough blocks to cover the picture. 1 line.
   const dim3 block(32, 8);

@@ -1,6 +1,7 @@
-// Widen the strip to four pixels, and move them as vectors. Three loads then bring the 8 pixels
-// that four windows cover in a row, where rung 1 needs 20, each with an address to work out.
-// It is also half as tall, so that its sums do not take too many registers.
+// Move a patch's rows as vectors. Three loads bring the 8 pixels that four windows cover in a row,
+// and a warp's loads are coalesced again. Widths that vectors do not fit keep the single loads.
+#include <warpcamp/error.hpp>
+
 #include "blur.hpp"
 
 using lab::radius;
@@ -83,7 +84,8 @@ __global__ void blur_kernel(const float* in, float* out, int rows, int cols) {
 }
 
 void lab::blur(const float* in, float* out, int rows, int cols, const float* weights, Gpu& gpu) {
-  cudaMemcpyToSymbolAsync(window, weights, sizeof window, 0, cudaMemcpyHostToDevice, gpu.stream);
+  warpcamp::check(cudaMemcpyToSymbolAsync(window, weights, sizeof window, 0, cudaMemcpyHostToDevice,
+                                          gpu.stream));
 
   const dim3 block(32, 8);
   const dim3 grid((cols - 1) / (block.x * patch_cols) + 1, (rows - 1) / (block.y * patch_rows) + 1);
