@@ -1,6 +1,12 @@
 #include <algorithm>
 
+#include <warpcamp/error.hpp>
+#include <warpcamp/event.hpp>
+#include <warpcamp/stream.hpp>
+
 #include "streams.hpp"
+
+using warpcamp::check;
 
 constexpr int block_size = 256;
 constexpr size_t chunks = 8;
@@ -18,35 +24,29 @@ __global__ void moving_sum(const int* in, int* out, size_t first, size_t last, i
 // Whatever `later` is given from now on starts after all that `earlier` has been given so far.
 // The host waits for neither.
 void follow(cudaStream_t later, cudaStream_t earlier, cudaEvent_t event) {
-  cudaEventRecord(event, earlier);
-  cudaStreamWaitEvent(later, event);
+  check(cudaEventRecord(event, earlier));
+  check(cudaStreamWaitEvent(later, event));
 }
 
 void lab::streams(const int* in, int* out, size_t n, int window, Gpu& gpu) {
   int* device_in = gpu.scratch<int>(n);
   int* device_out = gpu.scratch<int>(n);
-  cudaStream_t uploads = nullptr;
-  cudaStream_t downloads = nullptr;
-  cudaEvent_t event = nullptr;
-  cudaStreamCreateWithFlags(&uploads, cudaStreamNonBlocking);
-  cudaStreamCreateWithFlags(&downloads, cudaStreamNonBlocking);
-  cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+  // These destroy what they own on return, without waiting: CUDA lets queued work finish first.
+  const warpcamp::Stream uploads(cudaStreamNonBlocking);
+  const warpcamp::Stream downloads(cudaStreamNonBlocking);
+  const warpcamp::Event event(cudaEventDisableTiming);
 
   const size_t chunk_size = (n + chunks - 1) / chunks;
   for (size_t first = 0; first < n; first += chunk_size) {
     const size_t last = std::min(first + chunk_size, n);
     const size_t bytes = (last - first) * sizeof(int);
     const size_t blocks = (last - first + block_size - 1) / block_size;
-    cudaMemcpyAsync(device_in + first, in + first, bytes, cudaMemcpyHostToDevice, uploads);
+    check(cudaMemcpyAsync(device_in + first, in + first, bytes, cudaMemcpyHostToDevice, uploads));
     follow(gpu.stream, uploads, event);  // which covers the earlier chunks too
     moving_sum<<<blocks, block_size, 0, gpu.stream>>>(device_in, device_out, first, last, window);
     follow(downloads, gpu.stream, event);
-    cudaMemcpyAsync(out + first, device_out + first, bytes, cudaMemcpyDeviceToHost, downloads);
+    check(
+        cudaMemcpyAsync(out + first, device_out + first, bytes, cudaMemcpyDeviceToHost, downloads));
   }
   follow(gpu.stream, downloads, event);  // so that the caller's stream stands for all the work
-
-  // These return at once. CUDA releases each when its work is done.
-  cudaEventDestroy(event);
-  cudaStreamDestroy(downloads);
-  cudaStreamDestroy(uploads);
 }

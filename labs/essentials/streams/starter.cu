@@ -1,4 +1,8 @@
+#include <warpcamp/error.hpp>
+
 #include "streams.hpp"
+
+using warpcamp::check;
 
 constexpr int block_size = 256;
 
@@ -19,7 +23,7 @@ void lab::streams(const int* in, int* out, size_t n, int window, Gpu& gpu) {
   // a chunk's steps with events. The kernel can stay as it is. About 25 lines.
   const size_t bytes = n * sizeof(int);
   const size_t blocks = (n + block_size - 1) / block_size;
-  cudaMemcpyAsync(device_in, in, bytes, cudaMemcpyHostToDevice, gpu.stream);
+  check(cudaMemcpyAsync(device_in, in, bytes, cudaMemcpyHostToDevice, gpu.stream));
   moving_sum<<<blocks, block_size, 0, gpu.stream>>>(device_in, device_out, 0, n, window);
-  cudaMemcpyAsync(out, device_out, bytes, cudaMemcpyDeviceToHost, gpu.stream);
+  check(cudaMemcpyAsync(out, device_out, bytes, cudaMemcpyDeviceToHost, gpu.stream));
 }
