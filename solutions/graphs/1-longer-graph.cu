@@ -1,6 +1,10 @@
 // Put many steps in the graph. Going from one graph to the next takes longer than going from one
 // kernel to the next inside a graph.
+#include <warpcamp/error.hpp>
+
 #include "graphs.hpp"
+
+using warpcamp::check;
 
 constexpr int block_size = 256;
 constexpr int steps_per_graph = 32;  // a longer graph takes longer to build
@@ -26,7 +30,7 @@ __global__ void record(const int* position, int* sound, int n, int* step) {
 void lab::graphs(int* position, int* velocity, int* sound, int n, int steps, Gpu& gpu) {
   const int blocks = (n + block_size - 1) / block_size;
   int* step = gpu.scratch<int>(1);
-  cudaMemsetAsync(step, 0, sizeof *step, gpu.stream);
+  check(cudaMemsetAsync(step, 0, sizeof *step, gpu.stream));
   const auto launch_steps = [&](int count) {
     for (int i = 0; i < count; ++i) {
       accelerate<<<blocks, block_size, 0, gpu.stream>>>(position, velocity, n);
@@ -37,14 +41,14 @@ void lab::graphs(int* position, int* velocity, int* sound, int n, int steps, Gpu
   launch_steps(steps % steps_per_graph);  // these run while the host builds the graph
 
   cudaGraph_t graph = nullptr;
-  cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeGlobal);
+  check(cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeGlobal));
   launch_steps(steps_per_graph);
-  cudaStreamEndCapture(gpu.stream, &graph);
+  check(cudaStreamEndCapture(gpu.stream, &graph));
 
   cudaGraphExec_t executable = nullptr;
-  cudaGraphInstantiate(&executable, graph);
-  for (int i = 0; i < steps / steps_per_graph; ++i) cudaGraphLaunch(executable, gpu.stream);
+  check(cudaGraphInstantiate(&executable, graph));
+  for (int i = 0; i < steps / steps_per_graph; ++i) check(cudaGraphLaunch(executable, gpu.stream));
 
-  cudaGraphExecDestroy(executable);  // launches that are still queued will finish
-  cudaGraphDestroy(graph);
+  check(cudaGraphExecDestroy(executable));  // launches that are still queued will finish
+  check(cudaGraphDestroy(graph));
 }

@@ -1,6 +1,10 @@
 // Let the thread that moves the middle point record it. A graph makes a kernel cheaper to start,
 // but the cheapest kernel is one that is not there.
+#include <warpcamp/error.hpp>
+
 #include "graphs.hpp"
+
+using warpcamp::check;
 
 constexpr int block_size = 256;
 constexpr int steps_per_graph = 32;  // a longer graph takes longer to build
@@ -25,7 +29,7 @@ __global__ void advance(int* position, const int* velocity, int* sound, int n, i
 void lab::graphs(int* position, int* velocity, int* sound, int n, int steps, Gpu& gpu) {
   const int blocks = (n + block_size - 1) / block_size;
   int* step = gpu.scratch<int>(1);
-  cudaMemsetAsync(step, 0, sizeof *step, gpu.stream);
+  check(cudaMemsetAsync(step, 0, sizeof *step, gpu.stream));
   const auto launch_steps = [&](int count) {
     for (int i = 0; i < count; ++i) {
       accelerate<<<blocks, block_size, 0, gpu.stream>>>(position, velocity, n);
@@ -35,14 +39,14 @@ void lab::graphs(int* position, int* velocity, int* sound, int n, int steps, Gpu
   launch_steps(steps % steps_per_graph);  // these run while the host builds the graph
 
   cudaGraph_t graph = nullptr;
-  cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeGlobal);
+  check(cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeGlobal));
   launch_steps(steps_per_graph);
-  cudaStreamEndCapture(gpu.stream, &graph);
+  check(cudaStreamEndCapture(gpu.stream, &graph));
 
   cudaGraphExec_t executable = nullptr;
-  cudaGraphInstantiate(&executable, graph);
-  for (int i = 0; i < steps / steps_per_graph; ++i) cudaGraphLaunch(executable, gpu.stream);
+  check(cudaGraphInstantiate(&executable, graph));
+  for (int i = 0; i < steps / steps_per_graph; ++i) check(cudaGraphLaunch(executable, gpu.stream));
 
-  cudaGraphExecDestroy(executable);  // launches that are still queued will finish
-  cudaGraphDestroy(graph);
+  check(cudaGraphExecDestroy(executable));  // launches that are still queued will finish
+  check(cudaGraphDestroy(graph));
 }

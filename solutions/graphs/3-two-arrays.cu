@@ -2,7 +2,11 @@
 // yet to read kept the two kernels apart, so now a step is one kernel.
 #include <utility>
 
+#include <warpcamp/error.hpp>
+
 #include "graphs.hpp"
+
+using warpcamp::check;
 
 constexpr int block_size = 256;
 constexpr int steps_per_graph = 32;  // a longer graph takes longer to build
@@ -25,7 +29,7 @@ __global__ void take_step(const int* position, int* next, int* velocity, int* so
 void lab::graphs(int* position, int* velocity, int* sound, int n, int steps, Gpu& gpu) {
   const int blocks = (n + block_size - 1) / block_size;
   int* step = gpu.scratch<int>(1);
-  cudaMemsetAsync(step, 0, sizeof *step, gpu.stream);
+  check(cudaMemsetAsync(step, 0, sizeof *step, gpu.stream));
   int* current = position;
   int* next = gpu.scratch<int>(n);
   const auto launch_steps = [&](int count) {
@@ -37,17 +41,18 @@ void lab::graphs(int* position, int* velocity, int* sound, int n, int steps, Gpu
   launch_steps(steps % steps_per_graph);  // these run while the host builds the graph
 
   cudaGraph_t graph = nullptr;
-  cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeGlobal);
+  check(cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeGlobal));
   launch_steps(steps_per_graph);
-  cudaStreamEndCapture(gpu.stream, &graph);
+  check(cudaStreamEndCapture(gpu.stream, &graph));
 
   cudaGraphExec_t executable = nullptr;
-  cudaGraphInstantiate(&executable, graph);
-  for (int i = 0; i < steps / steps_per_graph; ++i) cudaGraphLaunch(executable, gpu.stream);
+  check(cudaGraphInstantiate(&executable, graph));
+  for (int i = 0; i < steps / steps_per_graph; ++i) check(cudaGraphLaunch(executable, gpu.stream));
   if (current != position) {
-    cudaMemcpyAsync(position, current, n * sizeof(int), cudaMemcpyDeviceToDevice, gpu.stream);
+    check(
+        cudaMemcpyAsync(position, current, n * sizeof(int), cudaMemcpyDeviceToDevice, gpu.stream));
   }
 
-  cudaGraphExecDestroy(executable);  // launches that are still queued will finish
-  cudaGraphDestroy(graph);
+  check(cudaGraphExecDestroy(executable));  // launches that are still queued will finish
+  check(cudaGraphDestroy(graph));
 }

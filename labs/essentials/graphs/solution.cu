@@ -1,4 +1,8 @@
+#include <warpcamp/error.hpp>
+
 #include "graphs.hpp"
+
+using warpcamp::check;
 
 constexpr int block_size = 256;
 
@@ -23,19 +27,19 @@ __global__ void record(const int* position, int* sound, int n, int* step) {
 void lab::graphs(int* position, int* velocity, int* sound, int n, int steps, Gpu& gpu) {
   const int blocks = (n + block_size - 1) / block_size;
   int* step = gpu.scratch<int>(1);
-  cudaMemsetAsync(step, 0, sizeof *step, gpu.stream);
+  check(cudaMemsetAsync(step, 0, sizeof *step, gpu.stream));
 
   cudaGraph_t graph = nullptr;
-  cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeGlobal);
+  check(cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeGlobal));
   accelerate<<<blocks, block_size, 0, gpu.stream>>>(position, velocity, n);
   advance<<<blocks, block_size, 0, gpu.stream>>>(position, velocity, n);
   record<<<1, 1, 0, gpu.stream>>>(position, sound, n, step);
-  cudaStreamEndCapture(gpu.stream, &graph);
+  check(cudaStreamEndCapture(gpu.stream, &graph));
 
   cudaGraphExec_t executable = nullptr;
-  cudaGraphInstantiate(&executable, graph);
-  for (int i = 0; i < steps; ++i) cudaGraphLaunch(executable, gpu.stream);
+  check(cudaGraphInstantiate(&executable, graph));
+  for (int i = 0; i < steps; ++i) check(cudaGraphLaunch(executable, gpu.stream));
 
-  cudaGraphExecDestroy(executable);  // launches that are still queued will finish
-  cudaGraphDestroy(graph);
+  check(cudaGraphExecDestroy(executable));  // launches that are still queued will finish
+  check(cudaGraphDestroy(graph));
 }
