@@ -1,4 +1,4 @@
-// The reduction that every rung shares.
+// The largest change of a block's cells.
 #pragma once
 
 constexpr int warp_size = 32;

@@ -1,4 +1,4 @@
-// Rung 1's kernel, which later rungs keep for the sweeps that are left over.
+// One sweep, in which a thread loads its whole strip before it computes.
 #pragma once
 
 #include "largest_change.cuh"

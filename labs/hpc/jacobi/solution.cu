@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "jacobi.hpp"
 
 constexpr int warp_size = 32;
@@ -49,7 +51,7 @@ void lab::jacobi(const double* in, double* out, double* changes, int rows, int c
                  Gpu& gpu) {
   const dim3 blocks((cols + block_size - 1) / block_size, (rows + strip_rows - 1) / strip_rows);
   double* spare = gpu.scratch<double>(rows * cols);
-  cudaMemsetAsync(changes, 0, sweeps * sizeof(double), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(changes, 0, sweeps * sizeof(double), gpu.stream));
 
   const double* from = in;
   for (int sweep = 0; sweep < sweeps; ++sweep) {

@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "jacobi.hpp"
 
 constexpr int warp_size = 32;
@@ -40,8 +42,9 @@ __global__ void sweep_kernel(double* grid, int rows, int cols) {
 void lab::jacobi(const double* in, double* out, double* changes, int rows, int cols, int sweeps,
                  Gpu& gpu) {
   const dim3 blocks((cols + block_size - 1) / block_size, (rows + strip_rows - 1) / strip_rows);
-  cudaMemsetAsync(changes, 0, sweeps * sizeof(double), gpu.stream);
-  cudaMemcpyAsync(out, in, sizeof(double) * rows * cols, cudaMemcpyDeviceToDevice, gpu.stream);
+  warpcamp::check(cudaMemsetAsync(changes, 0, sweeps * sizeof(double), gpu.stream));
+  warpcamp::check(
+      cudaMemcpyAsync(out, in, sizeof(double) * rows * cols, cudaMemcpyDeviceToDevice, gpu.stream));
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     sweep_kernel<<<blocks, block_size, 0, gpu.stream>>>(out, rows, cols);
   }

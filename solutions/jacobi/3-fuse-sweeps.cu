@@ -1,6 +1,8 @@
-// Do four sweeps for each trip through memory. A warp keeps a tile in its registers, a column to a
-// lane, and gets the left and right neighbours by shuffles. Each sweep spoils one more ring of the
-// tile, whose outer neighbours are missing, so tiles overlap and only the middle is stored.
+// Do four sweeps for each trip through memory. Each sweep spoils one more ring of a warp's tile,
+// whose outer neighbours are missing, so the halo is four cells deep and only the middle is stored.
+// Sweeps that are left over go to the first rung's kernel, which is the fastest for one.
+#include <warpcamp/error.hpp>
+
 #include "jacobi.hpp"
 #include "one_sweep.cuh"
 
@@ -35,8 +37,7 @@ __global__ void __launch_bounds__(warps* warp_size)
     for (int r = sweep + 1; r < tile_rows - sweep - 1; ++r) {
       const double old = column[r];
       const double sides = __shfl_up_sync(all_lanes, old, 1) + __shfl_down_sync(all_lanes, old, 1);
-      // As an unsigned number, a row above the first inner one is huge: one test does for both
-      // ends.
+      // Unsigned, a row above the first inner one is huge, so one test does for both ends.
       if (static_cast<unsigned>(top + r - 1) < inner_rows) {
         column[r] = 0.25 * ((above + column[r + 1]) + sides);
       }
@@ -58,7 +59,7 @@ void lab::jacobi(const double* in, double* out, double* changes, int rows, int c
   constexpr int block_cols = warps * kept_cols;
   const dim3 blocks((cols + block_cols - 1) / block_cols, (rows + kept_rows - 1) / kept_rows);
   double* spare = gpu.scratch<double>(rows * cols);
-  cudaMemsetAsync(changes, 0, sweeps * sizeof(double), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(changes, 0, sweeps * sizeof(double), gpu.stream));
 
   const double* from = in;
   int sweep = 0;
