@@ -1,35 +1,12 @@
 // Pay only for the accuracy that the bins need. A correctly rounded division or root is a dozen
 // instructions, and rintf and the cast to int run at an eighth of the rate of an addition.
+#include <warpcamp/error.hpp>
+
+#include "axis.cuh"
 #include "rdf.hpp"
 
 constexpr int block_size = 256;
 constexpr int atoms_per_block = 64;
-
-// A float of this size has no bits left for a fraction, so adding it rounds to a whole number.
-constexpr float rounder = 0x1.8p23F;
-
-struct Axis {
-  float side;
-  float per_side;
-
-  __device__ explicit Axis(float length) : side(length), per_side(1 / length) {}
-
-  __device__ float offset(float a, float b) const {
-    const float plain = b - a;
-    return plain - side * (fmaf(plain, per_side, rounder) - rounder);
-  }
-};
-
-__device__ float approximate_sqrt(float value) {
-  float root = 0;
-  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(value));
-  return root;
-}
-
-// After the addition, the whole part is in the float's lowest bits.
-__device__ int whole_part(float value) {
-  return __float_as_int(__fadd_rd(value, rounder)) - __float_as_int(rounder);
-}
 
 __global__ void rdf_kernel(const float* x, const float* y, const float* z, const float* boxes,
                            int atoms, float bins_per_length, unsigned long long* counts) {
@@ -62,6 +39,6 @@ __global__ void rdf_kernel(const float* x, const float* y, const float* z, const
 void lab::rdf(const float* x, const float* y, const float* z, const float* boxes, int frames,
               int atoms, float bin_width, unsigned long long* counts, Gpu& gpu) {
   const dim3 grid((atoms + atoms_per_block - 1) / atoms_per_block, frames);
-  cudaMemsetAsync(counts, 0, bins * sizeof *counts, gpu.stream);
+  warpcamp::check(cudaMemsetAsync(counts, 0, bins * sizeof *counts, gpu.stream));
   rdf_kernel<<<grid, block_size, 0, gpu.stream>>>(x, y, z, boxes, atoms, 1 / bin_width, counts);
 }

@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "rdf.hpp"
 
 constexpr int block_size = 256;
@@ -31,6 +33,6 @@ __global__ void rdf_kernel(const float* x, const float* y, const float* z, const
 void lab::rdf(const float* x, const float* y, const float* z, const float* boxes, int frames,
               int atoms, float bin_width, unsigned long long* counts, Gpu& gpu) {
   const dim3 grid((atoms + atoms_per_block - 1) / atoms_per_block, frames);
-  cudaMemsetAsync(counts, 0, bins * sizeof *counts, gpu.stream);
+  warpcamp::check(cudaMemsetAsync(counts, 0, bins * sizeof *counts, gpu.stream));
   rdf_kernel<<<grid, block_size, 0, gpu.stream>>>(x, y, z, boxes, atoms, bin_width, counts);
 }

@@ -1,27 +1,15 @@
-// Give each block two tiles of atoms, one in registers and one in shared memory. An atom is then
-// loaded once for hundreds of pairs, and can be prepared once too: moved into the box, and measured
-// in bins.
+// Prepare an atom as it is loaded: move it into the box, and measure it in bins. That is done once
+// for hundreds of pairs, each of which then needs no rounding of its offsets and no scaling.
 #include <math_constants.h>
 
+#include <warpcamp/error.hpp>
+
+#include "quick_math.cuh"
 #include "rdf.hpp"
 
 constexpr int block_size = 128;
 constexpr int atoms_per_thread = 4;
 constexpr int tile_size = block_size * atoms_per_thread;
-
-// A float of this size has no bits left for a fraction, so adding it rounds to a whole number.
-constexpr float rounder = 0x1.8p23F;
-
-__device__ float approximate_sqrt(float value) {
-  float root = 0;
-  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(value));
-  return root;
-}
-
-// After the addition, the whole part is in the float's lowest bits.
-__device__ int whole_part(float value) {
-  return __float_as_int(__fadd_rd(value, rounder)) - __float_as_int(rounder);
-}
 
 // With both atoms in the box, the nearest image is the atom itself or the one across the wall.
 __device__ float separation(float a, float b, float side) {
@@ -83,7 +71,7 @@ __global__ void __launch_bounds__(block_size)
 void lab::rdf(const float* x, const float* y, const float* z, const float* boxes, int frames,
               int atoms, float bin_width, unsigned long long* counts, Gpu& gpu) {
   const int tiles = (atoms + tile_size - 1) / tile_size;
-  cudaMemsetAsync(counts, 0, bins * sizeof *counts, gpu.stream);
+  warpcamp::check(cudaMemsetAsync(counts, 0, bins * sizeof *counts, gpu.stream));
   rdf_kernel<<<dim3(tiles, tiles, frames), block_size, 0, gpu.stream>>>(x, y, z, boxes, atoms,
                                                                         bin_width, counts);
 }
