@@ -1,4 +1,4 @@
-// Ask for the hardware's inverse square root and nothing else: see inverse_root in leapfrog.cuh.
+// Ask for the hardware's inverse square root and nothing else, in inverse_root.
 // When every cycle issues an instruction, the only way to be faster is to issue fewer.
 #include "leapfrog.cuh"
 

@@ -1,4 +1,4 @@
-// What every rung shares: one pair's pull, the drift, and the order of a step.
+// One pair's pull, the drift, and the order of a step.
 #pragma once
 
 #include "nbody.hpp"
@@ -24,12 +24,6 @@ __device__ inline void add_pull(float3& acceleration, float4 body, float4 source
   add_scaled(acceleration, (source.w * inverse) * (inverse * inverse), d);
 }
 
-__device__ inline void add_kick(float3& velocity, float3 acceleration, float dt) {
-  atomicAdd(&velocity.x, dt * acceleration.x);
-  atomicAdd(&velocity.y, dt * acceleration.y);
-  atomicAdd(&velocity.z, dt * acceleration.z);
-}
-
 static __global__ void drift_kernel(float4* bodies, const float3* velocities, int n, float time) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
@@ -40,7 +34,7 @@ static __global__ void drift_kernel(float4* bodies, const float3* velocities, in
 
 inline int blocks_for(int count, int per_block) { return (count + per_block - 1) / per_block; }
 
-// `kick(bodies, velocities)` launches the rung's own kernel.
+// `kick(bodies, velocities)` launches the kernel that kicks them.
 template <class Kick>
 void leapfrog(float* bodies, float* velocities, int n, float dt, int steps, cudaStream_t stream,
               const Kick& kick) {

@@ -1,8 +1,8 @@
-// Work out each pair once, and pull on both of its bodies. A warp keeps a group of bodies in place,
-// and passes 32 sources round its lanes. Each source collects its own pulls on the way, so no two
-// lanes ever add to the same sum.
+// Work out each pair once, and pull on both of its bodies. Each source collects its own pulls on
+// its way round the warp, so no two lanes ever add to the same sum.
 #include <algorithm>
 
+#include "add_kick.cuh"
 #include "leapfrog.cuh"
 
 constexpr int warp_size = 32;
