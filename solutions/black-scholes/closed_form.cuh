@@ -1,4 +1,4 @@
-// What the rungs and the peer share: the closed form, and the sum over a block.
+// The closed form, and the sum over a block.
 #pragma once
 
 #include "black-scholes.hpp"

@@ -1,5 +1,6 @@
 // The peer: cuRAND's host API fills an array with normal draws, and a kernel turns them into
-// prices. The options go in batches, of whichever size is the fastest for the shape.
+// prices. That needs no device code for random numbers, but every draw goes through memory twice.
+// The options go in batches, of whichever of five sizes is the fastest for the shape.
 #include <curand.h>
 
 #include <algorithm>
