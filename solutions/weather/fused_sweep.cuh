@@ -1,4 +1,4 @@
-// A whole sweep in one kernel, for rungs 2 and 3.
+// A whole sweep in one kernel, along either axis.
 #pragma once
 
 #include "time_loop.cuh"

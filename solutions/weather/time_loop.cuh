@@ -1,6 +1,7 @@
-// What every rung keeps of the solution: the order of the sweeps, and the peak wind.
+// The order of the sweeps, and the peak wind.
 #pragma once
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/nvtx.hpp>
 
 #include "euler.cuh"
@@ -32,7 +33,7 @@ static __global__ void peak_wind_kernel(Field air, const Rest* rest, double* pea
 template <class Step>
 void time_loop(Field air, const Rest* rest, double* peak_winds, int steps, cudaStream_t stream,
                const Step& take_step) {
-  cudaMemsetAsync(peak_winds, 0, steps * sizeof(double), stream);
+  warpcamp::check(cudaMemsetAsync(peak_winds, 0, steps * sizeof(double), stream));
   for (int step = 0; step < steps; ++step) {
     const warpcamp::Range range("step");
     const bool x_first = step % 2 == 0;

@@ -1,3 +1,4 @@
+#include <warpcamp/error.hpp>
 #include <warpcamp/nvtx.hpp>
 
 #include "euler.cuh"
@@ -68,7 +69,7 @@ void lab::weather(double* state, const Rest* rest, double* peak_winds, Grid grid
   const Field air{state, grid.nz, grid.nx};
   const Field trial = scratch_field(grid.nz, grid.nx, gpu);
   const Field flux = scratch_field(grid.nz + 1, grid.nx, gpu);
-  cudaMemsetAsync(peak_winds, 0, steps * sizeof(double), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(peak_winds, 0, steps * sizeof(double), gpu.stream));
   for (int step = 0; step < steps; ++step) {
     const warpcamp::Range range("step");
     const bool x_first = step % 2 == 0;

@@ -2,6 +2,7 @@
 // again. TODO: about 30 lines in all, none of them in euler.cuh.
 #include <vector>
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/nvtx.hpp>
 
 #include "euler.cuh"
@@ -49,8 +50,10 @@ void sweep(Axis axis, Field state, Field trial, Field flux, const Rest* rest, Gr
 void record_peak_wind(Field state, const Rest* rest, double* peak) {
   std::vector<double> values(4 * state.rows * state.cols);
   std::vector<Rest> levels(2 * state.rows + 1);
-  cudaMemcpy(values.data(), state.data, values.size() * sizeof(double), cudaMemcpyDeviceToHost);
-  cudaMemcpy(levels.data(), rest, levels.size() * sizeof(Rest), cudaMemcpyDeviceToHost);
+  warpcamp::check(cudaMemcpy(values.data(), state.data, values.size() * sizeof(double),
+                             cudaMemcpyDeviceToHost));
+  warpcamp::check(
+      cudaMemcpy(levels.data(), rest, levels.size() * sizeof(Rest), cudaMemcpyDeviceToHost));
   const Field air{values.data(), state.rows, state.cols};
   double speed = 0;
   for (int k = 0; k < air.rows; ++k) {
@@ -58,7 +61,7 @@ void record_peak_wind(Field state, const Rest* rest, double* peak) {
       speed = fmax(speed, vertical_speed(air.load(k, i), levels.data(), k));
     }
   }
-  cudaMemcpy(peak, &speed, sizeof speed, cudaMemcpyHostToDevice);
+  warpcamp::check(cudaMemcpy(peak, &speed, sizeof speed, cudaMemcpyHostToDevice));
 }
 
 void lab::weather(double* state, const Rest* rest, double* peak_winds, Grid grid, int steps,

@@ -1,5 +1,5 @@
-// Do all three stages of a sweep in shared memory, so that the state is read and written once a
-// sweep, and each flux is computed once again. The kernel is in fused_sweep.cuh.
+// Fuse the sweep along z too. Its tiles are several columns wide, so that loads are coalesced, and
+// the mirror images beyond the ground and the lid are made anew in each stage.
 #include "fused_sweep.cuh"
 
 void lab::weather(double* state, const Rest* rest, double* peak_winds, Grid grid, int steps,
