@@ -2,6 +2,7 @@
 // needs only a dot product: one instruction for each coordinate, not two.
 #include "kmeans.hpp"
 #include "lloyd.cuh"
+#include "squared_length.cuh"
 
 template <int width>
 __global__ void assign(Round round) {
@@ -16,6 +17,7 @@ __global__ void assign(Round round) {
   Nearest nearest;
   for (int base = 0; base < round.k; base += block_size) {
     tile.load(round.centres, base, round.k, round.dims);
+    // A centre's spare quad holds the start of its dot product.
     tile.rows[threadIdx.x][quads].x = -squared_length<quads>(tile.rows[threadIdx.x]) / 2;
     __syncthreads();
     const int count = min(block_size, round.k - base);

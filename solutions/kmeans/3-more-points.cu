@@ -1,6 +1,7 @@
 // A thread takes several points, so each load of a centre serves that many dot products.
 #include "kmeans.hpp"
 #include "lloyd.cuh"
+#include "squared_length.cuh"
 
 // As many as fit in the registers.
 template <int width>
@@ -23,6 +24,7 @@ __global__ void __launch_bounds__(block_size, 3) assign(Round round) {
   Nearest nearest[held];
   for (int base = 0; base < round.k; base += block_size) {
     tile.load(round.centres, base, round.k, round.dims);
+    // A centre's spare quad holds the start of its dot product.
     tile.rows[threadIdx.x][quads].x = -squared_length<quads>(tile.rows[threadIdx.x]) / 2;
     __syncthreads();
     const int count = min(block_size, round.k - base);
@@ -51,8 +53,8 @@ __global__ void __launch_bounds__(block_size, 3) assign(Round round) {
 void lab::kmeans(const float* points, float* centres, int* labels, double* inertia, int n, int dims,
                  int k, int iterations, Gpu& gpu) {
   const auto launch = [&]<class Width>(const Round& round, Width) {
-    assign<Width::value>
-        <<<(n - 1) / (block_size * per_thread<Width::value>)+1, block_size, 0, gpu.stream>>>(round);
+    constexpr int per_block = block_size * per_thread<Width::value>;
+    assign<Width::value><<<(n - 1) / per_block + 1, block_size, 0, gpu.stream>>>(round);
   };
   run_rounds({points, centres, labels, inertia, n, dims, k}, iterations, gpu, launch);
 }

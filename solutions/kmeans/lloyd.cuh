@@ -1,7 +1,9 @@
-// What the rungs and the peer share: all of a round but the search for the nearest centres.
+// All of a round but the search for the nearest centres.
 #pragma once
 
 #include <type_traits>
+
+#include <warpcamp/error.hpp>
 
 #include "kmeans.hpp"
 
@@ -35,7 +37,7 @@ template <int width>
 struct Tile {
   static constexpr int quads = width / 4;
 
-  // The spare quad moves each row to other banks, and has room for a centre's length.
+  // The spare quad moves each row to other banks.
   float4 rows[block_size][quads + 1];
 
   // All threads call this. It takes the rows from `first` on, of an array that has `count`.
@@ -53,14 +55,6 @@ struct Tile {
 
 __device__ inline float add_dot(float sum, float4 a, float4 b) {
   return fmaf(a.w, b.w, fmaf(a.z, b.z, fmaf(a.y, b.y, fmaf(a.x, b.x, sum))));
-}
-
-template <int quads>
-__device__ float squared_length(const float4* row) {
-  float sum = 0;
-#pragma unroll
-  for (int q = 0; q < quads; ++q) sum = add_dot(sum, row[q], row[q]);
-  return sum;
 }
 
 // All threads call this, each for the point at `first` plus its index, which need not exist.
@@ -103,10 +97,11 @@ template <class Assign>
 void run_rounds(Round round, int iterations, Gpu& gpu, Assign assign) {
   round.sums = gpu.scratch<float>(round.k * round.dims);
   round.counts = gpu.scratch<int>(round.k);
-  cudaMemsetAsync(round.inertia, 0, iterations * sizeof(double), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(round.inertia, 0, iterations * sizeof(double), gpu.stream));
   for (int done = 0; done < iterations; ++done, ++round.inertia) {
-    cudaMemsetAsync(round.sums, 0, round.k * round.dims * sizeof(float), gpu.stream);
-    cudaMemsetAsync(round.counts, 0, round.k * sizeof(int), gpu.stream);
+    warpcamp::check(
+        cudaMemsetAsync(round.sums, 0, round.k * round.dims * sizeof(float), gpu.stream));
+    warpcamp::check(cudaMemsetAsync(round.counts, 0, round.k * sizeof(int), gpu.stream));
     if (round.dims <= 8) {
       assign(round, std::integral_constant<int, 8>{});
     } else if (round.dims <= 32) {

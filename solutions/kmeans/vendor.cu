@@ -1,12 +1,16 @@
 // The peer: cuBLAS forms every point's dot product with every centre, and a kernel picks the
 // nearest. The points go in batches, of whichever size is the fastest for the shape.
+// For 2^20 points of 32 coordinates, which are 128 MiB, and 256 centres, it writes and reads 1 GiB
+// in every round. The rungs never store a distance.
 #include <algorithm>
 #include <array>
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/cublas.cuh>
 
 #include "kmeans.hpp"
 #include "lloyd.cuh"
+#include "squared_length.cuh"
 
 using namespace warpcamp::vendor;
 
@@ -41,27 +45,28 @@ void lab::kmeans(const float* points, float* centres, int* labels, double* inert
   const size_t all = n;
   float* dots = gpu.scratch<float>(std::min(batch_sizes.back(), all * k));
   void* workspace = gpu.scratch<char>(ProductWays::workspace_bytes);
-  run_rounds({points, centres, labels, inertia, n, dims, k}, iterations, gpu,
-             [&]<class Width>(const Round& round, Width) {
-               const auto assign = [&](int way, cudaStream_t stream) {
-                 const size_t batch = batch_sizes[way] / k / block_size * block_size;
-                 for (size_t start = 0; start < all; start += batch) {
-                   const auto count = static_cast<int>(std::min(batch, all - start));
-                   fastest_product({count, k, dims, CUBLAS_OP_T}, points + start * dims, centres,
-                                   dots, workspace, stream);
-                   pick<Width::value><<<(count - 1) / block_size + 1, block_size, 0, stream>>>(
-                       round, dots, start, count);
-                 }
-               };
-               static std::map<std::array<int, 3>, int> fastest;
-               const auto [known, is_new] = fastest.try_emplace({n, dims, k});
-               if (is_new) {
-                 known->second = fastest_way(batch_sizes.size(), assign);
-                 // The trials have added to these.
-                 cudaMemsetAsync(round.inertia, 0, sizeof(double), gpu.stream);
-                 cudaMemsetAsync(round.sums, 0, k * dims * sizeof(float), gpu.stream);
-                 cudaMemsetAsync(round.counts, 0, k * sizeof(int), gpu.stream);
-               }
-               assign(known->second, gpu.stream);
-             });
+  run_rounds(
+      {points, centres, labels, inertia, n, dims, k}, iterations, gpu,
+      [&]<class Width>(const Round& round, Width) {
+        const auto assign = [&](int way, cudaStream_t stream) {
+          const size_t batch = batch_sizes[way] / k / block_size * block_size;
+          for (size_t start = 0; start < all; start += batch) {
+            const auto count = static_cast<int>(std::min(batch, all - start));
+            fastest_product({count, k, dims, CUBLAS_OP_T}, points + start * dims, centres, dots,
+                            workspace, stream);
+            pick<Width::value><<<(count - 1) / block_size + 1, block_size, 0, stream>>>(
+                round, dots, start, count);
+          }
+        };
+        static std::map<std::array<int, 3>, int> fastest;
+        const auto [known, is_new] = fastest.try_emplace({n, dims, k});
+        if (is_new) {
+          known->second = fastest_way(batch_sizes.size(), assign);
+          // The trials have added to these.
+          warpcamp::check(cudaMemsetAsync(round.inertia, 0, sizeof(double), gpu.stream));
+          warpcamp::check(cudaMemsetAsync(round.sums, 0, k * dims * sizeof(float), gpu.stream));
+          warpcamp::check(cudaMemsetAsync(round.counts, 0, k * sizeof(int), gpu.stream));
+        }
+        assign(known->second, gpu.stream);
+      });
 }

@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "kmeans.hpp"
 
 constexpr int block_size = 128;
@@ -20,10 +22,10 @@ void lab::kmeans(const float* points, float* centres, int* labels, double* inert
                  int k, int iterations, Gpu& gpu) {
   float* sums = gpu.scratch<float>(k * dims);
   int* counts = gpu.scratch<int>(k);
-  cudaMemsetAsync(inertia, 0, iterations * sizeof(double), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(inertia, 0, iterations * sizeof(double), gpu.stream));
   for (int round = 0; round < iterations; ++round) {
-    cudaMemsetAsync(sums, 0, k * dims * sizeof(float), gpu.stream);
-    cudaMemsetAsync(counts, 0, k * sizeof(int), gpu.stream);
+    warpcamp::check(cudaMemsetAsync(sums, 0, k * dims * sizeof(float), gpu.stream));
+    warpcamp::check(cudaMemsetAsync(counts, 0, k * sizeof(int), gpu.stream));
     assign<<<(n - 1) / block_size + 1, block_size, 0, gpu.stream>>>(
         points, centres, labels, inertia + round, sums, counts, n, dims, k);
     update<<<k, dims, 0, gpu.stream>>>(centres, sums, counts);
