@@ -2,35 +2,11 @@
 // population to load, so each thread makes its trips to memory one after another. Nearly every
 // neighbour is fluid: load all nine as if they were, and mend the few that are not.
 #include "lattice-boltzmann.hpp"
+#include "lattice.cuh"
 
 using namespace d2q9;
 
 constexpr int block_size = 256;
-
-// Moves a cell's populations towards the equilibrium that has their density and velocity.
-__device__ void collide(float (&f)[directions], float omega) {
-  float density = 0;
-  float ux = 0;
-  float uy = 0;
-#pragma unroll
-  for (int q = 0; q < directions; ++q) {
-    density += f[q];
-    ux += dx(q) * f[q];
-    uy += dy(q) * f[q];
-  }
-  ux /= density;
-  uy /= density;
-  const float at_right_angles = 1 - 1.5F * (ux * ux + uy * uy);
-#pragma unroll
-  for (int q = 0; q < directions; ++q) {
-    const float along = dx(q) * ux + dy(q) * uy;
-    const float equilibrium = weight(q) * density * (at_right_angles + along * (3 + 4.5F * along));
-    f[q] += omega * (equilibrium - f[q]);
-  }
-}
-
-// For i from -1 to n.
-__device__ int wrap(int i, int n) { return i < 0 ? n - 1 : i == n ? 0 : i; }
 
 __global__ void step_kernel(const float* in, float* out, const Cell* cells, int rows, int cols,
                             Flow flow) {

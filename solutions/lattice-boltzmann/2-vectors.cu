@@ -1,36 +1,12 @@
 // Give each thread four cells, so that it loads and stores 16 bytes at a time. That puts more bytes
 // in flight for each warp, and shares the index arithmetic and the cell kinds among the four.
 #include "lattice-boltzmann.hpp"
+#include "lattice.cuh"
 
 using namespace d2q9;
 
 constexpr int block_size = 128;
 constexpr int widest = 4;
-
-// Moves a cell's populations towards the equilibrium that has their density and velocity.
-__device__ void collide(float (&f)[directions], float omega) {
-  float density = 0;
-  float ux = 0;
-  float uy = 0;
-#pragma unroll
-  for (int q = 0; q < directions; ++q) {
-    density += f[q];
-    ux += dx(q) * f[q];
-    uy += dy(q) * f[q];
-  }
-  ux /= density;
-  uy /= density;
-  const float at_right_angles = 1 - 1.5F * (ux * ux + uy * uy);
-#pragma unroll
-  for (int q = 0; q < directions; ++q) {
-    const float along = dx(q) * ux + dy(q) * uy;
-    const float equilibrium = weight(q) * density * (at_right_angles + along * (3 + 4.5F * along));
-    f[q] += omega * (equilibrium - f[q]);
-  }
-}
-
-// For i from -1 to n.
-__device__ int wrap(int i, int n) { return i < 0 ? n - 1 : i == n ? 0 : i; }
 
 // Neighbours in a row, which one instruction loads or stores.
 template <class T, int width>
