@@ -14,12 +14,12 @@ __global__ void __launch_bounds__(block_size)
 
   const int first_row = first_rows[blockIdx.x];
   const int last_row = first_rows[blockIdx.x + 1];
-  // A warp goes round again as long as its first lane has a row.
-  const int lane = threadIdx.x % warp_size;
-  for (int row = first_row + threadIdx.x; row - lane <= last_row; row += block_size) {
+  for (int row = first_row + threadIdx.x; row <= last_row; row += block_size) {
     const Range range = range_of(a, row, last_row);
-    const double sum =
-        sum_range(products, max(range.begin - start, 0), min(range.end - start, size));
+    const int begin = max(range.begin - start, 0);
+    const int end = min(range.end - start, size);
+    double sum = 0;
+    for (int k = begin; k < end; ++k) sum += products[k];
     deliver(sum, y, row, first_row, last_row);
   }
 }

@@ -1,5 +1,7 @@
-// The solution's solver, for the rungs to share. They differ only in their product.
+// The lab's solver, for any way of forming the product.
 #pragma once
+
+#include <warpcamp/error.hpp>
 
 #include "spmv.hpp"
 #include "vectors.cuh"
@@ -12,9 +14,9 @@ void solve(const Multiply& multiply, int n, const double* y, int iterations, dou
   auto* ap = gpu.scratch<double>(n);       // A p
   auto* p_ap = gpu.scratch<double>(1);     // p . A p
   auto* squares = gpu.scratch<double>(2);  // r . r before and after a step, by turns
-  cudaMemsetAsync(u, 0, n * sizeof(double), gpu.stream);
-  cudaMemcpyAsync(r, y, n * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream);
-  cudaMemcpyAsync(p, y, n * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream);
+  warpcamp::check(cudaMemsetAsync(u, 0, n * sizeof(double), gpu.stream));
+  warpcamp::check(cudaMemcpyAsync(r, y, n * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream));
+  warpcamp::check(cudaMemcpyAsync(p, y, n * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream));
   lab::dot(squares, r, r, n, gpu);
 
   for (int step = 0; step < iterations; ++step) {

@@ -4,8 +4,6 @@
 #include "conjugate_gradients.cuh"
 #include "spmv.hpp"
 
-inline constexpr int warp_size = 32;
-inline constexpr unsigned all_lanes = 0xffffffff;
 inline constexpr int block_size = 256;
 inline constexpr int entries_per_thread = 7;
 inline constexpr int tile_size = block_size * entries_per_thread;
@@ -46,33 +44,7 @@ __device__ inline Range range_of(const lab::Csr& a, int row, int last_row) {
   return {__ldg(&a.row_starts[row]), __ldg(&a.row_starts[row + 1])};
 }
 
-// Sums products[begin] up to products[end], for a range that each run of `lanes` lanes has for
-// itself. The whole warp takes on a long range, so all 32 lanes must call this.
-__device__ inline double sum_range(const double* products, int begin, int end, int lanes = 1) {
-  const int lane = threadIdx.x % warp_size;
-  const int place = lane & (lanes - 1);
-  const bool is_long = end - begin > warp_size * lanes;
-  double sum = 0;
-  if (!is_long) {
-    for (int k = begin + place; k < end; k += lanes) sum += products[k];
-  }
-  for (int distance = lanes / 2; distance > 0; distance /= 2)
-    sum += __shfl_xor_sync(all_lanes, sum, distance);
-  for (unsigned left = __ballot_sync(all_lanes, is_long && place == 0); left != 0;
-       left &= left - 1) {
-    const int owner = __ffs(left) - 1;
-    const int its_begin = __shfl_sync(all_lanes, begin, owner);
-    const int its_end = __shfl_sync(all_lanes, end, owner);
-    double part = 0;
-    for (int k = its_begin + lane; k < its_end; k += warp_size) part += products[k];
-    for (int distance = warp_size / 2; distance > 0; distance /= 2) {
-      part += __shfl_xor_sync(all_lanes, part, distance);
-    }
-    if (lane == owner) sum = part;
-  }
-  return sum;
-}
-
+// The tile's first and last rows may go on in other tiles. The rest are its own.
 __device__ inline void deliver(double sum, double* y, int row, int first_row, int last_row) {
   if (row == first_row || row == last_row) {
     atomicAdd(&y[row], sum);

@@ -1,7 +1,10 @@
-// The peer: cuSPARSE's product for CSR, with cuBLAS for the solver's vectors.
+// The peer: cuSPARSE's product for CSR, with cuBLAS for the solver's vectors. It uses
+// CUSPARSE_SPMV_CSR_ALG1, the faster of its two algorithms on the 7-point and power-law matrices on
+// an H100. Like the rungs, it gets each matrix afresh, with no preprocessing from an earlier call.
 #include <cublas_v2.h>
 #include <cusparse.h>
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/vendor.hpp>
 
 #include "spmv.hpp"
@@ -64,7 +67,7 @@ void solve(const lab::Csr& a, const double* y, int iterations, double* u, Gpu& g
   auto* p = gpu.scratch<double>(n);
   auto* ap = gpu.scratch<double>(n);
   const Product product(a, p, ap, gpu);
-  cudaMemsetAsync(u, 0, n * sizeof(double), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(u, 0, n * sizeof(double), gpu.stream));
   check(cublasDcopy(blas, n, y, 1, r, 1));
   check(cublasDcopy(blas, n, y, 1, p, 1));
   double square = dot(r, r);
@@ -86,7 +89,7 @@ void lab::spmv(int rows, int cols, int nonzeros, const int* row_starts, const in
                Gpu& gpu) {
   const Csr a{rows, cols, nonzeros, row_starts, columns, values};
   if (nonzeros == 0) {
-    cudaMemsetAsync(y, 0, rows * sizeof(double), gpu.stream);
+    warpcamp::check(cudaMemsetAsync(y, 0, rows * sizeof(double), gpu.stream));
     return;
   }
   Product(a, x, y, gpu).run();

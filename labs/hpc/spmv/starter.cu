@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "spmv.hpp"
 #include "vectors.cuh"
 
@@ -29,10 +31,10 @@ void solve(const Csr& a, const double* y, int iterations, double* u, Gpu& gpu) {
   auto* ap = gpu.scratch<double>(n);       // A p
   auto* p_ap = gpu.scratch<double>(1);     // p . A p
   auto* squares = gpu.scratch<double>(2);  // r . r before and after a step, by turns
-  cudaMemsetAsync(u, 0, n * sizeof(double), gpu.stream);
-  cudaMemcpyAsync(r, y, n * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream);
-  cudaMemcpyAsync(p, y, n * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream);
-  cudaMemsetAsync(squares, 0, 2 * sizeof(double), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(u, 0, n * sizeof(double), gpu.stream));
+  warpcamp::check(cudaMemcpyAsync(r, y, n * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream));
+  warpcamp::check(cudaMemcpyAsync(p, y, n * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream));
+  warpcamp::check(cudaMemsetAsync(squares, 0, 2 * sizeof(double), gpu.stream));
   dot(squares, r, r, n, gpu);
 
   for (int step = 0; step < iterations; ++step) {

@@ -1,6 +1,7 @@
 // The dense half of conjugate gradients: a reduce and a saxpy, whose scalars stay on the device.
 #pragma once
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/gpu.hpp>
 
 namespace lab {
@@ -54,7 +55,7 @@ static __global__ void add_scaled_kernel(double* out, const double* a, Ratio fac
 
 /// Sets *result, in device memory, to the dot product of a and b.
 inline void dot(double* result, const double* a, const double* b, int n, Gpu& gpu) {
-  cudaMemsetAsync(result, 0, sizeof *result, gpu.stream);
+  warpcamp::check(cudaMemsetAsync(result, 0, sizeof *result, gpu.stream));
   detail::dot_kernel<<<detail::vector_blocks(n, gpu), detail::vector_block_size, 0, gpu.stream>>>(
       result, a, b, n);
 }

@@ -1,5 +1,6 @@
 // Fetch each thread's row before the barrier. The tile's rows and then their starts are two trips
 // to memory, which now overlap the two for the columns and then x.
+#include "long_rows.cuh"
 #include "tiles.cuh"
 
 // More is in flight than 32 registers hold, so the compiler is told not to aim for many blocks.
@@ -19,8 +20,14 @@ __global__ void __launch_bounds__(block_size, 1)
   // A warp goes round again as long as its first lane has a row.
   const int lane = threadIdx.x % warp_size;
   for (int row = first_row + threadIdx.x; row - lane <= last_row; row += block_size) {
-    const double sum =
-        sum_range(products, max(range.begin - start, 0), min(range.end - start, size));
+    const int begin = max(range.begin - start, 0);
+    const int end = min(range.end - start, size);
+    const bool is_long = end - begin > warp_size;
+    double sum = 0;
+    if (!is_long) {
+      for (int k = begin; k < end; ++k) sum += products[k];
+    }
+    sum_as_warp(products, begin, end, is_long, sum);
     deliver(sum, y, row, first_row, last_row);
     range = range_of(a, row + block_size, last_row);
   }
