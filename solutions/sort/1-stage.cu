@@ -1,5 +1,5 @@
 // Sort each tile in shared memory before writing it. Keys with the same digit then leave side by
-// side, and a warp's store touches a few sectors, not 32. The new part is tile.cuh.
+// side, and a warp's store touches a few sectors, not 32.
 #include "sort.hpp"
 #include "tile.cuh"
 

@@ -2,6 +2,9 @@
 // pass, and no block has to tell another anything.
 #pragma once
 
+#include <warpcamp/error.hpp>
+
+#include "ballots.cuh"
 #include "tile.cuh"
 
 template <class OnlyTile>
@@ -21,8 +24,8 @@ __global__ void __launch_bounds__(OnlyTile::threads)
 template <class OnlyTile>
 void sort_in_one_block(const unsigned* in, unsigned* out, size_t n, cudaStream_t stream) {
   constexpr int shared_bytes = sizeof(typename OnlyTile::Shared);
-  cudaFuncSetAttribute(sort_one_tile<OnlyTile>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                       shared_bytes);
+  warpcamp::check(cudaFuncSetAttribute(sort_one_tile<OnlyTile>,
+                                       cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
   sort_one_tile<OnlyTile><<<1, OnlyTile::threads, shared_bytes, stream>>>(in, out, n);
 }
 

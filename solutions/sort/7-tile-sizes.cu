@@ -2,7 +2,7 @@
 // but 50,000 keys are only four of them, and a pass is as slow as its slowest block.
 // needs: sm_80
 #include "one_block.cuh"
-#include "sweep.cuh"
+#include "one_sweep.cuh"
 
 using SmallTile = Tile<16, 4>;
 using MediumTile = Tile<16, 16>;
