@@ -1,8 +1,10 @@
-// The peer: cuDNN's fused attention. It is given the operation as a graph of its steps, recognises
-// the pattern, and compiles one kernel for it. The fastest of its engines is taken for each shape.
+// The peer: cuDNN's fused attention, through its C graph interface. It is given the operation as a
+// graph of its steps, recognises the pattern, and compiles one kernel for it. The first call with a
+// shape, which is not timed, compiles each engine that cuDNN suggests, and keeps the fastest.
 // needs: sm_80
 #include <limits>
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/cudnn.cuh>
 
 #include "attention.hpp"
@@ -58,8 +60,8 @@ cudnn::Graph causal_attention(int batch, int heads, int tokens) {
 void lab::attention(const __half* q, const __half* k, const __half* v, __half* out, int batch,
                     int heads, int tokens, Gpu& gpu) {
   if (tokens == 1) {  // cuDNN does not take this. The only value gets all the weight.
-    cudaMemcpyAsync(out, v, sizeof(__half) * batch * heads * head_size, cudaMemcpyDeviceToDevice,
-                    gpu.stream);
+    warpcamp::check(cudaMemcpyAsync(out, v, sizeof(__half) * batch * heads * head_size,
+                                    cudaMemcpyDeviceToDevice, gpu.stream));
     return;
   }
   static const float scale = score_scale;

@@ -1,12 +1,12 @@
-// Keep the pipeline full between jobs. One block stays on each multiprocessor, and its producer is
-// fetching the next job's tiles while the consumers finish this one. Jobs differ in length, so the
-// producers draw them from a counter.
+// Jobs differ in length, so a block that is ready for another draws it from a counter. The kernel
+// starts while that is still being cleared, and asks for its tensor maps at once.
 // needs: sm_90a
+#include <warpcamp/error.hpp>
 
 #include "../scan/early_start.cuh"
+#include "attend.cuh"
 #include "attention.hpp"
-#include "hopper_tiles.cuh"
-#include "turns.cuh"
+#include "four_maps.cuh"
 
 struct Shared {
   Tile queries[stages];
@@ -40,49 +40,6 @@ __device__ void produce(Shared& shared, const Maps& maps, Schedule schedule, int
   shared.query_queue.wait_for_room(round);
   shared.jobs[round % stages] = {no_head};
   shared.query_queue.expect(round, 0);
-}
-
-// Gives the warp's part of one job's output. The keys come from the diagonal backwards, so only the
-// first tile needs the mask.
-__device__ Sums<head_size> attend(Shared& shared, const Tile& queries, int diagonal, unsigned& step,
-                                  const Turns& turns, int warp) {
-  OnlineSoftmax softmax;
-  Sums<tile> scores = {};
-  Sums<head_size> mix = {};
-
-  shared.key_queue.wait_for_data(step);
-  start_scores(scores, queries, shared.keys[step % stages], warp);
-  finish<0>(scores);
-  shared.key_queue.release(step);
-  mask_later_keys(scores, warp * Outbox::rows, 0);
-  softmax.weigh(scores);
-  Weights weights = round_weights(scores);
-
-  // The values run one step behind the keys.
-  for (int i = 0; i < diagonal; ++i, ++step) {
-    shared.key_queue.wait_for_data(step + 1);
-    turns.take();
-    start_scores(scores, queries, shared.keys[(step + 1) % stages], warp);
-    softmax.rescale(mix);
-    shared.value_queue.wait_for_data(step);
-    start_mixing(mix, weights, shared.values[step % stages]);
-    turns.pass();
-
-    finish<1>(scores);
-    shared.key_queue.release(step + 1);
-    softmax.weigh(scores);
-    finish<0>(mix);
-    shared.value_queue.release(step);
-    weights = round_weights(scores);
-  }
-
-  softmax.rescale(mix);
-  shared.value_queue.wait_for_data(step);
-  start_mixing(mix, weights, shared.values[step % stages]);
-  finish<0>(mix);
-  shared.value_queue.release(step++);
-  softmax.normalize(mix);
-  return mix;
 }
 
 __device__ void consume(Shared& shared, const Maps& maps, int warp) {
@@ -133,8 +90,8 @@ void lab::attention(const __half* q, const __half* k, const __half* v, __half* o
                     int heads, int tokens, Gpu& gpu) {
   const Schedule schedule{batch * heads, tiles_in(tokens, tile)};
   const Maps maps = make_maps(q, k, v, out, schedule.heads, tokens);
-  cudaFuncSetAttribute(attention_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                       sizeof(Shared));
+  warpcamp::check(cudaFuncSetAttribute(
+      attention_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Shared)));
   if (schedule.jobs() <= gpu.sm_count) {  // There is nothing to draw.
     attention_kernel<<<schedule.jobs(), block_size, sizeof(Shared), gpu.stream>>>(maps, schedule,
                                                                                   nullptr);

@@ -1,10 +1,12 @@
-// Hide the softmax behind the products. A warpgroup starts this tile's scores and the last tile's
-// mixing together, and turns to the scores while the mixing runs. The two warpgroups also take
-// turns, so that the tensor cores always have work from one of them.
+// The output leaves in whole rows. A warp lays its sums out in shared memory and TMA stores them,
+// where its lanes' own stores each filled half a sector.
 // needs: sm_90a
+#include <warpcamp/error.hpp>
+
 #include "attention.hpp"
-#include "hopper_tiles.cuh"
-#include "turns.cuh"
+#include "four_maps.cuh"
+#include "group_products.cuh"
+#include "online_softmax.cuh"
 
 struct Shared {
   Tile queries[1];
@@ -18,54 +20,35 @@ struct Shared {
 
 __device__ void produce(Shared& shared, const Maps& maps, Job job) {
   fetch(shared.queries, shared.query_queue, 0, maps.q, job.head, job.diagonal);
-  fetch(shared.keys, shared.key_queue, 0, maps.k, job.head, job.diagonal);
   for (int step = 0; step <= job.diagonal; ++step) {
-    const int index = job.diagonal - step;
-    if (index > 0) fetch(shared.keys, shared.key_queue, step + 1, maps.k, job.head, index - 1);
-    fetch(shared.values, shared.value_queue, step, maps.v, job.head, index);
+    fetch(shared.keys, shared.key_queue, step, maps.k, job.head, job.diagonal - step);
+    fetch(shared.values, shared.value_queue, step, maps.v, job.head, job.diagonal - step);
   }
 }
 
 // The keys come from the diagonal backwards, so only the first tile needs the mask.
 __device__ void consume(Shared& shared, const Maps& maps, Job job, int warp) {
   const int warp_row = warp * Outbox::rows;
-  const Turns turns(warp);
   OnlineSoftmax softmax;
   Sums<tile> scores = {};
   Sums<head_size> mix = {};
-
   shared.query_queue.wait_for_data(0);
-  shared.key_queue.wait_for_data(0);
-  start_scores(scores, shared.queries[0], shared.keys[0], warp);
-  finish<0>(scores);
-  shared.key_queue.release(0);
-  mask_later_keys(scores, warp_row, 0);
-  softmax.weigh(scores);
-  Weights weights = round_weights(scores);
+  for (int step = 0; step <= job.diagonal; ++step) {
+    shared.key_queue.wait_for_data(step);
+    start_scores(scores, shared.queries[0], shared.keys[step % stages], warp);
+    finish<0>(scores);
+    shared.key_queue.release(step);
 
-  // The values run one step behind the keys.
-  unsigned step = 0;
-  for (int i = 0; i < job.diagonal; ++i, ++step) {
-    shared.key_queue.wait_for_data(step + 1);
-    turns.take();
-    start_scores(scores, shared.queries[0], shared.keys[(step + 1) % stages], warp);
+    if (step == 0) mask_later_keys(scores, warp_row, 0);
+    softmax.weigh(scores);
     softmax.rescale(mix);
+    const Weights weights = round_weights(scores);
+
     shared.value_queue.wait_for_data(step);
     start_mixing(mix, weights, shared.values[step % stages]);
-    turns.pass();
-
-    finish<1>(scores);
-    shared.key_queue.release(step + 1);
-    softmax.weigh(scores);
     finish<0>(mix);
     shared.value_queue.release(step);
-    weights = round_weights(scores);
   }
-
-  softmax.rescale(mix);
-  shared.value_queue.wait_for_data(step);
-  start_mixing(mix, weights, shared.values[step % stages]);
-  finish<0>(mix);
   softmax.normalize(mix);
   shared.outboxes[warp].send(mix, maps.out, {job.diagonal * tile + warp_row, 0, job.head});
   wait_for_stores<0>();
@@ -97,7 +80,7 @@ void lab::attention(const __half* q, const __half* k, const __half* v, __half* o
                     int heads, int tokens, Gpu& gpu) {
   const Schedule schedule{batch * heads, tiles_in(tokens, tile)};
   const Maps maps = make_maps(q, k, v, out, schedule.heads, tokens);
-  cudaFuncSetAttribute(attention_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                       sizeof(Shared));
+  warpcamp::check(cudaFuncSetAttribute(
+      attention_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Shared)));
   attention_kernel<<<schedule.jobs(), block_size, sizeof(Shared), gpu.stream>>>(maps, schedule);
 }

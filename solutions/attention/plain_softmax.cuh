@@ -1,0 +1,42 @@
+// The solution's running softmax, for 16 queries whose scores lie in a warp's tensor-core sums.
+#pragma once
+
+#include "panels.cuh"
+#include "score_rows.cuh"
+
+class OnlineSoftmax {
+ public:
+  /// Turns a tile's dot products into weights. In its first tile, every row must see a key.
+  template <int keys>
+  __device__ void weigh(Sums<keys>& scores) {
+#pragma unroll
+    for (int row = 0; row < 2; ++row) {
+      const float peak = fmaxf(peak_[row], row_max(scores, row) * lab::score_scale);
+      shrink_[row] = expf(peak_[row] - peak);
+      peak_[row] = peak;
+      total_[row] *= shrink_[row];
+    }
+#pragma unroll
+    for (int group = 0; group < scores.groups; ++group) {
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        float& score = scores.at[group][i];
+        score = expf(score * lab::score_scale - peak_[i / 2]);
+        total_[i / 2] += score;
+      }
+    }
+  }
+
+  /// Brings the sums of earlier tiles to the scale of the latest weights.
+  __device__ void rescale(Sums<head_size>& mix) const { scale_rows(mix, shrink_); }
+
+  /// Divides by the sum of the weights. Until now, each lane has added up only its own.
+  __device__ void normalize(Sums<head_size>& mix) const {
+    scale_rows(mix, {1 / row_sum(total_[0]), 1 / row_sum(total_[1])});
+  }
+
+ private:
+  float peak_[2] = {-INFINITY, -INFINITY};
+  float total_[2] = {};
+  float shrink_[2] = {};
+};
