@@ -2,9 +2,10 @@
 // of the tile's columns, and the others write their sums for those into its shared memory.
 #pragma once
 
+#include <warpcamp/error.hpp>
 #include <warpcamp/lab/gpu.hpp>
 
-#include "ring.cuh"
+#include "schedule.cuh"
 
 template <class Tiling>
 struct SplitShared {
@@ -48,7 +49,7 @@ __device__ void add_and_store(const SplitShared<Tiling>& shared, unsigned each,
 template <class Tiling>
 __global__ void __launch_bounds__(Tiling::consumers + warp_size)
     split_kernel(const __grid_constant__ Maps maps, Schedule<Tiling> schedule, Matrix<__half> c) {
-  auto& shared = shared_as<SplitShared<Tiling>>();
+  auto& shared = dynamic_shared<SplitShared<Tiling>>();
   __cluster_barrier_arrive_relaxed();
   shared.ring.init(maps);
   const Corner corner = schedule.corner(blockIdx.y);
@@ -87,7 +88,9 @@ void multiply_in_parts(Matrix<const __half> a, Matrix<const __half> b, Matrix<__
                                   .stream = gpu.stream,
                                   .attrs = &cluster,
                                   .numAttrs = 1};
-  cudaFuncSetAttribute(split_kernel<Tiling>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                       sizeof(SplitShared<Tiling>));
-  cudaLaunchKernelEx(&launch, split_kernel<Tiling>, make_maps<Tiling>(a, b, c), schedule, c);
+  warpcamp::check(cudaFuncSetAttribute(split_kernel<Tiling>,
+                                       cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       sizeof(SplitShared<Tiling>)));
+  warpcamp::check(
+      cudaLaunchKernelEx(&launch, split_kernel<Tiling>, make_maps<Tiling>(a, b, c), schedule, c));
 }
