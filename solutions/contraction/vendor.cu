@@ -1,5 +1,6 @@
 // The peer: three calls of cuBLAS in true fp32, arranged so that only the tiny op is permuted. A
-// batched product applies it to the middle indices, and cuBLAS reads `right` transposed.
+// batched product applies it to the middle indices, and cuBLAS reads `right` transposed. The
+// two plain products take the fastest of its algorithms for their shape.
 #include <warpcamp/lab/cublas.cuh>
 
 #include "contraction.hpp"
