@@ -103,5 +103,22 @@ TEST_CASE("work from a queue is declined, and not guessed") {
   CHECK(result.estimate.seconds == 0);
 }
 
+TEST_CASE("so is a short queue, whose jobs one thread draws for its block") {
+  const Forecast result = forecast_saxpy(
+      R"(
+      __global__ void k(int* next, float* y) {
+        __shared__ int job;
+        while (true) {
+          if (threadIdx.x == 0) job = atomicAdd(next, 1);
+          __syncthreads();
+          if (job >= 20) return;
+          y[job * 32 + threadIdx.x] *= 2;
+          __syncthreads();
+        }
+      })",
+      "int* next = gpu.scratch<int>(1); cudaMemset(next, 0, 4); k<<<20, 32>>>(next, y);");
+  CHECK(contains(result.declined, "from a queue"));
+}
+
 }  // namespace
 }  // namespace warpcamp::test

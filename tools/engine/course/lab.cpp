@@ -44,7 +44,9 @@ Lab Lab::at(const Step& each) const {
   task.title = each.title;
   task.step = each;
   // What the lab is about, such as tensor cores, is asked of its steps as well.
-  std::erase_if(task.goals, [](const Goal& goal) { return !goal.required; });
+  std::erase_if(task.goals, [&](const Goal& goal) {
+    return !goal.required || std::ranges::count(each.goals, goal.name, &Goal::name) > 0;
+  });
   for (Goal& goal : task.goals) goal.is_standard = true;
   append(task.goals, each.goals);
   return task;

@@ -1,6 +1,7 @@
 #include "estimate/loops.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "code/opcode.hpp"
@@ -38,6 +39,14 @@ bool find_tests(Loop& loop, const Instruction* user, Slot predicate) {
                      [&](Slot input) { return find_tests(loop, source, input); });
 }
 
+// The index of a ring can look steady for as long as it is watched, and so can a copy of it.
+bool copies_a_wrapping_value(const Loop& loop, const Instruction* copy) {
+  for (int copies = 0; copies < 4 && copy != nullptr && copy->op == Op::move; ++copies)
+    copy = copy->input(0) < 0 ? nullptr : last_writer(loop.top, loop.latch, copy->input(0));
+  return copy != nullptr &&
+         (copy->selects() || copy->opcode.starts_with("rem.") || copy->opcode.starts_with("and."));
+}
+
 bool analyse(Loop& loop, const Instruction* code) {
   for (const Instruction* each = loop.top; each != loop.latch; ++each) {
     // A producer and its consumer have a loop each, and would lose step.
@@ -50,7 +59,8 @@ bool analyse(Loop& loop, const Instruction* code) {
                            ((each->opcode.starts_with("add.") || each->opcode.starts_with("sub.") ||
                              each->opcode.starts_with("cvt.")) &&
                             is_on_integers(*each));
-    if (may_count && last_writer(each, loop.latch, each->operands[0]) == each)
+    if (may_count && last_writer(each, loop.latch, each->operands[0]) == each &&
+        !copies_a_wrapping_value(loop, each))
       loop.counters.push_back(each->operands[0]);
   }
   return !loop.tests.empty();
@@ -74,6 +84,18 @@ void make_jump(const Context& context, const std::vector<std::pair<Slot, Lanes>>
 }
 
 }  // namespace
+
+void QueueWatch::note_atomic(const Context& context, u64 address) {
+  const Instruction& atomic = *context.instruction;
+  if (atomic.only_accumulates || atomic.inputs() < 2 || atomic.input(1) >= 0 ||
+      (atomic.opcode.find(".add") == std::string_view::npos &&
+       atomic.opcode.find(".inc") == std::string_view::npos))
+    return;
+  const Draw draw{context.block.index, context.warp.index, context.mask, address};
+  auto& [first, count] = draws_.try_emplace(&atomic, draw, 0).first->second;
+  count = count >= 0 && draw == first && std::has_single_bit(draw.lanes) ? count + 1 : -1;
+  if (count == 3) throw Declined{"has blocks that take their work from a queue"};
+}
 
 std::deque<Loop> loops_of(const Function& function) {
   std::deque<Loop> loops;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "estimate/demand.hpp"
 #include "machine/state.hpp"
@@ -22,6 +23,26 @@ struct Loop {
 
 /// Those that can be cut.
 std::deque<Loop> loops_of(const Function& function);
+
+/// A sample runs one block at a time, so the first would take all the work that is in a queue. That
+/// shows as one thread drawing number after number from a counter.
+class QueueWatch {
+ public:
+  /// Of global memory. Throws Declined once it is plain.
+  void note_atomic(const Context& context, u64 address);
+
+ private:
+  struct Draw {
+    u64 block;
+    u32 warp;
+    Mask lanes;
+    u64 address;
+
+    bool operator==(const Draw&) const = default;
+  };
+
+  std::map<const Instruction*, std::pair<Draw, int>> draws_;  // How often; -1 after any other.
+};
 
 /// The loops that one warp is in.
 class LoopNest {

@@ -25,6 +25,7 @@ std::size_t space_of(const Instruction& instruction) {
 bool Tracer::on_kernel_start(const Grid& grid, const WorkPointer&) {
   const Kernel& kernel = *grid.launch.kernel;
   requests.caches.start_launch(grid.launch);
+  queues_ = {};
   // Each word is stored and loaded, at places that ptxas does not tell.
   spills_ = kernel.usage.spill_bytes / 2.0 / static_cast<double>(kernel.function->code.size());
   for (auto& [function, code] : code_) {
@@ -204,6 +205,8 @@ void Tracer::on_request(const Context& context, const Request& request) {
   if (request.bytes == 0 || step_->slots == 0) return;
   WarpState& warp = warps_[context.warp];
   const bool is_global = window_of(request.addresses[first_lane(request.lanes)]) != shared_window;
+  if (is_global && instruction.op == Op::atomic)
+    queues_.note_atomic(context, request.addresses[first_lane(request.lanes)]);
   const std::size_t words = is_global && instruction.op == Op::load ? (request.bytes + 3) / 4 : 0;
   const u32 registers = context.grid.launch.kernel->usage.registers;
   if (words != 0) start_ = later(start_, warp.room_to_load(words, std::max(registers / 2, 8U)));

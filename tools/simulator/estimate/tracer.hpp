@@ -74,6 +74,7 @@ class Tracer final : public Observer {
   Shadow<WarpState> warps_;
   Shadow<BlockState> blocks_;
   std::map<std::pair<u32, u64>, Signal> mbarriers_;  // By block and address.
+  QueueWatch queues_;
   Moment cluster_arrival_;
   Demand demand_;
   std::vector<Load> lines_;  // By site.

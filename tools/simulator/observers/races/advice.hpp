@@ -26,6 +26,7 @@ class Clues {
   void note_signal(const Context& context, u64 word, u32 clock);
   void note_poll(const Context& context, u64 word);
   void note_copy(Site site) { copy_sites_.insert(site); }
+  void note_mbarrier() { uses_mbarriers_ = true; }
   void start_block(const Block& block) { polled_.erase(block.id); }
 
   /// `starts_copy` says that `now` is a cp.async, and not its landing.
@@ -42,6 +43,7 @@ class Clues {
   std::unordered_map<u64, Signal> signals_;                  // Each block's last strong write.
   std::unordered_map<u32, std::unordered_set<u64>> polled_;  // By Block::id.
   std::set<Site> copy_sites_;
+  bool uses_mbarriers_ = false;
 };
 
 }  // namespace warpcamp::sim

@@ -95,6 +95,7 @@ class Races final : public AsynchronousOrdering {
     // That a block waits for the copies that it receives is seen to by the machine.
     if (span.base != span.region->base && context.instruction->op == Op::mbarrier)
       note_visit(context, span);
+    clues.note_mbarrier();
     const bool initialises = access.use == Use::store;
     RaceCheck(*this, context, span, access.addresses, access.bytes, context.site(),
               initialises ? Stamp::writes : Stamp::atomic)
