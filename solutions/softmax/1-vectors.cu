@@ -1,6 +1,6 @@
 // Load and store 16 bytes at a time, which keeps four times as many bytes in flight and rescales
-// the running sum once for four elements. The kernel is in two_passes.cuh, because the later rungs
-// fall back on it. Row, in row.cuh, deals with rows that do not start on a 16-byte boundary.
+// the running sum once for four elements. Row deals with rows that do not start on a 16-byte
+// boundary.
 #include "softmax.hpp"
 #include "two_passes.cuh"
 

@@ -1,6 +1,5 @@
 // Read the row once, into registers. A thread issues all its loads together, takes each exp once,
-// and after the merge has only to scale what it holds. The kernel is in held_row.cuh, as the later
-// rungs use it too.
+// and after the merge has only to scale what it holds.
 #include "held_row.cuh"
 #include "softmax.hpp"
 

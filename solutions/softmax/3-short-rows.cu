@@ -1,5 +1,5 @@
 // A row of 32 elements is too little for a block: starting the block takes longer than its work.
-// Give a warp several such rows. The kernel is in short_rows.cuh.
+// Give a warp several such rows.
 #include "held_row.cuh"
 #include "short_rows.cuh"
 #include "softmax.hpp"

@@ -3,24 +3,16 @@
 // needs: sm_90
 #include <algorithm>
 
+#include <warpcamp/error.hpp>
+
 #include "held_row.cuh"
 #include "short_rows.cuh"
 #include "softmax.hpp"
+#include "steps/cluster_neighbours.cuh"
 
 constexpr int most_blocks = 8;  // the largest cluster that every such GPU can run
 constexpr int wanted_threads = 256;
 constexpr int held_in_cluster = 10;  // vectors in a thread's registers
-
-// The two halves of a barrier for the whole cluster. It orders memory as __syncthreads() does.
-__device__ void cluster_arrive() { asm volatile("barrier.cluster.arrive;" ::: "memory"); }
-__device__ void cluster_wait() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
-
-// The address of the same shared variable in another block of the cluster.
-__device__ const Partial* in_block(const Partial* shared, unsigned rank) {
-  const Partial* remote = nullptr;
-  asm("mapa.u64 %0, %1, %2;" : "=l"(remote) : "l"(shared), "r"(rank));
-  return remote;
-}
 
 // Every block publishes its result and reads the others'. A block's shared memory goes when it
 // ends, so each thread must call cluster_wait() before it returns.
@@ -37,9 +29,24 @@ __device__ Partial cluster_merge(Partial of_block, unsigned blocks) {
 
 __global__ void __launch_bounds__(most_threads)
     cluster_kernel(const float* x, float* y, int cols, unsigned blocks) {
-  softmax_of_held_row<held_in_cluster>(
-      Row(x, y, blockIdx.x / blocks, cols), blockIdx.x % blocks,
-      [=](Partial mine) { return cluster_merge(block_merge(mine), blocks); });
+  const Row row(x, y, blockIdx.x / blocks, cols);
+  const unsigned rank = blockIdx.x % blocks;
+  const int first = rank * blockDim.x * held_in_cluster + threadIdx.x;
+  const int thread = rank * blockDim.x + threadIdx.x;
+  float4 vectors[held_in_cluster];
+#pragma unroll
+  for (int i = 0; i < held_in_cluster; ++i) vectors[i] = row.load(first + i * blockDim.x);
+  float edge = row.load_edge(thread);
+
+  const Partial mine = exponentiate(vectors, edge);
+  const Partial whole = cluster_merge(block_merge(mine), blocks);
+
+  const float scale = __expf(mine.maximum - whole.maximum) / whole.sum;
+#pragma unroll
+  for (int i = 0; i < held_in_cluster; ++i) {
+    row.store(first + i * blockDim.x, scaled(vectors[i], scale));
+  }
+  row.store_edge(thread, edge * scale);
   cluster_wait();
 }
 
@@ -59,5 +66,5 @@ void lab::softmax(const float* x, float* y, int rows, int cols, Gpu& gpu) {
                                   .stream = gpu.stream,
                                   .attrs = &cluster,
                                   .numAttrs = 1};
-  cudaLaunchKernelEx(&launch, cluster_kernel, x, y, cols, blocks);
+  warpcamp::check(cudaLaunchKernelEx(&launch, cluster_kernel, x, y, cols, blocks));
 }

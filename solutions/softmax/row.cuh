@@ -1,4 +1,4 @@
-// What the rungs share: a row seen as aligned vectors, and the merging of partial results.
+// A row seen as aligned vectors, and the merging of partial results.
 #pragma once
 
 #include <cfloat>
@@ -47,18 +47,6 @@ class Row {
   int cols_;
   int head_;
 };
-
-__device__ inline float max_of(float4 v) { return fmaxf(fmaxf(v.x, v.y), fmaxf(v.z, v.w)); }
-__device__ inline float sum_of(float4 v) { return (v.x + v.y) + (v.z + v.w); }
-
-__device__ inline float4 exp_below(float4 v, float maximum) {
-  return {__expf(v.x - maximum), __expf(v.y - maximum), __expf(v.z - maximum),
-          __expf(v.w - maximum)};
-}
-
-__device__ inline float4 scaled(float4 v, float scale) {
-  return {v.x * scale, v.y * scale, v.z * scale, v.w * scale};
-}
 
 // What is known of some of a row's elements: their maximum, and their sum of exp(x - maximum).
 struct alignas(8) Partial {

@@ -4,14 +4,15 @@
 
 #include <bit>
 
+#include <warpcamp/steps/pack.cuh>
+
 #include "row.cuh"
 
-constexpr int short_block_size = 256;
+using warpcamp::steps::load_pack;
+using warpcamp::steps::Pack;
+using warpcamp::steps::store_pack;
 
-template <int width>
-struct alignas(width * sizeof(float)) Pack {
-  float at[width];
-};
+constexpr int short_block_size = 256;
 
 // A thread makes `held` loads of `width` floats, which must divide cols.
 template <int width, int held>
@@ -27,8 +28,7 @@ __global__ void __launch_bounds__(short_block_size)
 #pragma unroll
   for (int i = 0; i < held; ++i) {
     for (float& value : packs[i].at) value = -INFINITY;
-    if (const int col = i * lanes * width; col < left)
-      packs[i] = *reinterpret_cast<const Pack<width>*>(x + start + col);
+    if (const int col = i * lanes * width; col < left) packs[i] = load_pack<width>(x + start + col);
   }
   const auto for_each_value = [&](auto visit) {
 #pragma unroll
@@ -49,8 +49,7 @@ __global__ void __launch_bounds__(short_block_size)
 
 #pragma unroll
   for (int i = 0; i < held; ++i) {
-    if (const int col = i * lanes * width; col < left)
-      *reinterpret_cast<Pack<width>*>(y + start + col) = packs[i];
+    if (const int col = i * lanes * width; col < left) store_pack(y + start + col, packs[i]);
   }
 }
 

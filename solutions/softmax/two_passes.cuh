@@ -1,9 +1,10 @@
-// The online softmax on vectors: rung 1, and the later rungs' path for rows too long to hold.
+// The online softmax on vectors, which reads a row twice and takes any length.
 #pragma once
 
 #include <algorithm>
 
 #include "row.cuh"
+#include "steps/four_logits.cuh"
 
 static __global__ void two_pass_kernel(const float* x, float* y, int cols) {
   const Row row(x, y, blockIdx.x, cols);
