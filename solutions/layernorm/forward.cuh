@@ -3,12 +3,12 @@
 
 #include "row_share.cuh"
 
-template <int width, int floats>
+// Mine is the Share that a thread holds.
+template <class Mine>
 __global__ void __launch_bounds__(most_threads)
     forward_kernel(const float* __restrict__ x, const float* __restrict__ weight,
                    const float* __restrict__ bias, float* __restrict__ y, float* mean, float* rstd,
                    int cols) {
-  using Mine = Share<width, floats>;
   __shared__ float of_warps[2][warp_size];
   const int row = blockIdx.x;
   Mine values = Mine::of(x + row * cols, cols);
@@ -20,9 +20,9 @@ __global__ void __launch_bounds__(most_threads)
 
   float squares = 0;
 #pragma unroll
-  for (int i = 0; i < floats; ++i) {
+  for (int i = 0; i < Mine::size; ++i) {
     values.at[i] -= row_mean;
-    if (Mine::col(i - i % width) < cols) squares += values.at[i] * values.at[i];
+    if (Mine::exists(i, cols)) squares += values.at[i] * values.at[i];
   }
   const float variance = block_sum(squares, of_warps[1]) / cols;
   const float row_rstd = rsqrtf(variance + lab::epsilon);
@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(most_threads)
   const Mine weights = Mine::of(weight, cols);
   const Mine biases = Mine::of(bias, cols);
 #pragma unroll
-  for (int i = 0; i < floats; ++i) {
+  for (int i = 0; i < Mine::size; ++i) {
     values.at[i] = values.at[i] * row_rstd * weights.at[i] + biases.at[i];
   }
   values.store_to(y + row * cols, cols);

@@ -1,4 +1,4 @@
-// What the rungs share: a row in the registers of a block, and sums over it.
+// A row in the registers of a block, and sums over it.
 #pragma once
 
 #include "layernorm.hpp"
@@ -7,23 +7,6 @@ constexpr int warp_size = 32;
 constexpr unsigned all_lanes = 0xffffffff;
 constexpr int most_threads = 1024;
 constexpr int most_floats = lab::most_cols / most_threads;  // that a thread holds of a row
-
-// With a width of 4, every row must start on a 16-byte boundary, so cols must be a multiple of 4.
-// The same kernel serves other shapes with a width of 1.
-template <int width>
-struct alignas(width * sizeof(float)) Pack {
-  float at[width];
-};
-
-template <int width>
-__device__ Pack<width> load(const float* from) {
-  return *reinterpret_cast<const Pack<width>*>(from);
-}
-
-template <int width>
-__device__ void store(float* to, const Pack<width>& pack) {
-  *reinterpret_cast<Pack<width>*>(to) = pack;
-}
 
 // All 32 lanes must call this, and all get the result.
 inline __device__ float warp_sum(float value) {
@@ -45,41 +28,30 @@ inline __device__ float block_sum(float value, float* of_warps) {
 
 // A thread's part of a row, with zeros past its end. It stays in registers only while every index
 // is known to the compiler, so all loops over it are unrolled.
-template <int width, int floats>
+template <int floats>
 struct Share {
+  static constexpr int size = floats;
   float at[floats];
 
-  __device__ static int col(int i) {
-    return (i / width * blockDim.x + threadIdx.x) * width + i % width;
-  }
+  __device__ static int col(int i) { return i * blockDim.x + threadIdx.x; }
+  __device__ static bool exists(int i, int cols) { return col(i) < cols; }
 
   __device__ static Share of(const float* row, int cols) {
     Share share;
 #pragma unroll
-    for (int i = 0; i < floats; i += width) {
-      const auto pack = col(i) < cols ? load<width>(row + col(i)) : Pack<width>{};
-      for (int k = 0; k < width; ++k) share.at[i + k] = pack.at[k];
-    }
+    for (int i = 0; i < floats; ++i) share.at[i] = exists(i, cols) ? row[col(i)] : 0;
     return share;
   }
 
   __device__ void store_to(float* row, int cols) const {
 #pragma unroll
-    for (int i = 0; i < floats; i += width) {
-      Pack<width> pack;
-      for (int k = 0; k < width; ++k) pack.at[k] = at[i + k];
-      if (col(i) < cols) store(row + col(i), pack);
-    }
-  }
-
-  __device__ void add_to(float* row, int cols) const {
-#pragma unroll
     for (int i = 0; i < floats; ++i) {
-      if (col(i) < cols) atomicAdd(&row[col(i)], at[i]);
+      if (exists(i, cols)) row[col(i)] = at[i];
     }
   }
 };
 
+// The whole warps' worth of threads that `cols` elements need, at so many floats each.
 inline int threads_for(int cols, int floats) {
   return (1 + (cols - 1) / (floats * warp_size)) * warp_size;
 }

@@ -1,3 +1,5 @@
+#include <warpcamp/error.hpp>
+
 #include "layernorm.hpp"
 
 constexpr int warp_size = 32;
@@ -102,8 +104,8 @@ void lab::layernorm_backward(const float* dy, const float* x, const float* weigh
   const int blocks = 1 + (rows - 1) / rows_per_block;
   dx_kernel<<<blocks, block_size, 0, gpu.stream>>>(dy, x, weight, mean, rstd, dx, rows, cols);
 
-  cudaMemsetAsync(dweight, 0, cols * sizeof(float), gpu.stream);
-  cudaMemsetAsync(dbias, 0, cols * sizeof(float), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(dweight, 0, cols * sizeof(float), gpu.stream));
+  warpcamp::check(cudaMemsetAsync(dbias, 0, cols * sizeof(float), gpu.stream));
   const dim3 strips(1 + (rows - 1) / strip_rows, 1 + (cols - 1) / block_size);
   parameter_kernel<<<strips, block_size, 0, gpu.stream>>>(dy, x, mean, rstd, dweight, dbias, rows,
                                                           cols);
