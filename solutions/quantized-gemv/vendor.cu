@@ -1,5 +1,6 @@
-// The peer: cuBLAS on the same matrix in fp16, with sums in float. The matrix is unpacked when it
-// is first seen, which is in a warm-up call, so the time is that of the product alone.
+// The peer: the fastest of cuBLAS's algorithms on the same matrix in fp16, with sums in float. That
+// is 3.9 times as many bytes. The matrix is unpacked when it is first seen, which is in a warm-up
+// call, so the time is that of the product alone.
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 // Share each load of x among eight rows. A lane's part of x is four times the size of a row's
 // weights, and with memory as fast as an H200's, L1 cannot keep up.
 // needs: sm_80
-#include "split_rows.cuh"
+#include "half_pairs.cuh"
 
 void lab::quantized_gemv(const uint32_t* packed, const __half* scales, const __half* x, float* y,
                          int rows, int cols, uint64_t /*matrix_id*/, Gpu& gpu) {
