@@ -1,43 +1,10 @@
-// Suppression in two steps: compare all pairs on the whole GPU, then settle the order on bits.
+// Settles which boxes are kept, a chunk of 32 at a time.
 #pragma once
 
-#include "detect.hpp"
+#include "all_pairs.cuh"
 
-constexpr int warp_size = 32;
 constexpr unsigned all_lanes = 0xffffffff;
-constexpr int most_chunks = lab::most_candidates / warp_size;  // a chunk is 32 boxes: one word
-
-__device__ inline float area(lab::Box box) {
-  return (box.right - box.left) * (box.bottom - box.top);
-}
-
-__device__ inline bool overlaps(lab::Box a, lab::Box b, float threshold) {
-  const float width = fminf(a.right, b.right) - fmaxf(a.left, b.left);
-  const float height = fminf(a.bottom, b.bottom) - fmaxf(a.top, b.top);
-  const float intersection = fmaxf(width, 0) * fmaxf(height, 0);
-  return intersection > threshold * (area(a) + area(b) - intersection);
-}
-
-// rivals[frame][chunk][i] gets a bit for each earlier box of the chunk that, if kept, drops box i.
-// It is not written for chunks after i's own.
-static __global__ void compare_kernel(const lab::Box* boxes, const int* labels, unsigned* rivals,
-                                      int candidates, float threshold) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  const int first = blockIdx.y * warp_size;
-  if (i < first || i >= candidates) return;
-  boxes += blockIdx.z * candidates;
-  labels += blockIdx.z * candidates;
-
-  const lab::Box box = boxes[i];
-  const int label = labels[i];
-  unsigned bits = 0;
-#pragma unroll 8
-  for (int bit = 0; bit < min(warp_size, i - first); ++bit) {
-    const bool drops = overlaps(boxes[first + bit], box, threshold);
-    if (labels[first + bit] == label && drops) bits |= 1U << bit;
-  }
-  rivals[(blockIdx.z * gridDim.y + blockIdx.y) * candidates + i] = bits;
-}
+constexpr int most_chunks = lab::most_candidates / warp_size;
 
 // Which of a warp's boxes are kept. Each vote makes at least one more lane right, from the lowest
 // up, and a vote that changes nothing is the answer. Chains are short, so a few votes do.
@@ -78,15 +45,4 @@ static __global__ void __launch_bounds__(lab::most_candidates)
     if ((my_rivals[chunk] & kept[chunk]) != 0) alive = false;
   }
   if (i < candidates) keep[blockIdx.x * candidates + i] = alive;
-}
-
-inline void suppress_with_bit_masks(const lab::Box* boxes, const int* labels, int* keep, int count,
-                                    int candidates, float threshold, Gpu& gpu) {
-  constexpr int block_size = 128;
-  const int chunks = 1 + (candidates - 1) / warp_size;
-  auto* rivals = gpu.scratch<unsigned>(count * chunks * candidates);
-  const dim3 blocks(1 + (candidates - 1) / block_size, chunks, count);
-  compare_kernel<<<blocks, block_size, 0, gpu.stream>>>(boxes, labels, rivals, candidates,
-                                                        threshold);
-  settle_kernel<<<count, chunks * warp_size, 0, gpu.stream>>>(rivals, keep, candidates);
 }

@@ -1,16 +1,14 @@
-// Take the comparisons out of the part that must go in order. The whole GPU compares every pair of
-// boxes, needed or not, and what is left is 32 short steps on bits. That is in bit_masks.cuh, which
-// the next rung shares. preprocess is the solution's.
-#include "bit_masks.cuh"
+// preprocess, as the lab's solution has it.
+#pragma once
+
 #include "detect.hpp"
 
-using lab::Box;
 using lab::Size;
 
 constexpr int tile_width = 32;
 constexpr int tile_height = 8;
 
-__device__ float3 pixel_at(const uint8_t* frame, Size size, int row, int col) {
+inline __device__ float3 pixel_at(const uint8_t* frame, Size size, int row, int col) {
   const uint8_t* chroma = frame + (size.height + row / 2) * size.width + col / 2 * 2;
   const float y = (frame[row * size.width + col] - 16) * (1.F / 219);
   const float u = (chroma[0] - 128) * (1.F / 224);
@@ -26,17 +24,17 @@ struct Taps {
   float weight;  // of `after`
 };
 
-__device__ Taps taps(int index, int from, int to) {
+inline __device__ Taps taps(int index, int from, int to) {
   const float place = fmaxf((index + 0.5F) * from / to - 0.5F, 0);
   const int before = static_cast<int>(place);
   return {before, min(before + 1, from - 1), place - before};
 }
 
-__device__ float3 blend(float3 a, float3 b, float weight) {
+inline __device__ float3 blend(float3 a, float3 b, float weight) {
   return {a.x + weight * (b.x - a.x), a.y + weight * (b.y - a.y), a.z + weight * (b.z - a.z)};
 }
 
-__global__ void preprocess_kernel(const uint8_t* frames, float* images, Size from, Size to) {
+static __global__ void preprocess_kernel(const uint8_t* frames, float* images, Size from, Size to) {
   const int col = blockIdx.x * blockDim.x + threadIdx.x;
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
   if (row >= to.height || col >= to.width) return;
@@ -57,14 +55,9 @@ __global__ void preprocess_kernel(const uint8_t* frames, float* images, Size fro
   red[2 * plane] = (colour.z - 0.406F) * (1 / 0.225F);
 }
 
-void lab::preprocess(const uint8_t* frames, float* images, int count, Size from, Size to,
-                     Gpu& gpu) {
+inline void preprocess_in_tiles(const uint8_t* frames, float* images, int count, Size from, Size to,
+                                Gpu& gpu) {
   const dim3 tiles(1 + (to.width - 1) / tile_width, 1 + (to.height - 1) / tile_height, count);
   preprocess_kernel<<<tiles, dim3(tile_width, tile_height), 0, gpu.stream>>>(frames, images, from,
                                                                              to);
-}
-
-void lab::suppress(const Box* boxes, const int* labels, int* keep, int count, int candidates,
-                   float threshold, Gpu& gpu) {
-  suppress_with_bit_masks(boxes, labels, keep, count, candidates, threshold, gpu);
 }

@@ -79,5 +79,7 @@ void lab::preprocess(const uint8_t* frames, float* images, int count, Size from,
 
 void lab::suppress(const Box* boxes, const int* labels, int* keep, int count, int candidates,
                    float threshold, Gpu& gpu) {
-  suppress_with_bit_masks(boxes, labels, keep, count, candidates, threshold, gpu);
+  const unsigned* rivals = compare_all_pairs(boxes, labels, count, candidates, threshold, gpu);
+  settle_kernel<<<count, chunks_of(candidates) * warp_size, 0, gpu.stream>>>(rivals, keep,
+                                                                             candidates);
 }
