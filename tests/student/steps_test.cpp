@@ -113,12 +113,15 @@ TEST_CASE("a rung is given with the ladders' headers written out, each once") {
         "own;\n\nint x;\n");
 }
 
-TEST_CASE("every ladder is made of steps, which the page of topics lists") {
+TEST_CASE("every ladder is made of steps, which the page of topics lists with their lab") {
   const std::string topics = read_file(course_folder() / "docs/topics.md");
   for (const Lab& lab : with_steps(course_labs())) {
     CAPTURE(lab.id);
     CHECK(lab.steps.size() == lab.rungs().size());
-    CHECK(contains(topics, lab.lesson().lexically_relative(lab.course).string()));
+    const auto is_listed = [&](const fs::path& lesson) {
+      return contains(topics, lesson.lexically_relative(lab.course).string());
+    };
+    CHECK(is_listed(lab.lesson()) == is_listed(lab.folder / "README.md"));
   }
 }
 

@@ -47,8 +47,9 @@ std::vector<Yardstick> known_yardsticks(const Forecast& own, const fs::path& cac
   return yardsticks;
 }
 
-std::vector<Yardstick> ladder_yardsticks(const Runner& runner, const Forecast& own) {
-  const std::vector<Implementation> others = own.lab.yardsticks();
+std::vector<Yardstick> ladder_yardsticks(const Runner& runner, const Forecast& own,
+                                         const fs::path& before) {
+  const std::vector<Implementation> others = own.lab.yardsticks(before);
   std::vector<Yardstick> yardsticks(others.size());
   run_jobs(others.size(), parallel_jobs(), [&](std::size_t i) {
     // A top rung is slow to compile, and the hardest kind of code to estimate.

@@ -32,8 +32,9 @@ Forecast forecast(const Runner& runner, const Implementation& implementation,
 /// The file's last version that differed, which it also remembers, and the peer's recorded time.
 std::vector<Yardstick> known_yardsticks(const Forecast& own, const fs::path& cache);
 
-/// The times of the lab's yardsticks.
-std::vector<Yardstick> ladder_yardsticks(const Runner& runner, const Forecast& own);
+/// The times of what the lab sets beside a file. See Lab::yardsticks for `before`.
+std::vector<Yardstick> ladder_yardsticks(const Runner& runner, const Forecast& own,
+                                         const fs::path& before);
 
 /// Runs the microbenchmarks on the GPU. Gives the text of a model's file.
 std::string calibrate(const Probe& gpu, const fs::path& cache, const Control& control);

@@ -55,7 +55,7 @@ std::string what_next(TerminalStudent& student, const Report& report) {
       text += fmt::format("That is the top of the ladder of {}.\n", lab.base());
     }
     const auto next = student.next_after(lab);
-    if (!next) return text + "You have passed every lab.\n";
+    if (!next) return step ? text : text + "You have passed every lab.\n";
     return text + fmt::format("When you are ready, {} opens the next lab: {}.\n",
                               student.command(lab.step && step ? "lesson " + next->id : ""),
                               next->id);

@@ -45,8 +45,9 @@ Status estimate_command(const Options& options) {
   if (!options.json) fmt::print("{}", forecast_text(own, terminal_layout()));
   std::fflush(stdout);
   {
-    const Activity activity(runner.control, "Estimating the solution and the top rung");
-    const std::vector<Yardstick> ladder = ladder_yardsticks(runner, own);
+    const Activity activity(runner.control, "Estimating what stands beside it");
+    const std::vector<Yardstick> ladder =
+        ladder_yardsticks(runner, own, student.passing_file_below(lab).value_or(""));
     own.beside.insert(std::ranges::find(own.beside, true, &Yardstick::is_measured), ladder.begin(),
                       ladder.end());
   }

@@ -64,8 +64,7 @@ struct FileCheck {
   Report timed_report(const fs::path& before = {}) const {
     const Lab& lab = runner.lab;
     std::vector<Implementation> entrants = {own};
-    if (!before.empty()) entrants.push_back({"yours, one below", before});
-    append(entrants, lab.yardsticks());
+    append(entrants, lab.yardsticks(before));
     if (const auto vendor = lab.vendor()) entrants.push_back(*vendor);
     const Pass pass{.target = gpu_target(*devices.gpu), .task = Task::goals};
     const Response response = runner.run(pass, entrants);

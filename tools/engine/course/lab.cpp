@@ -81,9 +81,11 @@ std::optional<Implementation> Lab::vendor() const {
   return {};
 }
 
-std::vector<Implementation> Lab::yardsticks() const {
+std::vector<Implementation> Lab::yardsticks(const fs::path& before) const {
   std::vector all = {solution()};
-  if (step) all.insert(all.begin(), starter());
+  if (step)
+    all.insert(all.begin(),
+               before.empty() ? starter() : Implementation{"yours, one below", before});
   if (const auto found = rungs(); !step && !found.empty()) all.push_back(found.back());
   std::erase_if(all, [](const Implementation& each) { return !fs::exists(each.source); });
   return all;

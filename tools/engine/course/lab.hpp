@@ -123,8 +123,9 @@ struct Lab {
   std::vector<Implementation> ladder() const;
 
   /// What a student's time stands beside, as far as the course has them: the solution and the top
-  /// rung, or for a step the rung below and its own.
-  std::vector<Implementation> yardsticks() const;
+  /// rung, or for a step the one below and its own. `before` is the student's file of the one
+  /// below, which then stands for the course's.
+  std::vector<Implementation> yardsticks(const fs::path& before = {}) const;
 };
 
 /// Reads the lab.json in `folder`. Throws a Refusal that names the file and what is wrong in it.
