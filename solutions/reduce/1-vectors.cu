@@ -1,5 +1,7 @@
 // Load four floats at a time. A thread waits as long for 16 bytes as for 4, so the same threads
 // keep four times as many bytes on their way from memory.
+#include <warpcamp/error.hpp>
+
 #include "reduce.hpp"
 
 constexpr int warp_size = 32;
@@ -49,6 +51,6 @@ void lab::reduce(const float* x, float* sum, size_t n, Gpu& gpu) {
   const size_t wanted = (n + min_per_block - 1) / min_per_block;
   const size_t limit = gpu.sm_count * blocks_per_sm;
   const size_t blocks = wanted < limit ? wanted : limit;
-  cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream));
   reduce_kernel<<<blocks, block_size, 0, gpu.stream>>>(x, sum, n);
 }

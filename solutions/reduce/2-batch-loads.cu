@@ -1,5 +1,7 @@
 // Issue four loads before adding any of them. Their trips to memory overlap, which counts most on a
 // small input, where the whole kernel lasts only a few such trips.
+#include <warpcamp/error.hpp>
+
 #include "reduce.hpp"
 
 constexpr int warp_size = 32;
@@ -64,6 +66,6 @@ void lab::reduce(const float* x, float* sum, size_t n, Gpu& gpu) {
   const size_t wanted = (n + tile_size - 1) / tile_size;
   const size_t limit = gpu.sm_count * blocks_per_sm;
   const size_t blocks = wanted < limit ? wanted : limit;
-  cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream));
   reduce_kernel<<<blocks, block_size, 0, gpu.stream>>>(x, sum, n);
 }

@@ -1,6 +1,8 @@
 // Give each block one tile of 32 KB. With equal shares fixed in advance, the multiprocessors that
 // finish first stand idle; short blocks go to whichever has room. The price is an atomic for every
 // tile, and one for each 32 KB is still too few to queue up.
+#include <warpcamp/error.hpp>
+
 #include "reduce.hpp"
 
 constexpr int warp_size = 32;
@@ -64,6 +66,7 @@ __global__ void reduce_kernel(const float* __restrict__ x, float* sum, size_t n)
 
 void lab::reduce(const float* x, float* sum, size_t n, Gpu& gpu) {
   const size_t tiles = (n + tile_size - 1) / tile_size;
-  if (tiles > 1) cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream);  // as costly as a small kernel
+  // A memset costs as much as a small kernel, and a single block needs none.
+  if (tiles > 1) warpcamp::check(cudaMemsetAsync(sum, 0, sizeof(float), gpu.stream));
   reduce_kernel<<<tiles, block_size, 0, gpu.stream>>>(x, sum, n);
 }
