@@ -1,5 +1,7 @@
 // Load 16 bytes at a time and take them apart in registers. A warp that loads one byte a lane waits
 // a whole trip to memory for 32 bytes; now the same wait brings 512.
+#include <warpcamp/error.hpp>
+
 #include "histogram.hpp"
 
 constexpr int bins = 256;
@@ -44,6 +46,6 @@ void lab::histogram(const unsigned char* bytes, unsigned* counts, size_t n, Gpu&
   const size_t wanted = (n + min_per_block - 1) / min_per_block;
   const size_t limit = gpu.sm_count * blocks_per_sm;
   const size_t blocks = wanted < limit ? wanted : limit;
-  cudaMemsetAsync(counts, 0, bins * sizeof(unsigned), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(counts, 0, bins * sizeof(unsigned), gpu.stream));
   histogram_kernel<<<blocks, block_size, 0, gpu.stream>>>(bytes, counts, n);
 }

@@ -1,6 +1,8 @@
 // Give each of the 32 lanes its own copy of the bins, laid out so that a copy fills one bank.
 // Random bytes send several lanes to the same bank, where they take turns; now no input can do
 // that.
+#include <warpcamp/error.hpp>
+
 #include "lane_counts.cuh"
 
 __global__ void histogram_kernel(const unsigned char* __restrict__ bytes, unsigned* counts,
@@ -17,6 +19,6 @@ __global__ void histogram_kernel(const unsigned char* __restrict__ bytes, unsign
 }
 
 void lab::histogram(const unsigned char* bytes, unsigned* counts, size_t n, Gpu& gpu) {
-  cudaMemsetAsync(counts, 0, bins * sizeof(unsigned), gpu.stream);
+  warpcamp::check(cudaMemsetAsync(counts, 0, bins * sizeof(unsigned), gpu.stream));
   histogram_kernel<<<blocks_for(n, gpu), block_size, 0, gpu.stream>>>(bytes, counts, n);
 }

@@ -1,4 +1,4 @@
-// The loop of rung 3, which the next uses too.
+// Clears the block's bins and counts its share, with the next vector always on its way.
 #pragma once
 
 #include "lane_counts.cuh"
