@@ -1,6 +1,8 @@
-// The peer: CUB's single-pass selection.
+// The peer: CUB's single-pass selection, which takes any type and any test.
 #include <algorithm>
 #include <cub/device/device_select.cuh>
+
+#include <warpcamp/error.hpp>
 
 #include "compact.hpp"
 
@@ -11,9 +13,10 @@ struct AtLeast {
 
 void cub_select(const int* in, int* out, unsigned* count, int n, int threshold, Gpu& gpu) {
   size_t bytes = 0;  // without storage, the call only says how much it needs
-  cub::DeviceSelect::If(nullptr, bytes, in, out, count, n, AtLeast{threshold}, gpu.stream);
-  cub::DeviceSelect::If(gpu.scratch<char>(bytes), bytes, in, out, count, n, AtLeast{threshold},
-                        gpu.stream);
+  warpcamp::check(
+      cub::DeviceSelect::If(nullptr, bytes, in, out, count, n, AtLeast{threshold}, gpu.stream));
+  warpcamp::check(cub::DeviceSelect::If(gpu.scratch<char>(bytes), bytes, in, out, count, n,
+                                        AtLeast{threshold}, gpu.stream));
 }
 
 void lab::compact(const int* in, int* out, unsigned* count, size_t n, int threshold, Gpu& gpu) {
@@ -28,8 +31,8 @@ void lab::compact(const int* in, int* out, unsigned* count, size_t n, int thresh
     const auto length = static_cast<int>(std::min(longest, n - first));
     cub_select(in + first, out + total, count, length, threshold, gpu);
     unsigned kept = 0;
-    cudaMemcpy(&kept, count, sizeof kept, cudaMemcpyDeviceToHost);
+    warpcamp::check(cudaMemcpy(&kept, count, sizeof kept, cudaMemcpyDeviceToHost));
     total += kept;
   }
-  cudaMemcpy(count, &total, sizeof total, cudaMemcpyHostToDevice);
+  warpcamp::check(cudaMemcpy(count, &total, sizeof total, cudaMemcpyHostToDevice));
 }
