@@ -1,8 +1,12 @@
-// The peer: CUB's single-pass reduction by key, with the same iterators as the solution.
+// The peer: CUB's single-pass reduction by key, with the same iterators as the solution. Thrust
+// has a kernel of its own for this, which is faster than that of CCCL 3.0 and slower than that of
+// 3.5. docs/results.md has both.
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 
 #include <cub/device/device_reduce.cuh>
+
+#include <warpcamp/error.hpp>
 
 #include "group-by.hpp"
 
@@ -33,11 +37,13 @@ void lab::group_by(const int* keys, const float* values, int* group_keys, float*
   size_t* count = gpu.scratch<size_t>(1);
   size_t bytes = 0;
   const auto reduce = [&](void* storage) {
-    cub::DeviceReduce::ReduceByKey(storage, bytes, keys, group_keys, tallies, totals, count,
-                                   Combine{}, static_cast<int>(n), gpu.stream);
+    warpcamp::check(cub::DeviceReduce::ReduceByKey(storage, bytes, keys, group_keys, tallies,
+                                                   totals, count, Combine{}, static_cast<int>(n),
+                                                   gpu.stream));
   };
   reduce(nullptr);  // without storage, the call only says how much it needs
   reduce(gpu.scratch<char>(bytes));
-  cudaMemcpyAsync(groups, count, sizeof *count, cudaMemcpyDeviceToHost, gpu.stream);
-  cudaStreamSynchronize(gpu.stream);
+  warpcamp::check(
+      cudaMemcpyAsync(groups, count, sizeof *count, cudaMemcpyDeviceToHost, gpu.stream));
+  warpcamp::check(cudaStreamSynchronize(gpu.stream));
 }

@@ -1,44 +1,9 @@
-// Write the kernel, from the block primitives of the compact lab. Tiles are large, and a block
-// waits for only one number from those before it: how many groups they began. Sums that cross a
-// tile's edge are left for a second, tiny kernel.
-#include <cub/block/block_discontinuity.cuh>
-#include <cub/block/block_load.cuh>
-#include <cub/block/block_scan.cuh>
+// Where a tile has more groups than threads, gather its results in shared memory and store them in
+// order. Neighbouring threads' groups then lie far apart, and a warp's stores would scatter.
+#include <warpcamp/error.hpp>
 
-#include "../scan/look_back.cuh"
-#include "group-by.hpp"
+#include "stretches.cuh"
 
-constexpr int block_size = 256;
-constexpr int items = 16;  // for each thread
-constexpr int tile_size = block_size * items;
-
-// Consecutive rows: how many groups begin among them, and the tally since the last that does.
-struct Stretch {
-  unsigned heads;
-  float sum;
-  int count;
-};
-
-struct Join {
-  __device__ Stretch operator()(Stretch a, Stretch b) const {
-    if (b.heads > 0) return {a.heads + b.heads, b.sum, b.count};
-    return {a.heads, a.sum + b.sum, a.count + b.count};
-  }
-};
-
-struct Differ {
-  __device__ bool operator()(int a, int b) const { return a != b; }
-};
-
-// What a tile cannot finish by itself.
-struct Edges {
-  Stretch lead;  // its rows before its first head
-  Stretch whole;
-  unsigned earlier_groups;
-};
-
-template <class T>
-using Load = cub::BlockLoad<T, block_size, items, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
 // Neighbouring threads' groups may be 16 places apart, which the padding keeps in different banks.
 constexpr __host__ __device__ unsigned padded(unsigned place) { return place + place / warp_size; }
 
@@ -48,13 +13,9 @@ union Storage {
   T staged[padded(tile_size)];
 };
 
-using Heads = cub::BlockDiscontinuity<int, block_size>;
-using Scan = cub::BlockScan<Stretch, block_size, cub::BLOCK_SCAN_WARP_SCANS>;
-
 __global__ void __launch_bounds__(block_size, 4)
     group_tiles(const int* __restrict__ keys, const float* __restrict__ values, int* group_keys,
-                float* means, int n, Edges* edges, SpreadSlot* slots,
-                unsigned long long* tiles_taken) {
+                float* means, int n, Edges* edges, Slot* slots, unsigned long long* tiles_taken) {
   __shared__ unsigned earlier_groups;
   __shared__ Storage<int> key_storage;
   __shared__ Storage<float> value_storage;
@@ -121,32 +82,18 @@ __global__ void __launch_bounds__(block_size, 4)
   }
 }
 
-// A thread finishes the last group that begins in its tile, with the leads of the tiles after it.
-__global__ void finish_groups(const Edges* edges, float* means, size_t* groups, int tiles) {
-  const int tile = blockIdx.x * block_size + threadIdx.x;
-  if (tile >= tiles) return;
-  Stretch last = edges[tile].whole;
-  const unsigned groups_so_far = edges[tile].earlier_groups + last.heads;
-  if (tile == tiles - 1) *groups = groups_so_far;
-  if (last.heads == 0) return;
-  for (int next = tile + 1; next < tiles; ++next) {
-    last = Join{}(last, edges[next].lead);
-    if (edges[next].whole.heads > 0) break;
-  }
-  means[groups_so_far - 1] = last.sum / last.count;
-}
-
 void lab::group_by(const int* keys, const float* values, int* group_keys, float* means,
                    size_t* groups, size_t n, Gpu& gpu) {
   const int tiles = (n + tile_size - 1) / tile_size;
   Edges* edges = gpu.scratch<Edges>(tiles);
   size_t* count = gpu.scratch<size_t>(1);
-  SpreadSlot* slots = gpu.scratch<SpreadSlot>(tiles + 1);  // the extra one counts the tickets
-  cudaMemsetAsync(slots, 0, (tiles + 1) * sizeof(SpreadSlot), gpu.stream);
+  Slot* slots = gpu.scratch<Slot>(tiles + 1);  // the extra one counts the tickets
+  warpcamp::check(cudaMemsetAsync(slots, 0, (tiles + 1) * sizeof(Slot), gpu.stream));
   group_tiles<<<tiles, block_size, 0, gpu.stream>>>(keys, values, group_keys, means, n, edges,
                                                     slots, &slots[tiles].word);
   const int blocks = (tiles + block_size - 1) / block_size;
   finish_groups<<<blocks, block_size, 0, gpu.stream>>>(edges, means, count, tiles);
-  cudaMemcpyAsync(groups, count, sizeof *count, cudaMemcpyDeviceToHost, gpu.stream);
-  cudaStreamSynchronize(gpu.stream);
+  warpcamp::check(
+      cudaMemcpyAsync(groups, count, sizeof *count, cudaMemcpyDeviceToHost, gpu.stream));
+  warpcamp::check(cudaStreamSynchronize(gpu.stream));
 }
