@@ -60,6 +60,8 @@ TEST_CASE("a passed lab offers its first step, and no step blocks the next lab")
   CHECK(contains(offer, "Next is reduce"));
   CHECK(contains(offer, "lesson transpose:unroll"));
 
+  CHECK(contains(user.run({"lesson", "transpose"}).out, "transpose:unroll"));
+
   record_pass(user, "transpose:unroll");
   const std::string climb = user.run({}).out;
   CHECK(contains(climb, "Next is transpose:large-tiles"));

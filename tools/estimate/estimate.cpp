@@ -42,7 +42,9 @@ std::vector<Yardstick> known_yardsticks(const Forecast& own, const fs::path& cac
 
   std::vector<Yardstick> yardsticks;
   if (before > 0) yardsticks.push_back({"your last version", before});
-  if (const auto peer = own.model.recorded_seconds(own.lab, "vendor"))
+  // A stepping stone may be slow in a way that the model does not see, such as a chain of waits.
+  const bool is_comparable = !own.lab.step || !own.lab.step->is_stepping_stone;
+  if (const auto peer = own.model.recorded_seconds(own.lab, "vendor"); peer && is_comparable)
     yardsticks.push_back({own.lab.peer, *peer, true});
   return yardsticks;
 }

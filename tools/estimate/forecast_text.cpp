@@ -104,8 +104,10 @@ std::string comparison(double own, double other) {
 std::string brief_text(const Forecast& forecast, const Layout& layout) {
   if (!forecast.declined.empty())
     return layout.wrapped("No estimate of its time. " + printable(forecast.declined), 2);
-  std::string text =
-      layout.wrapped(fmt::format("Estimate, not a measurement: {}.", headline(forecast)), 2);
+  // The steps of one ladder are about different shapes.
+  const std::string shape = forecast.lab.step ? " It is for " + forecast.workload + '.' : "";
+  std::string text = layout.wrapped(
+      fmt::format("Estimate, not a measurement: {}.{}", headline(forecast), shape), 2);
   const std::vector<TimedPart>& parts = forecast.estimate.parts;
   if (const auto cause = std::ranges::find(parts, forecast.estimate.limit, &TimedPart::limit);
       cause != parts.end() && !cause->lines.empty())

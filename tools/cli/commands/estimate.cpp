@@ -28,9 +28,10 @@ Status estimate_command(const Options& options) {
   const Runner runner = student.runner_for(lab, fresh_seed());
 
   // Wrong code is often very fast.
-  Report report = check_file(runner, file, {DeviceChoice::simulator});
-  std::erase_if(report.outcome.findings,
-                [](const Finding& each) { return each.kind == Kind::goal_missed; });
+  Lab without_goals = lab;
+  without_goals.goals.clear();
+  const Report report =
+      check_file(student.runner_for(without_goals, runner.seed), file, {DeviceChoice::simulator});
   if (!report.outcome.passed()) {
     if (!options.json) fmt::print("{}", verdict_text(report, terminal_layout()));
     throw Refusal(report.status(), "Only code that is known to be right gets an estimate.");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "cli/terminal/markdown.hpp"
 #include "cli/terminal/terminal.hpp"
@@ -66,8 +67,19 @@ std::string with_local_commands(const std::string& markdown, const Lab& lab,
   return text;
 }
 
+// A link would lead to the file, hints and all, and not to the command that opens the step.
+std::string with_steps_as_commands(std::string markdown, const Lab& lab) {
+  for (const Step& step : lab.steps) {
+    const std::regex link(fmt::format(R"(\[([^\]]*)\]\((steps/)?{}\.md\))", step.name));
+    markdown =
+        std::regex_replace(markdown, link, "$1 (`./warpcamp lesson " + lab.id_of(step) + "`)");
+  }
+  return markdown;
+}
+
 // Lessons are written for a checkout with the default workspace.
 std::string rendered_for(const TerminalStudent& student, const Lab& lab, std::string markdown) {
+  markdown = with_steps_as_commands(markdown, lab);
   replace_all(markdown, "./warpcamp", program_name());
   const std::string file = printable(display_path(student.workspace().file_for(lab)));
   replace_all(markdown, fmt::format("`work/{}`", lab.file_name()), fmt::format("`` {} ``", file));

@@ -18,8 +18,8 @@ constexpr auto program_parts = std::to_array<std::string_view>(
      ".dockerignore", "cmake", "containers", "include", "tools", "labs/CMakeLists.txt"});
 
 constexpr auto student_pages = std::to_array<std::string_view>(
-    {"commands.md", "estimate.md", "estimate.svg", "own-programs.md", "running.md", "simulator.md",
-     "simulator-accuracy.md", "student-guide.md"});
+    {"commands.md", "estimate.md", "estimate.svg", "own-programs.md", "results.md", "results.svg",
+     "running.md", "simulator.md", "simulator-accuracy.md", "student-guide.md", "topics.md"});
 
 constexpr auto lab_file_types =
     std::to_array<std::string_view>({".hpp", ".cuh", ".cpp", ".sh", ".png", ".svg"});

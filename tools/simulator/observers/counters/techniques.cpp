@@ -85,6 +85,7 @@ class Techniques final : public Observer {
 
   void on_request(const Context& context, const Request& request) override {
     if (context.instruction->op != Op::store || !is_global(context, request)) return;
+    if (context.instruction->is_strong) totals_[atomic_stores] += std::popcount(request.lanes);
     u64& lowest = blocks_[context.block.index].lowest_store;
     lowest = std::min(lowest, request.addresses[first_lane(request.lanes)]);
   }
