@@ -21,7 +21,7 @@ std::set<std::string> passages_of(const std::string& text) {
   for (std::string line : split_lines(text)) {
     line = line.substr(0, line.find("//"));
     std::erase(line, ' ');
-    if (line.size() > 20) lines.push_back(line);
+    if (line.size() > 20 && !line.starts_with("#include")) lines.push_back(line);
   }
   std::set<std::string> passages;
   for (std::size_t i = 2; i < lines.size(); ++i)
@@ -78,7 +78,11 @@ TEST_CASE("whatever a lab's file in a handout includes is in it too") {
     for (const std::string& line : split_lines(file.content)) {
       if (!line.starts_with("#include \"")) continue;
       const auto start = line.find('"') + 1;
-      const fs::path header = path.parent_path() / line.substr(start, line.rfind('"') - start);
+      // The lab's folder is on the include path, also for what lies in steps/.
+      const fs::path folder = path.parent_path().filename() == "steps"
+                                  ? path.parent_path().parent_path()
+                                  : path.parent_path();
+      const fs::path header = folder / line.substr(start, line.rfind('"') - start);
       CAPTURE(path, header);
       CHECK(bundle.contains(header.lexically_normal()));
     }

@@ -206,7 +206,9 @@ class ModuleCheck {
       if (views[i].data() == nullptr) continue;
       earlier[i].assign(views[i].data(), views[i].data() + trial.slots[i].bytes);
     }
-    for (int repeat = 0; repeat < 3; ++repeat) {
+    // A race often ends the same way several times, and a small case is quick to repeat.
+    const int repeats = trial.test_case.scale <= Scale::small ? 20 : 3;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
       ask(trial);
       if (!find_faults(reply_).empty()) return false;
       for (std::size_t i = 0; i < views.size(); ++i) {

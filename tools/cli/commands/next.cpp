@@ -16,10 +16,11 @@ Status next_command(const Options& options) {
     // A student who has begun a ladder is taken on up it. Any other is only offered it.
     offered = student.next_step(lab);
     auto next = student.next_after(lab);
-    if (offered && (lab.step || !next)) next = std::exchange(offered, {});
+    if (offered && lab.step) next = std::exchange(offered, {});
     if (!next) {
-      fmt::print("{}\nYou have passed every lab. For a goal that is still open, try {}.\n",
-                 course_text(student), student.command("profile LAB"));
+      fmt::print("{}\nYou have passed every lab. For a step that is still open, try {}.\n",
+                 course_text(student),
+                 student.command("lesson " + (offered ? offered->id : "LAB:STEP")));
       return Status::passed;
     }
     lab = *next;

@@ -87,7 +87,7 @@ bool Evidence::is_wrong(bool gpu_follows) const {
 Outcome Evidence::verdict(const Lab& lab) const {
   Outcome outcome = correctness();
   if (!outcome.passed()) return outcome;
-  std::string unjudged;
+  std::optional<std::string> unjudged;
   for (const GoalResult& result : judge_goals(lab, outcome.metrics)) {
     if (!result.goal.required || result.goal.is_timed()) continue;
     // Right answers alone would pass a step with the file that it starts from.
@@ -100,9 +100,9 @@ Outcome Evidence::verdict(const Lab& lab) const {
                          lab.noun(), result.goal.name, result.goal.says, measurement_text(result)),
          .advice = result.goal.advice});
   }
-  if (outcome.passed() && !unjudged.empty()) {
+  if (outcome.passed() && unjudged) {
     outcome.unchecked = fmt::format(
-        "The answer is right, but the simulator could not measure this step's goal {}.", unjudged);
+        "The answer is right, but the simulator could not measure this step's goal {}.", *unjudged);
   }
   return outcome;
 }

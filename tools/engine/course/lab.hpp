@@ -158,7 +158,7 @@ std::string whole_source(const Lab& lab, const fs::path& path);
 /// The file that the course has a student start from. Empty for a step in a handout.
 std::string starter_text(const Lab& lab);
 
-/// No more than the signature of the lab's function, from its header.
+/// No more than the signatures of the lab's functions, from its header.
 std::string blank_text(const Lab& lab);
 
 /// Without a byte-order mark, and with every line ended by \n alone.

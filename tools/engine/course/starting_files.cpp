@@ -4,7 +4,6 @@
 #include <regex>
 #include <set>
 
-#include "common/status.hpp"
 #include "common/text.hpp"
 #include "engine/course/lab.hpp"
 
@@ -69,16 +68,17 @@ std::string starter_text(const Lab& lab) {
 std::string blank_text(const Lab& lab) {
   const std::string name = lab.base() + ".hpp";
   const std::string header = read_source(lab.folder / name);
-  const std::string opening = "\nvoid " + lab.function() + '(';
-  const auto start = header.find(opening);
-  if (start == header.npos) throw inability("No line of {} starts with{}", name, opening);
-  const auto first = start + opening.size();
-  std::string parameters = header.substr(first, header.find(");", first) - first);
-  replace_all(parameters, "\n", "\n     ");  // They stay lined up behind the longer name.
-  return fmt::format(
-      "#include \"{0}\"\n\nvoid lab::{1}({2}) {{\n  // TODO: all of it. {0} has the "
-      "contract.\n}}\n",
-      name, lab.function(), parameters);
+  // What a header defines itself begins with `inline`.
+  constexpr std::string_view opening = "\nvoid ";
+  std::string text = fmt::format("#include \"{}\"\n", name);
+  for (auto at = header.find(opening); at != header.npos; at = header.find(opening, at + 1)) {
+    const auto first = at + opening.size();
+    std::string signature = header.substr(first, header.find(';', first) - first);
+    replace_all(signature, "\n", "\n     ");  // Parameters stay lined up behind the longer name.
+    text += fmt::format("\nvoid lab::{} {{\n  // TODO: all of it. {} has the contract.\n}}\n",
+                        signature, name);
+  }
+  return text;
 }
 
 }  // namespace warpcamp
