@@ -115,7 +115,7 @@ Medians from a cold L2 cache, on an {run["gpu"]} with CUDA {run["cuda_toolkit"]}
 {copy / 1e9:,.0f} GB/s for a copy, {fp32 / 1e12:.1f} TFLOP/s in fp32 and {fp64 / 1e12:.1f} TFLOP/s in fp64.
 The peers had {", ".join(versions)}.
 All figures are from one run.
-[Benchmarks](benchmarks.md) has the method, and [{FOLDER}](../{FOLDER}) every rung.
+[Benchmarks](benchmarks.md) has the method, and [{FOLDER}](../{FOLDER}) the times of lower rungs.
 
 ## Across shapes
 
