@@ -1,5 +1,5 @@
 // The pipeline of Hopper: a producer feeds rings of keys and values through TMA, and eight warps of
-// 16 queries each multiply, still with mma. It sets the stage for wgmma.
+// 16 queries each multiply, still with mma. A tile then serves twice as many queries.
 // needs: sm_90a
 #include <warpcamp/error.hpp>
 
