@@ -1,6 +1,6 @@
 // Do four sweeps for each trip through memory. Each sweep spoils one more ring of a warp's tile,
 // whose outer neighbours are missing, so the halo is four cells deep and only the middle is stored.
-// Sweeps that are left over go to the first rung's kernel, which is the fastest for one.
+// Sweeps that are left over go to the kernel of batch-loads, which is the fastest for one.
 #include <warpcamp/error.hpp>
 
 #include "jacobi.hpp"

@@ -1,5 +1,5 @@
 // Load the tiles with asynchronous copies, which pass through no register, and take b 16 bytes at a
-// time where it is aligned. The block still waits for them at once: this prepares the next rung.
+// time where it is aligned. The block still waits for them at once, so the gain is small.
 // needs: sm_80
 #include "sgemm.hpp"
 #include "square_tile.cuh"
