@@ -40,7 +40,7 @@ expect_failure "FAIL  1-vectors" solutions/heat-flow/1-vectors.cu sed -i 's/v.w 
 expect_failure "expected race" tests/labs/heat-flow/reversed.edit sed -i 's/wrong-value/race/'
 # A step's goal has to tell its rung from the one below.
 expect_failure "expected goal-missed" $lab/lab.json sed -i 's/"at_least": 30/"at_least": 1/'
-expect_failure "goal wide is missed" $lab/lab.json sed -i 's/"at_least": 30/"at_least": 99/'
+expect_failure "FAIL  1-vectors" $lab/lab.json sed -i 's/"at_least": 30/"at_least": 99/'
 expect_failure "three folded hints" $lab/steps/vectors.md sed -i '0,/<details>/{/<details>/d}'
 # A rung is compiled even where it cannot run.
 expect_failure "FAIL  1-vectors" solutions/heat-flow/1-vectors.cu sed -i '1i // needs: sm_87\n#error'

@@ -92,6 +92,16 @@ TEST_CASE("a barrier of the whole grid does not hold up the sample") {
   CHECK(result.estimate.parts.at(0).flops == Catch::Approx(50 * 32 * 132));
 }
 
+TEST_CASE("the roof is that of the kernel's own arithmetic") {
+  const User user;
+  for (const auto& [id, roof] : {std::pair{"sgemm", "fp32's 63"},
+                                 {"jacobi", "fp64's 33"},
+                                 {"tensor-cores", "tensor cores' 898"}}) {
+    const Forecast result = forecast_of(user, id, find_lab(id).solution().source);
+    CHECK(contains(forecast_text(result, {.width = 400}), roof));
+  }
+}
+
 TEST_CASE("work from a queue is declined, and not guessed") {
   const Forecast result = forecast_saxpy(
       R"(

@@ -221,7 +221,7 @@ class ModuleCheck {
 
   Outcome conclude(const std::vector<CaseResult>& results) {
     outcome_.printed += worker_->finish();
-    outcome_.findings = summarize_cases(results);
+    outcome_.findings = summarize_cases(results, !usable_);
     gallery_.save(request_, outcome_);
     if (!request_.sanitizer.empty()) read_sanitizer_report(outcome_);
     label_printed(outcome_);

@@ -30,6 +30,8 @@ struct CaseResult {
 };
 
 /// Each finding is that of the smallest case that shows it, with advice drawn from all of them.
-std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results);
+/// `was_cut_short` says that a fault ended the worker, so that the larger cases were not tried.
+std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results,
+                                     bool was_cut_short = false);
 
 }  // namespace warpcamp::harness

@@ -10,7 +10,7 @@ namespace {
 bool failed(const CaseResult& result) { return !result.findings.empty(); }
 
 // Advice that only the set of failing cases can give.
-std::string explain_which_fail(const std::vector<CaseResult>& results) {
+std::string explain_which_fail(const std::vector<CaseResult>& results, bool was_cut_short) {
   const CaseResult& smallest = *std::ranges::find_if(results, failed);
   if (smallest.test_case->scale == Scale::huge) {
     return "Only this case fails, and only it has more than 2^31 elements. Has a 32-bit index or "
@@ -28,7 +28,7 @@ std::string explain_which_fail(const std::vector<CaseResult>& results) {
     return is_square(result) && failed(result);
   };
   const bool data_matters = smallest.findings.front().kind != Kind::launch_error;
-  if (data_matters && smallest.test_case->scale == Scale::tiny &&
+  if (data_matters && !was_cut_short && smallest.test_case->scale == Scale::tiny &&
       std::ranges::any_of(results, square_passed) && std::ranges::none_of(results, square_failed)) {
     return fmt::format(
         "Every square shape passes, and {} does not. Are rows and columns swapped in "
@@ -65,7 +65,7 @@ bool is_confirmed(const CaseResult& result, const Finding& finding,
 
 }  // namespace
 
-std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
+std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results, bool was_cut_short) {
   std::vector<Finding> summary;
   bool advice_is_borrowed = false;  // The first finding's advice is that of a larger case.
   for (const CaseResult& result : results) {
@@ -103,7 +103,8 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results) {
         "from one call to the next, or do threads race?";
   }
   Finding& first = summary.front();
-  if (const auto advice = explain_which_fail(results); !advice.empty() && first.mistake.empty()) {
+  if (const auto advice = explain_which_fail(results, was_cut_short);
+      !advice.empty() && first.mistake.empty()) {
     const bool replaces =
         first.advice.empty() || advice_is_borrowed ||
         (results.back().test_case->scale == Scale::huge && first.kind != Kind::launch_error);

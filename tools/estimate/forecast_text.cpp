@@ -32,10 +32,15 @@ struct Roofline {
       : bytes_per_second(kernel.dram_bytes / kernel.seconds),
         flops_per_second(kernel.flops / kernel.seconds),
         intensity(kernel.flops / std::max(kernel.dram_bytes, 1.0)),
-        most_bytes(1 / model.at("dram_read_seconds")),
-        uses_tensor_cores(2 * kernel.tensor_flops > kernel.flops) {
-    const char* product = model.at("capability") == 90 ? "group_product_cycles" : "product_cycles";
-    const double cycles = uses_tensor_cores ? model.at(product) : model.at("fp32_cycles") / 32;
+        most_bytes(1 / model.at("dram_read_seconds")) {
+    double cycles = model.at("fp32_cycles") / 32;  // for one multiply-add
+    if (2 * kernel.tensor_flops > kernel.flops) {
+      unit = "the fp16 tensor cores'";
+      cycles = model.at(model.at("capability") == 90 ? "group_product_cycles" : "product_cycles");
+    } else if (2 * kernel.fp64_flops > kernel.flops) {
+      unit = "fp64's";
+      cycles = model.at("fp64_cycles") / 32;
+    }
     most_flops = 2 / cycles * model.at("clock_hz") * model.at("sm_count");
   }
 
@@ -48,8 +53,7 @@ struct Roofline {
     if (intensity == 0) return traffic + ", and no floating-point work";
     return fmt::format(
         "{}; {:.1f} TFLOP/s of {} {:.0f}; {} flops a byte, {} of the ridge at {:.0f}", traffic,
-        flops_per_second / 1e12, uses_tensor_cores ? "the fp16 tensor cores'" : "fp32's",
-        most_flops / 1e12,
+        flops_per_second / 1e12, unit, most_flops / 1e12,
         intensity < 100 ? fmt::format("{:.2g}", intensity)
                         : fmt::format("{:.0f}", std::min(intensity, 1e6)),
         intensity < ridge() ? "left" : "right", ridge());
@@ -59,7 +63,7 @@ struct Roofline {
   double flops_per_second;
   double intensity;
   double most_bytes;
-  bool uses_tensor_cores;
+  const char* unit = "fp32's";
   double most_flops = 0;
 };
 

@@ -55,6 +55,7 @@ struct TimedPart {
   unsigned spill_bytes = 0;
   double occupancy = 0;
   double tensor_flops = 0;
+  double fp64_flops = 0;
 };
 
 struct Estimate {

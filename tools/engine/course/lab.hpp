@@ -56,7 +56,7 @@ struct Step {
   std::string title;
   std::vector<Goal> goals;         ///< that show its idea's effect; all are required
   std::string needs;               ///< as in a rung's note: "sm_90a"
-  bool is_stepping_stone = false;  ///< it gains nothing by itself
+  bool is_stepping_stone = false;  ///< it only prepares the next, and need not gain
   CaseName counted_case;           ///< in place of the lab's, if it has sizes
   CaseName workload;               ///< the same, for what is timed and estimated
 };

@@ -102,9 +102,9 @@ std::string times_text(const Report& report) {
     text += '\n';
   }
   if (report.gain) {
-    text +=
-        fmt::format("  Yours is {:.2f} times as fast as the one below{}.\n", *report.gain,
-                    report.lab.step->is_stepping_stone ? "; this step is not meant to gain" : "");
+    text += fmt::format(
+        "  Yours is {:.2f} times as fast as the one below{}.\n", *report.gain,
+        report.lab.step->is_stepping_stone ? ", and a stepping stone need not gain" : "");
   }
   return text;
 }

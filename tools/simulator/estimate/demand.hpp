@@ -77,6 +77,7 @@ struct Demand {
   double block_squares = 0;  ///< of each block's cycles of issue, which tell how unequal they are
   double flops = 0;
   double tensor_flops = 0;  ///< those of them that tensor cores do
+  double fp64_flops = 0;    ///< those that are in double instead
 
   void add(const Demand& other, double factor) {
     load.add(other.load, factor);
@@ -96,6 +97,7 @@ struct Demand {
     queueing += factor * other.queueing;
     flops += factor * other.flops;
     tensor_flops += factor * other.tensor_flops;
+    fp64_flops += factor * other.fp64_flops;
   }
 };
 

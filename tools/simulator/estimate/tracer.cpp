@@ -140,7 +140,11 @@ void Tracer::on_instruction(const Context& context, Mask unguarded) {
   if (step.flops != 0) {
     const double flops = warp.loops.weight() * step.flops * std::popcount(context.mask);
     demand_.flops += flops;
-    if (step.unit == Limit::tensor_cores) demand_.tensor_flops += flops;
+    if (instruction.opcode.ends_with("f64")) {
+      demand_.fp64_flops += flops;
+    } else if (step.unit == Limit::tensor_cores) {
+      demand_.tensor_flops += flops;
+    }
   }
   if (step.unit == Limit::tensor_cores) effort_ += 32;
 

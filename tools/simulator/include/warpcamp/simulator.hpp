@@ -81,6 +81,7 @@ struct TimedPart {
   std::vector<Line> lines;
   double flops = 0;
   double tensor_flops = 0;  ///< those of them that tensor cores do
+  double fp64_flops = 0;    ///< those that are in double instead
   double dram_bytes = 0;
   // Of the longest launch.
   unsigned registers = 0;
