@@ -104,9 +104,10 @@ TEST_CASE("a finding names its rank, and a lab's header by its real path") {
 TEST_CASE("each line of a race is quoted from its own file") {
   if (!has_simulator()) SKIP("This build has no simulator.");
   const User user;
-  const std::string source = apply_edits(
-      read_file(find_lab("peer-halo").solution().source),
-      "- if (part > 0) warpcamp::check(cudaStreamWaitEvent(slab.edge_stream, slabs[part - 1].edges_done));\n");
+  const std::string source =
+      apply_edits(read_file(find_lab("peer-halo").solution().source),
+                  "- if (part > 0) warpcamp::check(cudaStreamWaitEvent(slab.edge_stream, "
+                  "slabs[part - 1].edges_done));\n");
   const Printed checked =
       user.run({"check", "peer-halo", "--device", "sim", "--file", user.save("mine.cu", source)});
   INFO(checked.out);

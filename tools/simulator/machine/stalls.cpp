@@ -24,12 +24,13 @@ Explanation explain_mbarrier(Grid& grid, Block& block, u64 address) {
             "Announce exactly the bytes of the copies that report to this barrier: bytes, not "
             "elements."};
   }
-  return {state.pending == state.expected ? 4 : 2,
-          format_text("its barrier's phase has had {} of {}", state.expected - state.pending,
-                      count_of(state.expected, "arrival")),
-          "Check the count that the barrier was initialised with, and the parity that is waited "
-          "for, which changes with each phase. If both are right, it may have gone on by two phases "
-"before this thread looked: nothing may refill a stage until all have read it."};
+  return {
+      state.pending == state.expected ? 4 : 2,
+      format_text("its barrier's phase has had {} of {}", state.expected - state.pending,
+                  count_of(state.expected, "arrival")),
+      "Check the count that the barrier was initialised with, and the parity that is waited "
+      "for, which changes with each phase. If both are right, it may have gone on by two phases "
+      "before this thread looked: nothing may refill a stage until all have read it."};
 }
 
 Explanation explain_wait(Grid& grid, Block& block, const Stall& stall) {

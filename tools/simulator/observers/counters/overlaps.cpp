@@ -42,7 +42,8 @@ struct WarpState {
   bool has_met_barrier = false;
   u64 products = 0;
   u32 groups_done = 0;
- u32 tracked_copies = 0;  ///< groups of cp.async that an mbarrier stands for, and not yet waited for
+  u32 tracked_copies =
+      0;  ///< groups of cp.async that an mbarrier stands for, and not yet waited for
   u64 bulk_bytes = 0;
 };
 
@@ -93,9 +94,10 @@ class Overlaps final : public Observer {
     if (instruction.op == Op::load && instruction.space == Space::shared && warp.follows_barrier)
       warp.shared_loads.add_outputs(instruction);
     const auto kind = static_cast<Mbarrier>(instruction.variant);
-if (instruction.op == Op::mbarrier && !context.warp.copies.empty() &&
-    (kind == Mbarrier::track_copies || kind == Mbarrier::arrive_after_copies)) ++warp.tracked_copies;
-if (instruction.op != Op::compute) return;
+    if (instruction.op == Op::mbarrier && !context.warp.copies.empty() &&
+        (kind == Mbarrier::track_copies || kind == Mbarrier::arrive_after_copies))
+      ++warp.tracked_copies;
+    if (instruction.op != Op::compute) return;
 
     const int count = arithmetic_[instruction].flops * std::popcount(context.mask);
     sums_.flops += count;
@@ -122,7 +124,7 @@ if (instruction.op != Op::compute) return;
     if (step.kind == MbarrierStep::Kind::pass && tracked > 0) --tracked;
   }
 
-void on_matrix_product(const Context& context) override {
+  void on_matrix_product(const Context& context) override {
     ++warps_[context.warp].products;
     ++sums_.products;
     if (is_copying(context)) ++sums_.products_beside_copies;
@@ -155,7 +157,9 @@ void on_matrix_product(const Context& context) override {
   using enum Metric;
 
   // A copy lands only when it is waited for, so one that is still listed is under way.
-  bool is_copying(const Context& context) { return !context.warp.copies.empty() || !context.block.incoming.empty() || warps_[context.warp].tracked_copies > 0;
+  bool is_copying(const Context& context) {
+    return !context.warp.copies.empty() || !context.block.incoming.empty() ||
+           warps_[context.warp].tracked_copies > 0;
   }
 
   bool is_multiplying(const Context& context) {
