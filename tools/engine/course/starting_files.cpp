@@ -42,7 +42,7 @@ std::string gather(const std::vector<std::string>& lines, const fs::path& folder
 }  // namespace
 
 std::string whole_source(const Lab& lab, const fs::path& path) {
-  const std::string source = read_source(path);
+  std::string source = read_source(path);
   const std::vector<std::string> lines = split_lines(source);
   const auto body =
       std::ranges::find_if(lines, [](const std::string& line) { return !line.starts_with("//"); });

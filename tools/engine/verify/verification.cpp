@@ -6,34 +6,16 @@
 
 #include "common/machine.hpp"
 #include "common/text.hpp"
-#include "engine/build/installation.hpp"
-#include "engine/build/offloading.hpp"
 #include "engine/check/estimate_pass.hpp"
 #include "engine/check/verdict.hpp"
 #include "engine/course/lab.hpp"
-#include "engine/verify/known_files.hpp"
+#include "engine/verify/subject.hpp"
 
 namespace warpcamp {
 namespace {
 
 using Verdict = Expectation::Verdict;
-
-enum class Part { starter, solution, rung, vendor, known_file, rung_below };
-
-struct Subject {
-  Implementation implementation;
-  Part part;
-  Expectation expectation;
-  Evidence evidence;
-  Outcome outcome;  ///< the verdict so far
-  bool is_proven =
-      false;  ///< right, by its lab's verification: only a step's goals are in question
-
-  bool should_fail() const { return expectation.verdict == Verdict::fail; }
-  bool is_ladder() const {
-    return part == Part::solution || part == Part::rung || part == Part::vendor;
-  }
-};
+using Part = Subject::Part;
 
 class Verification {
  public:
@@ -57,7 +39,7 @@ class Verification {
       subject.outcome = subject.evidence.verdict(lab_);
     });
     compile_those_unsuited_to(simulator_target);
-    conclude("simulator");
+    conclude(true);
   }
 
   void on_gpu(const Probe& gpu) {
@@ -83,24 +65,16 @@ class Verification {
       return each.outcome.passed() && (each.is_ladder() || each.should_fail());
     });
     if (settings_.sanitize) {
-      const auto is_ours = [](const Subject& each) {
-        return each.is_ladder() && each.part != Part::vendor;
-      };
-      run({.target = target, .sanitizer_tool = "memcheck"}, "memcheck", is_ours);
+      run({.target = target, .sanitizer_tool = "memcheck"}, "memcheck", &Subject::is_ours);
       run({.target = target, .largest_scale = harness::Scale::small, .sanitizer_tool = "racecheck"},
-          "racecheck", [&](const Subject& each) { return is_ours(each) && suits_racecheck(each); });
+          "racecheck",
+          [&](const Subject& each) { return each.is_ours() && each.suits_racecheck(lab_); });
     }
     compile_those_unsuited_to(target);
-    conclude("GPU", settings_.sanitize);
+    conclude(false);
   }
 
  private:
-  // racecheck sees only shared memory. All that GCC's OpenMP keeps there is its runtime's own, such
-  // as a stack pointer that a warp's lanes rewrite in lockstep, which is reported as a race.
-  bool suits_racecheck(const Subject& subject) const {
-    return compiler_for(lab_, subject.implementation) != Compiler::openmp;
-  }
-
   // Both outputs are checked too. How large a gain is depends on the GPU, so it is only shown.
   void time_gain(const Target& target) {
     const std::string name = "gain (GPU)";
@@ -117,29 +91,9 @@ class Verification {
                           duration_text(after), response.workload)});
   }
 
-  std::vector<Subject> own_files(bool simulated) const {
-    if (lab_.step) {
-      std::vector<Subject> both = {
-          {.implementation = lab_.solution(),
-           .part = Part::solution,
-           .is_proven = settings_.follows_its_lab},
-          {.implementation = lab_.starter(),
-           .part = Part::rung_below,
-           .expectation = {Verdict::fail, {std::string(name_of(Kind::goal_missed))}},
-           .is_proven = true}};
-      std::erase_if(both, [&](const Subject& each) { return each.is_proven && !simulated; });
-      return both;
-    }
-    std::vector<Subject> all = {{lab_.solution(), Part::solution},
-                                {lab_.starter(), Part::starter, {Verdict::fail}}};
-    for (const Implementation& rung : lab_.rungs()) all.push_back({rung, Part::rung});
-    if (const auto vendor = lab_.vendor()) all.push_back({*vendor, Part::vendor});
-    return all;
-  }
-
   void start(const std::string& device) {
     runner_.prepare(device == "sim");
-    subjects_ = own_files(device == "sim");
+    subjects_ = subjects_of(lab_, settings_, device == "sim");
     for (const fs::path& file : known_files(lab_)) {
       try {
         const fs::path source = known_source(file, lab_, runner_.cache);
@@ -205,75 +159,19 @@ class Verification {
     });
   }
 
-  bool is_stepping_stone(const Implementation& rung) const {
-    const auto step = std::ranges::find(lab_.steps, without_number(rung.name), &Step::name);
-    return step != lab_.steps.end() && step->is_stepping_stone;
-  }
-
-  // "coalesced 1, wanted at least 0.9", for each of a step's own goals.
-  std::string margins(const Outcome& outcome) const {
-    std::string text;
-    for (const GoalResult& result : judge_goals(lab_, outcome.metrics)) {
-      if (result.value && !result.goal.is_standard)
-        text += fmt::format("; {} {}", result.goal.name, measurement_text(result));
-    }
-    return text;
-  }
-
-  // Times vary between GPUs and are for `bench` to show, but counts hold everywhere.
-  std::string goal_complaint(const Outcome& outcome, bool counted_here) const {
-    for (const GoalResult& result : judge_goals(lab_, outcome.metrics)) {
-      if (!counted_here || result.goal.is_timed() || result.met == true) continue;
-      if (result.met)
-        return fmt::format("it misses the goal {}: {}", result.goal.name, measurement_text(result));
-      return fmt::format("no counted case gives the metric of the goal {}", result.goal.name);
-    }
-    return {};
-  }
-
-  void conclude(const std::string& device, bool sanitized = false) {
-    for (const auto& [implementation, part, expectation, evidence, outcome, is_proven] :
-         subjects_) {
-      const std::string name = fmt::format("{} ({})", implementation.name, device);
-      const bool may_be_skipped = (part == Part::rung || part == Part::vendor) &&
-                                  outcome.findings.empty() && outcome.passed_cases.empty();
-      if (expectation.verdict == Verdict::nothing ||
-          (may_be_skipped && !outcome.unchecked.empty())) {
-        on_part_({VerifiedPart::Mark::skipped, name,
-                  outcome.unchecked.empty() ? "cannot show on this device" : outcome.unchecked});
-        continue;
-      }
-      std::string complaint = expectation.complaint(lab_, outcome);
-      // Whether a rung may trade a goal for speed is each course's own to say. Ours may not.
-      const bool has_goals =
-          part == Part::solution || (part == Part::rung && lab_.course == course_folder() &&
-                                     !is_stepping_stone(implementation));
-      if (complaint.empty() && has_goals)
-        complaint = goal_complaint(outcome, device == "simulator");
-      if (!complaint.empty()) {
-        fail(name, complaint, outcome.unchecked.empty() ? Status::failed : Status::unchecked);
-        continue;
-      }
-      std::string detail = outcome.passed()
-                               ? "passes " + counted(std::ssize(outcome.passed_cases), "case")
-                               : fmt::format("fails as {}", name_of(outcome.findings.front().kind));
-      if (sanitized && (part == Part::solution || part == Part::rung)) {
-        detail += suits_racecheck({implementation, part})
-                      ? ", clean under memcheck and racecheck"
-                      : ", clean under memcheck; racecheck cannot judge OpenMP";
-      }
-      if (lab_.step && part != Part::known_file) detail += margins(outcome);
-      if (expectation.verdict == Verdict::misses)
-        detail += ", misses " + join(expectation.words, " or ");
-      for (const Finding& warning : outcome.warnings) {
-        if (warning.kind == Kind::skipped) detail += ". " + warning.message;
-      }
-      on_part_({VerifiedPart::Mark::ok, name, detail});
+  void conclude(bool simulated) {
+    for (const Subject& subject : subjects_) {
+      const VerifiedPart part =
+          subject.conclusion(lab_, simulated, settings_.sanitize && !simulated);
+      if (part.mark == VerifiedPart::Mark::failed)
+        status_ = combined(status_,
+                           subject.outcome.unchecked.empty() ? Status::failed : Status::unchecked);
+      on_part_(part);
     }
   }
 
-  void fail(const std::string& name, const std::string& complaint, Status status = Status::failed) {
-    status_ = combined(status_, status);
+  void fail(const std::string& name, const std::string& complaint) {
+    status_ = combined(status_, Status::failed);
     on_part_({VerifiedPart::Mark::failed, name, complaint});
   }
 
