@@ -18,9 +18,7 @@ std::string calibrate(const Probe& gpu, const fs::path& cache, const Control& co
       compile_program(entries_of(course_folder() / "tools/estimate/calibration", ".cu"),
                       {{course_folder() / "tools"}}, gpu_target(gpu), cache, place.path(), control);
   if (!compiled.outcome.passed()) {
-    throw inability("The microbenchmarks do not compile. {}",
-                    compiled.outcome.findings.empty() ? compiled.outcome.unchecked
-                                                      : compiled.outcome.findings.front().message);
+    throw inability("The microbenchmarks do not compile. {}", compiled.outcome.reason());
   }
   const Exit exit = run({.arguments = {compiled.binary}, .stop = control.stop});
   if (!exit.succeeded())

@@ -17,12 +17,8 @@ Forecast forecast(const Runner& runner, const Implementation& implementation,
   const Response response = estimate_pass(runner, implementation, model);
   const Outcome& outcome = response.outcomes.front();
 
-  return {runner.lab,
-          implementation.source,
-          model,
-          response.workload,
-          outcome.estimate,
-          outcome.findings.empty() ? outcome.unchecked : outcome.findings.front().message};
+  return {runner.lab,        implementation.source, model,
+          response.workload, outcome.estimate,      outcome.reason()};
 }
 
 std::vector<Yardstick> known_yardsticks(const Forecast& own, const fs::path& cache) {

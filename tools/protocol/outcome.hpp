@@ -68,6 +68,10 @@ struct Outcome {
 
   bool has(Kind kind) const { return std::ranges::count(findings, kind, &Finding::kind) > 0; }
   bool passed() const { return findings.empty() && unchecked.empty(); }
+  /// Why it has not passed; empty if it has.
+  const std::string& reason() const {
+    return findings.empty() ? unchecked : findings.front().message;
+  }
 };
 
 /// Whether the lab has named a mistake for both, in the same words but for the numbers.

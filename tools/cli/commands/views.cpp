@@ -68,13 +68,12 @@ std::string with_local_commands(const std::string& markdown, const Lab& lab,
 }
 
 // A link would lead to the file, hints and all, and not to the command that opens the step.
-std::string with_steps_as_commands(std::string markdown, const Lab& lab) {
-  for (const Step& step : lab.steps) {
-    const std::regex link(fmt::format(R"(\[([^\]]*)\]\((steps/)?{}\.md\))", step.name));
-    markdown =
-        std::regex_replace(markdown, link, "$1 (`./warpcamp lesson " + lab.id_of(step) + "`)");
-  }
-  return markdown;
+std::string with_steps_as_commands(const std::string& markdown, const Lab& lab) {
+  if (lab.steps.empty()) return markdown;
+  std::vector<std::string> names;
+  std::ranges::transform(lab.steps, std::back_inserter(names), &Step::name);
+  const std::regex link(fmt::format(R"(\[([^\]]*)\]\((?:steps/)?({})\.md\))", join(names, "|")));
+  return std::regex_replace(markdown, link, "$1 (`./warpcamp lesson " + lab.base() + ":$2`)");
 }
 
 // Lessons are written for a checkout with the default workspace.

@@ -33,10 +33,8 @@ Outcome as_second_opinion(const Outcome& simulated, const Outcome& on_gpu) {
 Outcome as_timing(Outcome timed) {
   timed.results.clear();
   if (!timed.has(Kind::timeout) && timed.unchecked.empty()) return timed;
-  const std::string& reason =
-      timed.findings.empty() ? timed.unchecked : timed.findings.front().message;
   Outcome untimed{
-      .warnings = {{.kind = Kind::skipped, .message = "It could not be timed. " + reason}}};
+      .warnings = {{.kind = Kind::skipped, .message = "It could not be timed. " + timed.reason()}}};
   if (timed.has(Kind::timeout))
     untimed.metrics = {{Metric::share_of_peer, 0}, {Metric::share_of_ceiling, 0}};
   return untimed;
@@ -45,9 +43,8 @@ Outcome as_timing(Outcome timed) {
 // Code whose time cannot be estimated is still right.
 Outcome as_estimate(const Outcome& estimated) {
   if (!estimated.passed()) {
-    const std::string& reason =
-        estimated.findings.empty() ? estimated.unchecked : estimated.findings.front().message;
-    return {.warnings = {{.kind = Kind::skipped, .message = "It has no estimate. " + reason}}};
+    return {.warnings = {
+                {.kind = Kind::skipped, .message = "It has no estimate. " + estimated.reason()}}};
   }
   Metrics metrics = {{Metric::estimated_microseconds, 1e6 * estimated.estimate.seconds}};
   for (const TimedPart& part : estimated.estimate.parts) {

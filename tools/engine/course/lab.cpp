@@ -66,9 +66,9 @@ std::string Lab::function() const {
 
 std::vector<Implementation> Lab::rungs() const {
   std::vector<Implementation> found;
-  for (const fs::path& file : entries_of(ladder_folder())) {
+  for (const fs::path& file : entries_of(ladder_folder(), ".cu")) {
     const std::string name = file.stem();
-    if (file.extension() == ".cu" && without_number(name) != name) found.push_back({name, file});
+    if (without_number(name) != name) found.push_back({name, file});
   }
   std::ranges::stable_sort(found, {}, [](const auto& rung) { return std::stoi(rung.name); });
   return found;

@@ -120,8 +120,7 @@ std::string Clues::advice_for(const Context& context, const Stamp& earlier, u64 
   }
   if (distance == Distance::block && uses_mbarriers_) {
     return "One of the two has to arrive at a barrier after its access, and the other wait for "
-           "that "
-           "phase before its own. __syncthreads() does both, if every thread comes by.";
+           "that phase before its own. __syncthreads() does both, if every thread comes by.";
   }
   if (distance == Distance::block) {
     return "Put __syncthreads() between the two, or use an atomic if both update the same value.";
