@@ -2,6 +2,7 @@
 # all of it without a working nvcc, and otherwise only the libraries at the end.
 # conda takes the newest CUDA that the driver allows.
 # The launcher and containers/install.sh pick packages by the three headings.
+# They add nbclassic without its dependencies, for the CodeMirror in it.
 name: warpcamp
 channels:
   - conda-forge
@@ -33,3 +34,4 @@ dependencies:
   - libjpeg-turbo
   - libpng
   - zlib
+  - cpp-httplib

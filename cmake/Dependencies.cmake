@@ -73,6 +73,36 @@ warpcamp_optional_library(cmark cmark-gfm.h cmark-gfm-extensions cmark-gfm)
 warpcamp_optional_library(gd gd.h gd)
 warpcamp_optional_library(utf8proc utf8proc.h utf8proc)
 warpcamp_optional_library(xxhash xxhash.h xxhash)
+
+# conda-forge's cpp-httplib is a header. Debian's is a library, whose flags only pkg-config knows.
+warpcamp_optional_library(httplib httplib.h)
+if(httplib_FOUND AND httplib_HEADERS STREQUAL "/usr/include")
+  find_package(PkgConfig QUIET)
+  if(PkgConfig_FOUND)
+    pkg_check_modules(compiled_httplib QUIET IMPORTED_TARGET cpp-httplib)
+  endif()
+  if(compiled_httplib_FOUND)
+    target_link_libraries(httplib::httplib INTERFACE PkgConfig::compiled_httplib)
+  else()
+    set(httplib_FOUND OFF)
+    list(APPEND missing_libraries httplib)
+  endif()
+endif()
+
+# On conda-forge it comes only as a part of Jupyter's classic notebook.
+set(in_nbclassic nbclassic/static/components/codemirror)
+file(GLOB in_python "${WARPCAMP_LIBRARY_PREFIX}/lib/python3*/site-packages")
+find_path(CodeMirror_FOLDER lib/codemirror.js
+  HINTS "${WARPCAMP_LIBRARY_PREFIX}" "${WARPCAMP_LIBRARY_PREFIX}/site-packages" ${in_python}
+  PATHS /usr/share/javascript/codemirror PATH_SUFFIXES ${in_nbclassic})
+if(NOT CodeMirror_FOLDER)
+  list(APPEND missing_libraries CodeMirror)
+endif()
+
+set(WARPCAMP_HAS_PAGE false)
+if(httplib_FOUND AND cmark_FOUND AND CodeMirror_FOLDER)
+  set(WARPCAMP_HAS_PAGE true)
+endif()
 if(missing_libraries)
   message(STATUS "Missing optional libraries: ${missing_libraries}")
 endif()

@@ -54,6 +54,10 @@ add_custom_target(warpcamp_programs)
 install(CODE "set(own_folder [[${WARPCAMP_LIBEXEC}]])" COMPONENT course)
 install(SCRIPT cmake/BundleLibraries.cmake COMPONENT course)
 warpcamp_install_program(warpcamp_cli bin)
+if(WARPCAMP_HAS_PAGE)
+  warpcamp_install_program(warpcamp_serve bin)
+  install(DIRECTORY "${WARPCAMP_LIBEXEC}/editor" DESTINATION "${program_destination}" COMPONENT course)
+endif()
 warpcamp_install_programs("${PROJECT_SOURCE_DIR}")
 
 # The sources go too, because a handout is made from them.

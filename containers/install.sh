@@ -56,6 +56,7 @@ install_course() {
   local tools=$scratch/tools wanted
   mapfile -t wanted < <(packages 'build tools')
   conda_forge create --prefix "$tools" "${wanted[@]}"
+  conda_forge install --prefix "$tools" --no-deps nbclassic
   PATH=$PATH:$tools/bin CXX=$toolchain/bin/g++ "$tools/bin/cmake" -G Ninja \
     -S "$source_folder" -B "$scratch/build" -DCUDAToolkit_ROOT="$toolchain" \
     -DWARPCAMP_LIBRARY_PREFIX="$tools" -DWARPCAMP_FETCH=OFF -DWARPCAMP_TESTS=OFF
@@ -69,6 +70,7 @@ install_develop() {
   local wanted
   mapfile -t wanted < <(packages 'build tools')
   conda_forge install --prefix "$toolchain" "cuda-version=$cuda" "${wanted[@]}" git
+  conda_forge install --prefix "$toolchain" --no-deps nbclassic
   useradd --create-home --uid 1000 --non-unique developer
 }
 

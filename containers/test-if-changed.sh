@@ -19,7 +19,7 @@ fi
 
 if ! command -v buildah >/dev/null || ! command -v debootstrap >/dev/null; then
   apt-get --quiet update
-  apt-get --quiet --yes install --no-install-recommends buildah debootstrap
+  apt-get --quiet --yes install --no-install-recommends buildah curl debootstrap iproute2 python3
 fi
 if ! command -v apptainer >/dev/null; then
   # Not under the checkout, which an ordinary user may be unable to run programs from.

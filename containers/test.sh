@@ -82,6 +82,22 @@ build_sif() {
   rm "$store/start.tar"
 }
 
+# try_page COMMAND...: the command runs warpcamp in an image that shares this machine's loopback.
+try_page() {
+  local address port server
+  port=$(python3 -c 'import socket; s = socket.create_server(("127.0.0.1", 0)); print(s.getsockname()[1])')
+  coproc page { "$@" serve --port "$port"; }
+  read -r -t 300 address <&"${page[0]}" || fail "the server should print its address"
+  server=$(ss --no-header --listening --tcp --processes "sport = :$port" | grep -oP 'pid=\K\d+')
+  local answers=0
+  curl --silent --fail "${address}editor/codemirror.js" | grep -c CodeMirror >/dev/null && answers=$((answers + 1))
+  curl --silent --json '{"lab": "saxpy"}' "${address}api/check" | grep -c '"verdict":"pass"' >/dev/null &&
+    answers=$((answers + 1))
+  kill "$server"
+  wait || true
+  ((answers == 2)) || fail "the page should have its editor, and check a file"
+}
+
 # try_course USER COMMAND...: the command runs warpcamp in an image, with $workspace bound.
 try_course() {
   local user=$1 status=0 lab
@@ -97,6 +113,8 @@ try_course() {
   cat "$lab/solution.cu" >"$workspace/saxpy.cu"
   "$@" check saxpy || fail "the solution should pass"
   cmp "$lab/solution.cu" "$workspace/saxpy.cu" || fail "the student's file changed"
+
+  try_page "$@"
 
   "$@" new week-1/heat --course /workspace/mine
   "$@" check heat --solution --course /workspace/mine || fail "a lab of one's own should build"

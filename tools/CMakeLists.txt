@@ -94,6 +94,11 @@ if(LibArchive_FOUND)
   target_link_libraries(warpcamp_features PUBLIC LibArchive::LibArchive)
   target_compile_definitions(warpcamp_features PUBLIC WARPCAMP_HAS_LIBARCHIVE)
 endif()
+warpcamp_add_layer(warpcamp_debug warpcamp_engine debug)
+target_include_directories(warpcamp_debug PUBLIC simulator/include)
+target_compile_options(warpcamp_debug PRIVATE -O1) # It searches a whole trace for each step.
+target_link_libraries(warpcamp_features PUBLIC warpcamp_debug)
+
 warpcamp_add_layer(warpcamp_commands warpcamp_features cli/commands cli/terminal)
 
 file(GLOB argument_sources CONFIGURE_DEPENDS cli/arguments/*.cpp)
@@ -103,3 +108,19 @@ target_compile_options(warpcamp_cli PRIVATE ${unoptimised})
 warpcamp_tool(warpcamp_cli)
 set_target_properties(warpcamp_cli PROPERTIES
   OUTPUT_NAME warpcamp RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+if(WARPCAMP_HAS_PAGE)
+  file(GLOB web_sources CONFIGURE_DEPENDS web/*.cpp)
+  add_executable(warpcamp_serve ${web_sources})
+  target_link_libraries(warpcamp_serve PRIVATE warpcamp_features httplib::httplib)
+  target_compile_options(warpcamp_serve PRIVATE ${unoptimised})
+  warpcamp_tool(warpcamp_serve)
+  set_target_properties(warpcamp_serve PROPERTIES
+    OUTPUT_NAME warpcamp-serve RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set_source_files_properties(web/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  foreach(part IN ITEMS lib/codemirror.css lib/codemirror.js mode/clike/clike.js
+                        addon/comment/comment.js addon/edit/matchbrackets.js)
+    cmake_path(GET part FILENAME name)
+    configure_file("${CodeMirror_FOLDER}/${part}" "${WARPCAMP_LIBEXEC}/editor/${name}" COPYONLY)
+  endforeach()
+endif()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs clang-format, clang-tidy, shellcheck, ruff and mypy on every file, or only on the files given.
+# Runs clang-format, clang-tidy, shellcheck, biome, tsc, ruff and mypy on every file, or on those given.
 # It needs clang 22, the first that reads CUDA 13's headers, and the build that ./warpcamp makes.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -18,13 +18,19 @@ matching '\.(cpp|hpp|cu|cuh)$' | xargs -0 -r clang-format-22 --dry-run --Werror
 echo "shellcheck"
 matching '(\.sh|^warpcamp|/run_autograder|^\.ci/run)$' | xargs -0 -r shellcheck --external-sources
 
+echo "biome and tsc"
+if [[ -n $(matching '\.(js|ts|css)$' | tr -d '\0') ]]; then
+  biome ci --error-on-warnings .
+  tsc --project tools/web
+fi
+
 echo "ruff and mypy"
 matching '\.py$' | xargs -0 -r ruff check --quiet --no-cache
 matching '\.py$' | xargs -0 -r ruff format --check --quiet --no-cache
 mypy=(env MYPYPATH=benchmarks/pytorch mypy --strict --ignore-missing-imports --cache-dir build/mypy)
 # mypy refuses two files of one name, so each lab's PyTorch script has a run to itself.
 lab_script='^solutions/[^/]+/pytorch\.py$'
-matching '\.py$' | { grep -zvE "$lab_script" || true; } | xargs -0 -r "${mypy[@]}"
+matching '\.py$' | { grep -zvE "$lab_script|^tests/" || true; } | xargs -0 -r "${mypy[@]}"
 matching "$lab_script" | xargs -0 -r -n 1 "${mypy[@]}"
 
 # Host files are read as the build compiles them. Given no list of files, that is in whole units,

@@ -103,6 +103,10 @@ install_packages() {
         step "Adding NVTX" "$(conda_client)" install --yes --prefix "$prefix" --no-deps \
         --override-channels --channel conda-forge "$headers" || return
     fi
+    # For its CodeMirror alone. Only `serve` is lost without it.
+    CONDA_PKGS_DIRS=$deps/downloads MAMBA_ROOT_PREFIX=$deps/mamba \
+      step "Adding the editor" "$(conda_client)" install --yes --prefix "$prefix" --no-deps \
+      --override-channels --channel conda-forge nbclassic || true
     rm -rf "$deps/downloads" "$deps/mamba"
     echo "$prefix ${packages[*]}" >"$prefix/.complete"
   fi

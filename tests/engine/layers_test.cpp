@@ -45,9 +45,10 @@ std::vector<std::string> breaches(const fs::path& folder, const Layers& layers) 
 }  // namespace
 
 TEST_CASE("each layer includes only those below it") {
-  const Layers layers = {{"cli", 6},     {"student", 5},  {"instructor", 5}, {"doctor", 5},
-                         {"profile", 5}, {"estimate", 4}, {"engine", 3},     {"checker", 2},
-                         {"worker", 2},  {"protocol", 1}, {"common", 1},     {"simulator", 9}};
+  const Layers layers = {{"cli", 7},        {"web", 6},      {"debug", 5},   {"student", 5},
+                         {"instructor", 5}, {"doctor", 5},   {"profile", 5}, {"estimate", 4},
+                         {"engine", 3},     {"checker", 2},  {"worker", 2},  {"protocol", 1},
+                         {"common", 1},     {"simulator", 9}};
   CHECK(join(breaches(course_folder() / "tools", layers), "\n").empty());
 }
 
@@ -72,11 +73,11 @@ TEST_CASE("an include against the layers is noticed") {
                                  "low/a.cpp includes high/b.hpp", "new/d.hpp is in no layer"});
 }
 
-TEST_CASE("only the command line prints") {
+TEST_CASE("only the front ends print") {
   const std::regex printing(
       R"(\b(fmt::print|std::(cout|cerr|clog|f?puts|f?printf)|stdout|stderr)\b)");
   for (const char* part :
-       {"student", "instructor", "doctor", "profile", "engine", "protocol", "common"}) {
+       {"student", "debug", "instructor", "doctor", "profile", "engine", "protocol", "common"}) {
     for (const auto& [file, lines] : sources_in(course_folder() / "tools" / part)) {
       CAPTURE(part, file);
       CHECK_FALSE(std::regex_search(join(lines, "\n"), printing));

@@ -24,6 +24,19 @@ test_docker_binds_a_workspace_that_is_the_students() {
   [[ -O $workspace ]] || fail "the workspace was left for Docker to make"
 }
 
+test_the_page_is_published_to_the_hosts_loopback_only() {
+  fake docker
+  expect 0 start serve
+  called "--publish 127.0.0.1:8420:8420 --pull=never --entrypoint warpcamp warpcamp serve --port 8420 --in-container"
+  expect 0 start serve --port 9000
+  called "--publish 127.0.0.1:9000:9000"
+  expect 2 start serve --port=0
+  forget_calls
+  fake apptainer
+  expect 0 start --engine apptainer serve
+  never_called --in-container
+}
+
 test_rootless_engines_keep_the_users_id() {
   fake docker 'if [[ $1 == info ]]; then echo " rootless"; fi'
   expect 0 start

@@ -139,7 +139,7 @@ test_installs_the_whole_toolchain_once() {
   called "-DCUDAToolkit_ROOT=$checkout/.deps/toolchain"
   rm -r "$checkout/build"
   passes
-  called_once micromamba
+  called_once "micromamba create"
 }
 
 test_renews_a_toolchain_that_is_deleted_or_out_of_date() {
@@ -275,7 +275,7 @@ test_two_at_once_do_the_work_once() {
   { wait "$first" && wait "$second"; } || fail "one failed: $(cat "$home/first" "$home/second")"
   output=$(cat "$home/first" "$home/second")
   said Waiting
-  called_once micromamba
+  called_once "micromamba create"
   called_once "cmake --build"
 }
 

@@ -63,20 +63,6 @@ class Scanner {
                        (last - first) * bytes_) == 0;
   }
 
- private:
-  const std::byte* at(const std::byte* array, std::size_t index) const {
-    return array + index * bytes_;
-  }
-  bool same(const std::byte* a, const std::byte* b) const { return std::memcmp(a, b, bytes_) == 0; }
-  bool has_expected(std::size_t i) const {
-    return output_.expected != nullptr && output_.sample.includes(i);
-  }
-
-  bool is_untouched(std::size_t i) const {
-    return same(at(output_.actual, i),
-                output_.initial != nullptr ? at(output_.initial, i) : poison_.data());
-  }
-
   bool is_right(std::size_t i) const {
     const Argument& argument = output_.argument;
     const double actual = output_.value(output_.actual, i);
@@ -90,6 +76,20 @@ class Scanner {
     // the poison's pattern by right, and an in/out array its old value.
     const bool may_be_untouched = bytes_ < 4 || output_.initial != nullptr;
     return !std::isnan(actual) && (may_be_untouched || !is_untouched(i));
+  }
+
+ private:
+  const std::byte* at(const std::byte* array, std::size_t index) const {
+    return array + index * bytes_;
+  }
+  bool same(const std::byte* a, const std::byte* b) const { return std::memcmp(a, b, bytes_) == 0; }
+  bool has_expected(std::size_t i) const {
+    return output_.expected != nullptr && output_.sample.includes(i);
+  }
+
+  bool is_untouched(std::size_t i) const {
+    return same(at(output_.actual, i),
+                output_.initial != nullptr ? at(output_.initial, i) : poison_.data());
   }
 
   bool is_stale(std::size_t i) const {
@@ -151,6 +151,15 @@ Mismatch find_mismatch(const Output& output) {
     merge(part, whole);
   });
   return whole;
+}
+
+std::vector<std::size_t> wrong_elements(const Output& output, std::size_t most) {
+  const Scanner scanner(output);
+  std::vector<std::size_t> wrong;
+  for (std::size_t i = 0, size = scanner.used_size(); i < size && wrong.size() < most; ++i) {
+    if (!scanner.is_right(i)) wrong.push_back(i);
+  }
+  return wrong;
 }
 
 bool differs(const Output& output, const std::byte* other) {

@@ -67,6 +67,9 @@ std::size_t used_size(const Output& output);
 
 Mismatch find_mismatch(const Output& output);
 
+/// The first `most` of them.
+std::vector<std::size_t> wrong_elements(const Output& output, std::size_t most);
+
 /// Whether two runs on the same input gave outputs further apart than both being right allows.
 bool differs(const Output& output, const std::byte* other);
 

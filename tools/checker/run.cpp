@@ -31,6 +31,7 @@ Response respond(int argc, char** argv, const Request& request, const Problem& p
   prctl(PR_SET_DUMPABLE, 0);
   try {
     if (request.task == Task::check) return {.outcomes = check_modules(request, trials)};
+    if (request.task == Task::trace) return trace_case(request, trials);
     if (workloads.benchmarks.empty()) {
       return {.outcomes = {request.settings.modules.size(), Outcome{}}, .nothing_to_time = true};
     }

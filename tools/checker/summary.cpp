@@ -76,6 +76,7 @@ std::vector<Finding> summarize_cases(const std::vector<CaseResult>& results, boo
       if (known == summary.end()) {
         known = summary.insert(known, finding);
         known->test_case = result.label;
+        known->can_be_traced = result.test_case->scale <= Scale::small;
       }
       ++known->failing_cases;
       // The smallest case is the easiest to trace by hand, but may be too small to show a pattern.

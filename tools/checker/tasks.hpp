@@ -59,6 +59,10 @@ Outcome call_once(const Request& request, Trials& trials, const Workload& worklo
 /// unchecked: a sample says nothing of whether the code is right.
 Outcome estimate_once(const Request& request, Trials& trials, const Workload& workload);
 
+/// One case on the simulator: its first call or, if only that is wrong, its second. Throws BadInput
+/// if the lab has no such case.
+Response trace_case(const Request& request, Trials& trials);
+
 /// For a module of directives. There are none unless GCC compiled it.
 Metrics metrics_of_offloaded_code(const Module& module);
 

@@ -2,11 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "common/machine.hpp"
-#include "common/text.hpp"
-#include "engine/build/cache_entry.hpp"
 #include "engine/check/estimate_pass.hpp"
 #include "engine/text/digest.hpp"
 
@@ -21,28 +17,30 @@ Forecast forecast(const Runner& runner, const Implementation& implementation,
           response.workload, outcome.estimate,      outcome.reason()};
 }
 
-std::vector<Yardstick> known_yardsticks(const Forecast& own, const fs::path& cache) {
-  const fs::path history = cache / "estimates" /
-                           digest_of(join({own.lab.id, fs::absolute(own.file).lexically_normal(),
-                                           own.workload, own.model.words()},
-                                          "\n"));
-  std::string latest_version;
-  double latest = 0;
-  double before = 0;
-  std::istringstream(recall(history)) >> latest_version >> latest >> before;
+Version version_of(const Forecast& own) {
   // A header beside the file may have changed, too.
-  const std::string version =
-      digest_of(fmt::format("{}{}", read_file(own.file), own.estimate.seconds));
-  if (version != latest_version) before = latest;
-  remember(history, fmt::format("{} {} {}\n", version, own.estimate.seconds, before));
+  Version version{digest_of(fmt::format("{}{}", read_file(own.file), own.estimate.seconds)),
+                  own.workload, own.estimate.seconds};
+  for (const TimedPart& part : own.estimate.parts) {
+    version.flops += part.flops;
+    version.dram_bytes += part.dram_bytes;
+  }
+  return version;
+}
 
-  std::vector<Yardstick> yardsticks;
-  if (before > 0) yardsticks.push_back({"your last version", before});
+Forecast forecast_for(const Runner& runner, const fs::path& file, const GpuModel& model) {
+  const Activity activity(runner.control, "Estimating its time");
+  Forecast own = forecast(runner, {"yours", file}, model);
+  if (!own.declined.empty()) return own;
+  Versions versions(own.lab, file, model.words(), runner.cache);
+  versions.add(version_of(own));
+  if (versions.all().size() > 1)
+    own.beside.push_back({"your last version", versions.all().end()[-2].seconds});
   // A stepping stone may be slow in a way that the model does not see, such as a chain of waits.
   const bool is_comparable = !own.lab.step || !own.lab.step->is_stepping_stone;
   if (const auto peer = own.model.recorded_seconds(own.lab, "vendor"); peer && is_comparable)
-    yardsticks.push_back({own.lab.peer, *peer, true});
-  return yardsticks;
+    own.beside.push_back({own.lab.peer, *peer, true});
+  return own;
 }
 
 std::vector<Yardstick> ladder_yardsticks(const Runner& runner, const Forecast& own,

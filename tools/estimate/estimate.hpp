@@ -6,6 +6,7 @@
 #include "engine/check/gpu_model.hpp"
 #include "engine/check/passes.hpp"
 #include "engine/text/layout.hpp"
+#include "estimate/versions.hpp"
 
 namespace warpcamp {
 
@@ -29,8 +30,10 @@ struct Forecast {
 Forecast forecast(const Runner& runner, const Implementation& implementation,
                   const GpuModel& model);
 
-/// The file's last version that differed, which it also remembers, and the peer's recorded time.
-std::vector<Yardstick> known_yardsticks(const Forecast& own, const fs::path& cache);
+/// The same for a student's file, beside its last version and the peer. It remembers this version.
+Forecast forecast_for(const Runner& runner, const fs::path& file, const GpuModel& model);
+
+Version version_of(const Forecast& own);
 
 /// The times of what the lab sets beside a file. See Lab::yardsticks for `before`.
 std::vector<Yardstick> ladder_yardsticks(const Runner& runner, const Forecast& own,

@@ -8,6 +8,7 @@
 #include "common/text.hpp"
 #include "engine/report/report.hpp"
 #include "estimate/causes.hpp"
+#include "estimate/roofline.hpp"
 
 namespace warpcamp {
 namespace {
@@ -25,47 +26,19 @@ std::string rough(double seconds) {
                                : "ms");
 }
 
-// Where a kernel stands under the two roofs: DRAM's rate, and that of the unit
-// which does most of its arithmetic.
-struct Roofline {
-  Roofline(const TimedPart& kernel, const Figures& model)
-      : bytes_per_second(kernel.dram_bytes / kernel.seconds),
-        flops_per_second(kernel.flops / kernel.seconds),
-        intensity(kernel.flops / std::max(kernel.dram_bytes, 1.0)),
-        most_bytes(1 / model.at("dram_read_seconds")) {
-    double cycles = model.at("fp32_cycles") / 32;  // for one multiply-add
-    if (2 * kernel.tensor_flops > kernel.flops) {
-      unit = "the fp16 tensor cores'";
-      cycles = model.at(model.at("capability") == 90 ? "group_product_cycles" : "product_cycles");
-    } else if (2 * kernel.fp64_flops > kernel.flops) {
-      unit = "fp64's";
-      cycles = model.at("fp64_cycles") / 32;
-    }
-    most_flops = 2 / cycles * model.at("clock_hz") * model.at("sm_count");
-  }
-
-  double ridge() const { return most_flops / most_bytes; }
-
-  std::string text() const {
-    const std::string traffic =
-        fmt::format("{} GB/s of DRAM's {}", with_commas(std::llround(bytes_per_second / 1e9)),
-                    with_commas(std::llround(most_bytes / 1e9)));
-    if (intensity == 0) return traffic + ", and no floating-point work";
-    return fmt::format(
-        "{}; {:.1f} TFLOP/s of {} {:.0f}; {} flops a byte, {} of the ridge at {:.0f}", traffic,
-        flops_per_second / 1e12, unit, most_flops / 1e12,
-        intensity < 100 ? fmt::format("{:.2g}", intensity)
-                        : fmt::format("{:.0f}", std::min(intensity, 1e6)),
-        intensity < ridge() ? "left" : "right", ridge());
-  }
-
-  double bytes_per_second;
-  double flops_per_second;
-  double intensity;
-  double most_bytes;
-  const char* unit = "fp32's";
-  double most_flops = 0;
-};
+std::string roofline_text(const TimedPart& kernel, const Roofs& roofs) {
+  const double intensity = kernel.flops / std::max(kernel.dram_bytes, 1.0);
+  const std::string traffic = fmt::format(
+      "{} GB/s of DRAM's {}", with_commas(std::llround(kernel.dram_bytes / kernel.seconds / 1e9)),
+      with_commas(std::llround(roofs.most_bytes / 1e9)));
+  if (intensity == 0) return traffic + ", and no floating-point work";
+  return fmt::format("{}; {:.1f} TFLOP/s of {} {:.0f}; {} flops a byte, {} of the ridge at {:.0f}",
+                     traffic, kernel.flops / kernel.seconds / 1e12, roofs.unit,
+                     roofs.most_flops / 1e12,
+                     intensity < 100 ? fmt::format("{:.2g}", intensity)
+                                     : fmt::format("{:.0f}", std::min(intensity, 1e6)),
+                     intensity < roofs.ridge() ? "left" : "right", roofs.ridge());
+}
 
 std::string part_text(const TimedPart& part, const Forecast& forecast, const Layout& layout) {
   const std::string times =
@@ -85,7 +58,7 @@ std::string part_text(const TimedPart& part, const Forecast& forecast, const Lay
           part.spill_bytes == 0 ? "no spills" : counted(part.spill_bytes, "byte") + " spilled",
           100 * part.occupancy),
       indent);
-  text += layout.wrapped(Roofline(part, forecast.model.figures).text(), indent);
+  text += layout.wrapped(roofline_text(part, {part, forecast.model.figures}), indent);
   for (const auto& [file, line, share] : part.lines)
     text += fmt::format("{:>{}.0f}%{}", 100 * share, indent + 2, source_line(file, line, layout));
   return text;

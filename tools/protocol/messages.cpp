@@ -20,10 +20,10 @@ void from_json(const nlohmann::json& name, Metric& metric) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, advice, file, line, other_line,
                                    other_file, test_case, failing_cases, picture, suggests_race,
-                                   mistake, is_too_slow)
+                                   mistake, is_too_slow, can_be_traced)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Untried, what, why)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCost, file, line, space, access, requests, cost, ideal_cost,
-                                   picture)
+                                   picture, bytes, offsets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CostlyLine, file, line, share)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedPart, name, is_kernel, count, seconds, limit, lines, flops,
                                    dram_bytes, registers, spill_bytes, occupancy, tensor_flops,
@@ -39,13 +39,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_
                                    peers, error, driver_library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, seed, devices, counters, guarded,
-                                   limits_of, mpirun, relay, model)
+                                   limits_of, mpirun, relay, model, trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseName, sizes, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
                                    settings, largest_scale, tries_every_case, only_goal, recounts,
                                    input, pictures, jobs, wrapper, slowdown, memory_bytes,
-                                   only_counted, counted_case, workload)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, nothing_to_time)
+                                   only_counted, counted_case, workload, traced_case)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedArray, name, shape, element_bytes, is_integer, wrong)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, nothing_to_time, cases,
+                                   arrays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
                                    input_offset, result_offset, rows, tolerates_races)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, module, slots, poison, ceiling, ranks, label,

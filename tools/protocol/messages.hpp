@@ -57,6 +57,7 @@ struct WorkerSettings {
   std::string mpirun;     ///< set in a lab that uses MPI
   std::string relay;      ///< set for a rank: where it gets its orders
   Figures model;          ///< of the GPU that an estimate is for
+  std::string trace;      ///< the file in which the simulator records each call
 };
 
 enum class Task {
@@ -65,6 +66,7 @@ enum class Task {
   bench,     ///< times all modules on every workload, through Google Benchmark
   once,      ///< calls the one module once on the goal workload, for a profiler to watch
   estimate,  ///< the same on the simulator, which runs only a sample of each kernel
+  trace,     ///< calls the one module on one case, for the simulator to record
 };
 
 /// Sizes and a kind of data, as a case of a lab has them.
@@ -92,18 +94,31 @@ struct Request {
   CaseName
       counted_case;   ///< if it has sizes, a further case, which is counted in place of the lab's
   CaseName workload;  ///< if it has sizes, the benchmark that stands in for the goal workload
-  bool recounts = false;  ///< takes what kernels did from a replay, not from the module's process
-  std::string input;      ///< the user's own file, checked after the cases
-  std::string pictures;   ///< the folder for what the lab draws; empty if nobody will look
+  std::string traced_case;  ///< as a user names it; empty for the largest tiny one
+  bool recounts = false;    ///< takes what kernels did from a replay, not from the module's process
+  std::string input;        ///< the user's own file, checked after the cases
+  std::string pictures;     ///< the folder for what the lab draws; empty if nobody will look
   int jobs = 1;
   std::size_t memory_bytes = 0;  ///< what a worker may take besides the arguments; 0 for no limit
 };
 
+/// An argument of a traced call.
+struct TracedArray {
+  std::string name;
+  harness::Shape shape;
+  std::size_t element_bytes = 0;
+  bool is_integer = false;
+  std::map<std::size_t, std::string>
+      wrong;  ///< the first few such elements, and what they should be
+};
+
 struct Response {
   std::string bad_input;
-  std::vector<Outcome> outcomes;  ///< one for each module
-  std::string workload;           ///< what the goals were timed on
-  bool nothing_to_time = false;   ///< the lab has no workloads
+  std::vector<Outcome> outcomes;   ///< one for each module
+  std::string workload;            ///< what the goals were timed on, or what was traced
+  bool nothing_to_time = false;    ///< the lab has no workloads
+  std::vector<std::string> cases;  ///< that could be traced
+  std::vector<TracedArray> arrays;
 };
 
 /// The offset of an input whose values do not matter, as no kernel will run.

@@ -27,7 +27,8 @@ struct Finding {
   std::string mistake;         ///< what the lab says of outputs that it has recognised
   bool suggests_race = false;  ///< the evidence fits a race, though none was seen
 
-  bool is_too_slow = false;  ///< a timeout of code that may yet have ended
+  bool is_too_slow = false;    ///< a timeout of code that may yet have ended
+  bool can_be_traced = false;  ///< its case is small enough for the debugger
 };
 
 /// The simulator's count of the memory requests that one source line made.
@@ -39,7 +40,9 @@ struct LineCost {
   std::uint64_t requests = 0;
   std::uint64_t cost = 0;
   std::uint64_t ideal_cost = 0;
-  std::string picture;
+  std::string picture;  ///< these three are of the worst request
+  int bytes = 0;
+  std::vector<std::int64_t> offsets;  ///< of each lane; -1 if it was idle
 };
 
 /// A case, or a part of the code, on which a pass says nothing.

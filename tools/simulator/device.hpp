@@ -45,6 +45,12 @@ inline constexpr int hopper = 90;
 /// What the devices of one host share. Addresses are unified and a race may span two devices, so
 /// that includes the address space and the observers.
 struct Platform {
+  Platform() {
+    reporter.witness = [this](const Diagnostic& finding, bool is_warning) {
+      notify(observers, &Observer::on_finding, finding, is_warning);
+    };
+  }
+
   Reporter reporter;
   Observers observers;
   AddressSpace memory{observers, reporter};
@@ -54,6 +60,9 @@ struct Platform {
 
   u64 seed = 0;
   u64 launches = 0;  ///< since the seed was set, so that each draws another order
+
+  std::string trace_file;  ///< empty unless a trace is being recorded
+  u64 traced_steps = 0;
 
   u64 timer = 0;               ///< what %clock and %globaltimer read
   u64 instruction_budget = 0;  ///< for warp_instructions; 0 for no limit

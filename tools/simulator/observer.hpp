@@ -17,6 +17,7 @@ struct AsyncCopy;
 struct Block;
 struct BulkCopy;
 struct Context;
+struct Diagnostic;
 struct Factor;
 struct Frame;
 struct Grid;
@@ -94,6 +95,7 @@ class Observer {
   virtual void on_wait(const Clock&) {}  ///< the host has waited for this
   virtual void on_timing(Tick /*start*/, const Clock& /*stop*/) {}
   virtual void on_take_activity(Activity&) {}
+  virtual void on_finding(const Diagnostic&, bool /*is_warning*/) {}
 
   // Kernels. An observer that answers false hears nothing of this one but its end.
   virtual bool on_kernel_start(const Grid&, const WorkPointer&) { return true; }

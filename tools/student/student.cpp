@@ -95,6 +95,19 @@ void Student::note_if_answer(const Lab& lab, const Start& start) {
     update([&](StudentRecord& latest) { latest.labs[lab.step->below].saw_solution = true; });
 }
 
+void Student::take_hint(const Lab& lab) {
+  const std::ptrdiff_t available = std::ssize(read_lesson(lab).hints);
+  update([&](StudentRecord& latest) {
+    if (int& taken = latest.labs[lab.id].hints; taken < available) ++taken;
+  });
+}
+
+std::vector<std::string> Student::hints_taken(const Lab& lab) {
+  std::vector<std::string> hints = read_lesson(lab).hints;
+  hints.resize(std::min<std::size_t>(hints.size(), record().of(lab.id).hints));
+  return hints;
+}
+
 void Student::work_on(const Lab& lab) {
   if (record().current == lab.id || lab.track.empty()) return;
   update([&](StudentRecord& latest) { latest.current = lab.id; });

@@ -60,6 +60,10 @@ class Student {
     return {lab, seed, workspace_.cache(), control_};
   }
 
+  /// Records that one more hint was taken, if there is another.
+  void take_hint(const Lab& lab);
+  std::vector<std::string> hints_taken(const Lab& lab);
+
   /// Makes it the current lab.
   void work_on(const Lab& lab);
   void record_check(const Report& report);

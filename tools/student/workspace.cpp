@@ -36,6 +36,27 @@ std::optional<fs::path> Workspace::save_cell(const Lab& lab, const std::string& 
   return backup;
 }
 
+bool Workspace::save(const Lab& lab, const std::string& code, const std::string& expected) const {
+  const Descriptor lock = lock_file(cache() / "workspace.lock");
+  const fs::path file = fs::weakly_canonical(file_for(lab));
+  // The slow part comes first, which leaves another editor next to no time to come between.
+  const Leftover draft(file.parent_path() / ('.' + lab.file_name() + ".saving"));
+  write_file(draft.path(), code);
+  if (fs::exists(file)) {
+    fs::permissions(draft.path(), fs::status(file).permissions());
+    if (read_file(file) != expected) return false;
+  }
+  fs::rename(draft.path(), file);
+  return true;
+}
+
+fs::path Workspace::back_up(const Lab& lab, const std::string& code) const {
+  const Descriptor lock = lock_file(cache() / "workspace.lock");
+  fs::path backup = backup_path(folder_, file_for(lab));
+  write_file(backup, code);
+  return backup;
+}
+
 std::optional<fs::path> Workspace::replace(const Lab& lab, const std::string& code,
                                            const std::string& expendable) const {
   open(lab, code);

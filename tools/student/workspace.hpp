@@ -35,6 +35,12 @@ class Workspace {
   /// work that did not come from a cell.
   std::optional<fs::path> save_cell(const Lab& lab, const std::string& code) const;
 
+  /// Saves an editor's text, unless the file is no longer what that editor had read, or `expected`.
+  bool save(const Lab& lab, const std::string& code, const std::string& expected) const;
+
+  /// Keeps text that is about to be lost, and gives the path.
+  fs::path back_up(const Lab& lab, const std::string& code) const;
+
  private:
   std::optional<fs::path> replace(const Lab& lab, const std::string& code,
                                   const std::string& expendable) const;

@@ -71,7 +71,8 @@ void prepare(const WorkerSettings& settings, const Order& order) {
                   .runs_kernels = order.scrutiny != Scrutiny::launches,
                   .journal = order.action == Action::call && order.journal_offset != 0,
                   .limits_of = settings.limits_of,
-                  .model = settings.model});
+                  .model = settings.model,
+                  .trace = settings.trace});
 }
 
 void adopt(const std::byte* data, const Slot& slot) {
@@ -104,7 +105,7 @@ void collect(Reply& reply, std::size_t journal_offset) {
     reply.metrics[metric_named(name).value()] = value;
   for (const auto& line : activity.lines) {
     reply.lines.push_back({line.where.file, line.where.line, line.space, line.access, line.requests,
-                           line.cost, line.ideal_cost, line.picture});
+                           line.cost, line.ideal_cost, line.picture, line.bytes, line.offsets});
   }
 }
 

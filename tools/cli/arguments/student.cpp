@@ -72,14 +72,44 @@ void add_student_commands(CommandLine& line) {
   auto& run = line.add("run", "Build and run any CUDA program; its arguments follow --",
                        [own](const Options& given) { return run_command(given, *own); });
   run.add_option("FILE", own->files, "Its .cu and .cpp files")->required();
-  run.add_option("-I", own->include_folders, "Look for headers in this folder too")
-      ->allow_extra_args(false)
-      ->check(CLI::ExistingDirectory);
-  run.add_option("-D", own->definitions, "Define NAME, or NAME=VALUE")->allow_extra_args(false);
+  const auto add_compiler_flags = [](CLI::App& command, RunOptions& program) {
+    command.add_option("-I", program.include_folders, "Look for headers in this folder too")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory);
+    command.add_option("-D", program.definitions, "Define NAME, or NAME=VALUE")
+        ->allow_extra_args(false);
+  };
+  add_compiler_flags(run, *own);
   run.add_flag("--fast", own->is_fast, "Simulate optimised code, and check only bounds");
   run.add_flag("--strict", own->is_strict, "Stop at the simulator's first warning");
   line.add_device(run);
   line.add_memory(run);
+
+  const auto followed = std::make_shared<DebugOptions>();
+  auto& debug =
+      line.add("debug", "Step through what the threads did, forwards and backwards",
+               [followed](const Options& given) { return debug_command(given, *followed); });
+  debug.add_option("LAB", followed->program.files, "A lab or LAB:STEP, or the files of a program");
+  add_choice_of_file(debug, "Debug");
+  debug.add_flag("--starter", options.starter, "Debug the lab's starter")
+      ->excludes("--file")
+      ->excludes("--solution");
+  debug.add_option("--case", followed->test_case,
+                   "As a check names it; by default the smallest that fails");
+  add_compiler_flags(debug, followed->program);
+  line.add_seed(debug);
+  line.add_memory(debug);
+
+  const auto served = std::make_shared<ServeOptions>();
+  auto& serve = line.add("serve", "Work in a browser: lessons, an editor, the debugger and speed",
+                         [served](const Options& given) { return serve_command(given, *served); });
+  serve
+      .add_option("--port", served->port, "8420 by default, or another if that is taken; 0 for any")
+      ->check(CLI::Range(0, 65535).description(""));
+  // Only containers/start passes this, so it is not in the help.
+  serve.add_flag("--in-container", served->is_in_container)->group("");
+  line.add_device(serve);
+  line.add_memory(serve);
 }
 
 }  // namespace warpcamp::cli

@@ -67,6 +67,18 @@ std::string what_next(TerminalStudent& student, const Report& report) {
   return fmt::format("\nStuck? {} gives a nudge.\n", student.command("hint " + lab.id));
 }
 
+std::string how_to_debug(const TerminalStudent& student, const Report& report,
+                         const Options& options) {
+  if (!report.can_be_debugged()) return {};
+  const std::string file = options.solution       ? " --solution"
+                           : options.starter      ? " --starter"
+                           : options.file.empty() ? ""
+                                                  : " --file " + shell_word(options.file);
+  return fmt::format(
+      "  To see what the threads did: {}\n",
+      student.command(fmt::format("debug {}{} --seed {}", report.lab.id, file, report.seed)));
+}
+
 }  // namespace
 
 Status check_command(const Options& options, const std::stop_token& stop) {
@@ -90,10 +102,8 @@ Status check_command(const Options& options, const std::stop_token& stop) {
     print_json(report_json(report));
     return report.status();
   }
-  // While a step's goal is missed, the estimate says what is still in the way.
-  const bool is_right =
-      report.status() == Status::passed || (lab.step && report.outcome.has(Kind::goal_missed));
-  if (is_right && !report.devices.gpu) show_estimate(runner, file);
+  fmt::print("{}", how_to_debug(student, report, options));
+  if (report.is_right() && !report.devices.gpu) show_estimate(runner, file);
   if (counts && options.file.empty()) fmt::print("{}", what_next(student, report));
   return report.status();
 }

@@ -51,9 +51,6 @@ void print_json(nlohmann::json document);
 /// Says on standard error, and in JSON if that is asked for, why a command has ended.
 void print_refusal(const std::string& message, const Options& options);
 
-/// With what is known already to set beside it.
-Forecast forecast_for(const Runner& runner, const fs::path& file, const GpuModel& model);
-
 Status next_command(const Options& options);
 Status list_command(const Options& options);
 Status lesson_command(const Options& options);
@@ -80,6 +77,20 @@ struct RunOptions {
 };
 
 Status run_command(const Options& options, const RunOptions& own);
+
+struct DebugOptions {
+  RunOptions program;  ///< whose one "file" may be a lab
+  std::string test_case;
+};
+
+Status debug_command(const Options& options, const DebugOptions& own);
+
+struct ServeOptions {
+  std::optional<int> port;
+  bool is_in_container = false;
+};
+
+Status serve_command(const Options& options, const ServeOptions& own);
 
 struct DoctorOptions {
   std::string report;  ///< another machine's `doctor --json`, to diagnose instead of this one

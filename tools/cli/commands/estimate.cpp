@@ -11,13 +11,6 @@
 
 namespace warpcamp::cli {
 
-Forecast forecast_for(const Runner& runner, const fs::path& file, const GpuModel& model) {
-  const Activity activity(runner.control, "Estimating its time");
-  Forecast own = forecast(runner, {"yours", file}, model);
-  if (own.declined.empty()) own.beside = known_yardsticks(own, runner.cache);
-  return own;
-}
-
 Status estimate_command(const Options& options) {
   TerminalStudent student(options, {terminal_control().on_event, {}, options.memory_mb});
   const Lab lab = student.chosen_lab();

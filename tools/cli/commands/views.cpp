@@ -149,10 +149,8 @@ std::string take_hint(TerminalStudent& student, const Lab& lab) {
   const auto hints = read_lesson(lab).hints;
   const int available = static_cast<int>(hints.size());
   if (available == 0) return lab.id + " has no hints.\n";
-  student.update([&](StudentRecord& latest) {
-    if (int& taken = latest.labs[lab.id].hints; taken < available) ++taken;
-  });
-  const int taken = std::min(student.record().of(lab.id).hints, available);
+  student.take_hint(lab);
+  const int taken = static_cast<int>(student.hints_taken(lab).size());
 
   std::string markdown;
   for (int i = 0; i < taken; ++i) {

@@ -16,5 +16,6 @@ extern const char* const cuda_version;
 extern const char* const cuda_libraries;
 extern const char* const library_prefixes;
 extern const bool has_simulator;
+extern const bool has_page;
 
 }  // namespace warpcamp::build_config

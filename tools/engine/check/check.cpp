@@ -184,6 +184,11 @@ const char* Report::verdict() const {
   return status() == Status::passed ? "pass" : status() == Status::failed ? "fail" : "unchecked";
 }
 
+bool Report::can_be_debugged() const {
+  return status() == Status::failed && outcome.findings.front().can_be_traced &&
+         devices.simulator && !lab.mpi && !lab.offloads();
+}
+
 Report check_file(const Runner& runner, const fs::path& file, const CheckSettings& settings,
                   const std::function<void(const Report&)>& on_correct) {
   read_source(file);  // A file that cannot be read is refused before anything is built for it.

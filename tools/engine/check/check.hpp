@@ -39,6 +39,13 @@ struct Report {
 
   Status status() const;
   const char* verdict() const;  ///< pass, fail or unchecked
+  /// Whether its time is worth knowing. While a step's goal is missed, that says what is in the
+  /// way.
+  bool is_right() const {
+    return status() == Status::passed || (lab.step && outcome.has(Kind::goal_missed));
+  }
+  /// Whether it has failed on a case that the simulator can record.
+  bool can_be_debugged() const;
 };
 
 /// `on_correct` is called when the code has passed and is about to be timed, which takes a moment.

@@ -66,16 +66,20 @@ GpuModel read_model(std::string name_or_file) {
   return model;
 }
 
-std::optional<double> GpuModel::recorded_seconds(const Lab& lab, const std::string& rung) const {
-  // Another course may use one of our ids, and a step another workload.
-  if (lab.course != course_folder() || (lab.step && !lab.step->workload.sizes.empty())) return {};
+Figures recorded_ladder(const std::string& gpu, const Lab& lab) {
+  if (lab.course != course_folder()) return {};  // Another course may use one of our ids.
   for (const fs::path& file : json_files_in("tools/estimate/recorded")) {
     const auto record = nlohmann::json::parse(read_file(file));
-    const auto times = record.at("ladders").value(lab.base(), nlohmann::json::object());
-    if (record.at("gpu") == gpu && !times.empty() && times.at("seconds").contains(rung))
-      return times.at("seconds").at(rung).get<double>();
+    if (record.at("gpu") == gpu && record.at("ladders").contains(lab.base()))
+      return record["ladders"][lab.base()].at("seconds");
   }
   return {};
+}
+
+std::optional<double> GpuModel::recorded_seconds(const Lab& lab, const std::string& rung) const {
+  const Figures times = recorded_ladder(gpu, lab);
+  if (!times.contains(rung) || (lab.step && !lab.step->workload.sizes.empty())) return {};
+  return times.at(rung);
 }
 
 std::string GpuModel::words() const {

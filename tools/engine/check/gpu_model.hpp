@@ -27,6 +27,10 @@ struct GpuModel {
   std::string words() const;
 };
 
+/// The measured times of a lab's rungs and peer on its goal workload, as far as that GPU has a
+/// record.
+Figures recorded_ladder(const std::string& gpu, const Lab& lab);
+
 std::vector<std::string> shipped_models();
 
 /// From the name of one that ships, or a file. Left empty, it is WARPCAMP_MODEL's, or else h200.

@@ -26,6 +26,8 @@ struct Pass {
   bool recounts = false;          ///< for code that is not trusted with its own counters
   bool tries_every_case = false;  ///< and does not stop at a fault that ends the worker
   Figures model;                  ///< of the GPU that an estimate is for
+  fs::path trace;                 ///< the file to record in
+  std::string traced_case;
 };
 
 /// Unoptimised code shows the most faults, but is too slow for more than the tiny cases.

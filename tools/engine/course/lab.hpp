@@ -108,6 +108,7 @@ struct Lab {
   fs::path lesson() const {
     return step ? steps_folder() / (step->name + ".md") : folder / "README.md";
   }
+  fs::path figures_folder() const { return folder / "figures"; }
   fs::path steps_folder() const { return folder / "steps"; }
   fs::path ladder_folder() const { return course / "solutions" / base(); }
   fs::path tests_folder() const {
@@ -146,6 +147,8 @@ struct Lesson {
 };
 
 Lesson read_lesson(const Lab& lab);
+
+inline constexpr std::size_t most_source_bytes = 1 << 20;
 
 /// The file as plain_text() gives it. Throws a Refusal if it is missing, over 1 MB, or not text
 /// that nvcc can read.

@@ -7,7 +7,7 @@ namespace warpcamp {
 
 std::string read_source(const fs::path& path) try {
   const std::string text = read_text(path);
-  if (text.size() > std::size_t{1} << 20)
+  if (text.size() > most_source_bytes)
     throw std::invalid_argument("it is over 1 MB, the limit for a source file");
   if (text.starts_with("{\\rtf"))
     throw std::invalid_argument("it is saved as rich text (RTF). Save it as plain text");

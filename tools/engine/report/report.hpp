@@ -21,6 +21,12 @@ std::string finding_text(const Finding& finding, const Layout& layout);
 /// "  saxpy.cu:8   y[i] = a * x[i];", or nothing if the line is not known.
 std::string source_line(const std::string& file, int line, const Layout& layout);
 
+/// "the simulator", "the NVIDIA H200 and the simulator"
+std::string device_text(const Lab& lab, const Devices& devices);
+
+/// A goal's value beside what is wanted, or why it has none.
+std::string detail_text(const GoalResult& result, const Devices& devices);
+
 /// "3,131 GB/s" or "51.6 TFLOP/s", whichever the figures hold.
 std::string rate_text(const Metrics& figures);
 

@@ -57,12 +57,6 @@ std::string not_tried_text(const std::vector<Untried>& all, const Layout& layout
   return text;
 }
 
-std::string device_text(const Lab& lab, const Devices& devices) {
-  if (lab.offloads()) return devices.gpu ? "the " + devices.gpu->device.name : "the host";
-  if (!devices.gpu) return "the simulator";
-  return "the " + devices.gpu->device.name + (devices.simulator ? " and the simulator" : "");
-}
-
 std::string line_cost_text(const LineCost& cost, const Layout& layout) {
   const auto per_request = [&](std::uint64_t total) {
     return static_cast<double>(total) /
@@ -110,6 +104,17 @@ std::string times_text(const Report& report) {
 }
 
 }  // namespace
+
+std::string device_text(const Lab& lab, const Devices& devices) {
+  if (lab.offloads()) return devices.gpu ? "the " + devices.gpu->device.name : "the host";
+  if (!devices.gpu) return "the simulator";
+  return "the " + devices.gpu->device.name + (devices.simulator ? " and the simulator" : "");
+}
+
+std::string detail_text(const GoalResult& result, const Devices& devices) {
+  if (result.met) return measurement_text(result);
+  return result.goal.is_timed() && !devices.gpu ? "needs a GPU" : "not measured";
+}
 
 std::string source_line(const std::string& file, int line, const Layout& layout) {
   if (line <= 0) return {};
@@ -186,11 +191,9 @@ std::string goals_text(const Report& report, const Layout& layout) {
     const std::string mark = !result.met   ? layout.styled("[ ]", Style::dim)
                              : *result.met ? layout.styled("[x]", Style::green)
                                            : layout.styled("[!]", Style::yellow);
-    const std::string detail = result.met                               ? measurement_text(result)
-                               : goal.is_timed() && !report.devices.gpu ? "needs a GPU"
-                                                                        : "not measured";
     constexpr std::size_t indent = 6;  // which the mark fills on the first line
-    const std::string line = fmt::format("{}: {} ({})", goal.name, goal.says, detail);
+    const std::string line =
+        fmt::format("{}: {} ({})", goal.name, goal.says, detail_text(result, report.devices));
     text += fmt::format("  {} {}", mark, layout.wrapped(line, indent).substr(indent));
     if (result.met == false)
       text += worst_line_text(goal, report.outcome.lines, layout) + layout.wrapped(goal.advice, 6);

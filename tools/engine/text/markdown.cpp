@@ -18,10 +18,13 @@ namespace {
 Markdown copy_of(cmark_node* node, const std::vector<std::string>& lines) {
   const auto text_of = [&](auto get) { return get(node) != nullptr ? get(node) : ""; };
   const std::size_t line = cmark_node_get_start_line(node);
+  const std::string info = text_of(cmark_node_get_fence_info);
+  const std::size_t figure = info.find(" figure=");
   Markdown part{
       .type = cmark_node_get_type_string(node),
       .text = std::string(text_of(cmark_node_get_literal)) + text_of(cmark_node_get_url),
-      .language = text_of(cmark_node_get_fence_info),
+      .language = info.substr(0, info.find(' ')),
+      .figure = figure == info.npos ? "" : info.substr(info.find('=', figure) + 1),
       .number = cmark_node_get_heading_level(node) + cmark_node_get_list_start(node),
       .follows_gap = line >= 2 && line <= lines.size() && trimmed(lines[line - 2]).empty()};
   for (auto* inner = cmark_node_first_child(node); inner != nullptr;

@@ -14,6 +14,7 @@ struct Markdown {
   std::string type;           ///< cmark-gfm's name for it: paragraph, emph, table_cell...
   std::string text;           ///< its own characters, or where a link leads
   std::string language;       ///< of a code block
+  std::string figure;         ///< a file that a page may show in its place
   int number = 0;             ///< a heading's level, or that of a numbered list's first item
   bool follows_gap = false;   ///< an empty line stands before it
   bool to_the_right = false;  ///< how a table's cell is aligned

@@ -40,6 +40,10 @@ void need_lesson(const Lab& lab, const Need& need) {
   need(lesson.hints.size() == hints_per_lesson && std::ranges::count(lesson.hints, "") == 0,
        "three folded hints");
   need_links(lab.lesson(), need);
+  for (const Markdown& block : parse_markdown(lesson.text).parts) {
+    need(block.figure.empty() || fs::is_regular_file(lab.figures_folder() / block.figure),
+         "figures/" + block.figure + ", which its lesson names");
+  }
 }
 
 void need_rung(const Lab& step, const Need& need) {

@@ -18,8 +18,9 @@ constexpr auto program_parts = std::to_array<std::string_view>(
      ".dockerignore", "cmake", "containers", "include", "tools", "labs/CMakeLists.txt"});
 
 constexpr auto student_pages = std::to_array<std::string_view>(
-    {"commands.md", "estimate.md", "estimate.svg", "own-programs.md", "results.md", "results.svg",
-     "running.md", "simulator.md", "simulator-accuracy.md", "student-guide.md", "topics.md"});
+    {"browser.md", "browser.png", "commands.md", "debugger.md", "estimate.md", "estimate.svg",
+     "own-programs.md", "results.md", "results.svg", "running.md", "simulator.md",
+     "simulator-accuracy.md", "student-guide.md", "topics.md"});
 
 constexpr auto lab_file_types =
     std::to_array<std::string_view>({".hpp", ".cuh", ".cpp", ".sh", ".png", ".svg"});
@@ -89,6 +90,7 @@ void add_lab(Bundle& bundle, const Lab& lab, std::size_t hints_kept) {
     if (!is_leftover(entry))
       add_tree(bundle, entry, lab.course, fs::is_directory(entry) ? is_header : is_for_students);
   }
+  add_tree(bundle, lab.figures_folder(), lab.course);
   for (const std::string& name : lab.handout) {
     const fs::path path = (lab.folder / name).lexically_normal();
     if (is_within(path, lab.course / "labs")) {

@@ -25,6 +25,7 @@ Builder::Builder(Program& program, const ptx::Function& source)
       limits_(program.device().description),
       source_(source),
       registers_(source.scopes.size()) {
+  function_.source = &source;
   function_.stack_bytes = source.usage.stack_bytes;
   lay_out_frame();
 }

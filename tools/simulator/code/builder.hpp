@@ -37,6 +37,7 @@ class Builder {
     return program_.operation(opcode, paired);
   }
   std::string_view opcode() const { return statement_->opcode; }
+  Site site() const { return origin_.site; }
   std::size_t operand_count() const { return statement_->operands.size(); }
   const ptx::Operand& operand(std::size_t index) const;
 
@@ -73,7 +74,9 @@ class Builder {
   /// What to add to `base` in place of `offset`, which differs if the sum is in a local array.
   u64 relocated(std::string_view base, u64 offset) const;
   bool is_predicate(const ptx::Operand& operand) const;
+  bool is_kernel_parameter(const ptx::Variable& variable) const;
   std::optional<Slot> find_register(std::string_view name);
+  const ptx::Variable* find_variable(std::string_view name) const;
 
  private:
   struct Origin {
@@ -86,8 +89,7 @@ class Builder {
   void set_arrays_apart(const ptx::Variable& locals);
   Origin origin_of(int location) const;
   bool is_wrapped(const ptx::Statement& statement) const;
-  const ptx::Variable* find_variable(std::string_view name) const;
-  bool is_kernel_parameter(const ptx::Variable& variable) const;
+
   Slot special_register(std::string_view name);
   Slot address_of(std::string_view name, u64 offset);
   Slot emit_helper(Instruction instruction, std::initializer_list<Slot> inputs);

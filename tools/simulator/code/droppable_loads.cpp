@@ -8,7 +8,8 @@ namespace warpcamp::sim {
 namespace {
 
 bool reads(const Instruction& instruction, Slot slot) {
-  return std::ranges::count(std::span(instruction.operands).subspan(instruction.outputs), slot) > 0;
+  return instruction.op != Op::note &&
+         std::ranges::count(std::span(instruction.operands).subspan(instruction.outputs), slot) > 0;
 }
 
 bool may_be_dropped(const Function& function, u32 pc) {

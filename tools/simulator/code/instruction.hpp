@@ -7,6 +7,7 @@
 
 #include "operations/group_product.hpp"
 #include "operations/operations.hpp"
+#include "ptx/syntax.hpp"
 #include "support/source_lines.hpp"
 
 namespace warpcamp::sim {
@@ -27,6 +28,7 @@ enum class Op : u8 {
   map_shared,      ///< d; address, rank
   rank_of,         ///< d; address
   read_special,    ///< d
+  note,            ///< ; value, of a variable. With none, a line begins. Only for a trace.
   load,            ///< values; address
   store,           ///< ; address, values
   atomic,          ///< old; address, b, c
@@ -215,6 +217,7 @@ struct TextureForm {
 };
 
 struct Function {
+  const ptx::Function* source = nullptr;
   std::vector<Instruction> code;
   std::vector<Lanes> constants;
   std::vector<Call> calls;

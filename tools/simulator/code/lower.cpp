@@ -3,6 +3,7 @@
 #include <array>
 
 #include "code/builder.hpp"
+#include "code/notes.hpp"
 #include "code/passes.hpp"
 #include "memory/windows.hpp"
 
@@ -175,9 +176,12 @@ void take_space(Opcode& opcode, Instruction& instruction) {
 
 Function lower(Program& program, const ptx::Function& source) {
   Builder builder(program, source);
+  std::optional<Notes> notes;
+  if (!program.device().platform.trace_file.empty()) notes.emplace(builder, source);
   for (u32 next = 1; const ptx::Statement& statement : source.statements) {
     try {
       builder.begin(statement);
+      if (notes) notes->add(next - 1);
       lower_statement(builder, next);
     } catch (const NotLowered& failure) {
       builder.emit_unsupported(failure.what);

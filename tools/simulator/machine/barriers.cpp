@@ -28,6 +28,8 @@ void require_same_place(const Context& context, Barrier& barrier) {
                   describe_index("thread", barrier.first_thread, context.grid.launch.block)),
       barrier_advice);
   finding.other = context.grid.line_of(barrier.site);
+  finding.culprits = {culprit_of(context, lane),
+                      {context.grid.work.tick, context.block.index, barrier.first_thread}};
   context.grid.reporter.report(finding);
 }
 
@@ -141,6 +143,7 @@ void report_deadlock(Grid& grid, Block& block) {
       in_warp ? "Every lane in the mask must make the same call with the same mask. Move the call "
                 "out of the branch, or build the mask with __ballot_sync before it."
               : barrier_advice);
+  finding.culprits = {culprit_of(first, lane)};
   for (const Context& other : waiting) {
     const bool holds_up = !in_warp || (&other.warp == &first.warp && (other.mask & missing) != 0);
     if (holds_up && other.site() != first.site()) finding.other = grid.line_of(other.site());

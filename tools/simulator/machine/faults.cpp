@@ -149,7 +149,15 @@ std::string describe_address(const Context& context, u64 address) {
 
 Diagnostic finding_at(const Grid& grid, Site site, FindingKind kind, const std::string& message,
                       const std::string& advice) {
-  return {kind, format_text("In {}, {}", grid.work.name, message), advice, grid.line_of(site)};
+  return {.kind = kind,
+          .message = format_text("In {}, {}", grid.work.name, message),
+          .advice = advice,
+          .where = grid.line_of(site),
+          .traced_steps = grid.platform.traced_steps};
+}
+
+Culprit culprit_of(const Context& context, int lane) {
+  return {context.grid.work.tick, context.block.index, context.thread_in_block(lane)};
 }
 
 void fault(const Context& context, int lane, FindingKind kind, const std::string& predicate,
@@ -157,9 +165,11 @@ void fault(const Context& context, int lane, FindingKind kind, const std::string
   // Once some threads are frozen, what goes wrong next is only a consequence.
   const Grid& grid = context.grid;
   if (grid.deferred) throw DeferredFinding{*grid.deferred};
-  grid.reporter.report(finding_at(grid, context.site(), kind,
-                                  format_text("{} {}", describe_thread(context, lane), predicate),
-                                  advice));
+  Diagnostic finding =
+      finding_at(grid, context.site(), kind,
+                 format_text("{} {}", describe_thread(context, lane), predicate), advice);
+  finding.culprits = {culprit_of(context, lane)};
+  grid.reporter.report(finding);
 }
 
 void fault_unsupported(const Context& context, const std::string& what) {

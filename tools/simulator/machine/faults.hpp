@@ -15,6 +15,8 @@ inline constexpr const char* early_end_advice =
 
 std::string describe_thread(const Context& context, int lane);
 
+Culprit culprit_of(const Context& context, int lane);
+
 /// Puts "In kernel NAME, " before the message.
 Diagnostic finding_at(const Grid& grid, Site site, FindingKind kind, const std::string& message,
                       const std::string& advice);

@@ -203,6 +203,7 @@ void Scheduler::report_timeout(const std::string& predicate, const std::string& 
   Diagnostic finding =
       finding_at(grid_, grid_.loop_site, FindingKind::timeout, thread + ' ' + predicate, advice);
   finding.is_over_budget = is_over_budget;
+  finding.culprits = {{grid_.work.tick, grid_.loop_block, grid_.loop_thread}};
   grid_.reporter.report(finding);
 }
 

@@ -16,6 +16,7 @@ std::unique_ptr<Observer> observe_overlaps(Platform& platform);
 std::unique_ptr<Observer> observe_streams(Platform& platform);
 std::unique_ptr<Observer> observe_shares(Platform& platform);
 std::unique_ptr<Observer> observe_for_journal(Platform& platform);
+std::unique_ptr<Observer> observe_for_trace(Platform& platform);
 
 /// An observer's own state for each region, frame, warp or block, made on first use.
 template <class State>

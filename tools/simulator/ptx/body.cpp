@@ -67,7 +67,8 @@ class BodyParser {
           known != latest_at_.end() ? known->second : add({caller[0], caller[1], caller[2]});
     }
     const int index = add(location);
-    if (location.line != 0) location_ = index;  // Line 0 is code that the optimiser has merged.
+    is_lineless_ = location.line == 0;
+    if (!is_lineless_) location_ = index;  // Line 0 is code that the optimiser has merged.
   }
 
   int add(Location location) {
@@ -105,7 +106,7 @@ class BodyParser {
   }
 
   void parse_label_or_instruction() {
-    Statement statement{.scope = scope_, .location = location_};
+    Statement statement{.scope = scope_, .location = location_, .borrows_location = is_lineless_};
     if (lexer_.accept("@")) {
       statement.guard_negated = lexer_.accept("!");
       statement.guard = lexer_.take(Lexer::Kind::word, "a predicate");
@@ -130,6 +131,7 @@ class BodyParser {
   int scope_ = -1;
   int location_ = -1;
   bool forbids_unrolling_ = false;
+  bool is_lineless_ = false;
   std::map<Position, int> latest_at_;
 };
 

@@ -1,213 +1,187 @@
-// As much of DWARF as it takes to find where each local array lies. PTX spells it out as lists of
-// .b8, .b32 and .b64 values.
+// What the entries of -G say of a module: the types, scopes and variables of its source.
 #include <algorithm>
-#include <charconv>
-#include <optional>
+#include <ranges>
 
+#include "ptx/dwarf.hpp"
 #include "ptx/grammar.hpp"
+#include "support/source_lines.hpp"
 
 namespace warpcamp::sim::ptx {
 namespace {
 
-// clang-format off
-enum Tag : u8 { array_type = 0x01, pointer_type = 0x0f, reference_type = 0x10, subrange_type = 0x21,
-                rvalue_reference_type = 0x42 };
-enum Attribute : u8 { at_location = 0x02, at_name = 0x03, at_byte_size = 0x0b, at_upper_bound = 0x2f,
-                      at_abstract_origin = 0x31, at_count = 0x37, at_type = 0x49 };
-enum Form : u8 { address = 0x01, block2 = 0x03, block4 = 0x04, data2 = 0x05, data4 = 0x06, data8 = 0x07,
-                 string = 0x08, block = 0x09, block1 = 0x0a, data1 = 0x0b, flag = 0x0c, signed_data = 0x0d,
-                 string_offset = 0x0e, unsigned_data = 0x0f, far_reference = 0x10, reference4 = 0x13 };
-// clang-format on
+using dwarf::Entry;
+using Role = trace::Variable::Role;
+using TypeKind = trace::Type::Kind;
 
-struct Unreadable {};
-
-class Section {
- public:
-  explicit Section(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n,";
-    int width = 1;
-    for (std::size_t at = 0; (at = text.find_first_not_of(blanks, at)) != text.npos;) {
-      const std::string_view word = text.substr(at, text.find_first_of(blanks, at) - at);
-      at += word.size();
-      if (word.starts_with(".b")) {
-        width = std::min(size_of_type(word.substr(1)), 8);
-      } else if (!word.ends_with(':')) {
-        s64 value = 0;
-        if (std::from_chars(word.begin(), word.end(), value).ptr != word.end())
-          symbols_[bytes_.size()] = word;
-        for (int i = 0; i < width; ++i) bytes_.push_back(static_cast<u8>(value >> 8 * i));
-      }
+TypeKind kind_of(const Entry& type) {
+  if (type.name == "__half") return TypeKind::floating;
+  if (type.name == "__nv_bfloat16") return TypeKind::bfloat;
+  switch (type.tag) {
+    case dwarf::base_type: {
+      using enum TypeKind;
+      constexpr std::array by_encoding = {opaque,  opaque,  boolean, opaque, floating,
+                                          integer, integer, natural, natural};
+      return type.encoding < by_encoding.size() ? by_encoding[type.encoding] : natural;
     }
+    case dwarf::enumeration_type:
+      return TypeKind::integer;
+    case dwarf::pointer_type:
+      return TypeKind::pointer;
+    case dwarf::reference_type:
+    case dwarf::rvalue_reference_type:
+      return TypeKind::reference;
+    case dwarf::array_type:
+      return TypeKind::array;
+    case dwarf::class_type:
+    case dwarf::structure_type:
+    case dwarf::union_type:
+      return TypeKind::structure;
+    default:
+      return TypeKind::opaque;
   }
+}
 
-  std::size_t position = 0;
+class Description {
+ public:
+  Description(Module& module, const Sections& sections)
+      : module_(module), entries_(dwarf::read_entries(sections)) {}
 
-  bool has_ended() const { return position >= bytes_.size(); }
-
-  u64 fixed(int width) {
-    if (position + width > bytes_.size()) throw Unreadable{};
-    u64 value = 0;
-    for (int i = 0; i < width; ++i) value |= u64{bytes_[position++]} << 8 * i;
-    return value;
-  }
-
-  /// Seven bits to a byte.
-  u64 variable() {
-    u64 value = 0;
-    for (u64 shift = 0, byte = 0x80; byte >= 0x80; shift += 7)
-      value |= ((byte = fixed(1)) & 0x7f) << shift % 64;
-    return value;
-  }
-
-  std::string text() {
-    std::string letters;
-    while (const u64 letter = fixed(1)) letters += static_cast<char>(letter);
-    return letters;
-  }
-
-  /// The name whose address stands next, if one does.
-  std::string_view symbol() {
-    const auto found = symbols_.find(position);
-    fixed(8);
-    return found == symbols_.end() ? "" : found->second;
+  void run() {
+    if (!entries_.empty()) find_globals(entries_.begin()->second);
+    for (const auto& [position, entry] : entries_) {
+      if (entry.tag != dwarf::subprogram || entry.first.empty()) continue;
+      const auto found = module_.function_index.find(declared(entry, &Entry::linkage_name));
+      if (found == module_.function_index.end()) continue;
+      function_ = &module_.functions[found->second];
+      if (!function_->has_body) continue;
+      function_->types = types_;
+      add_scope(entry, trace::none);
+      for (const Entry* global : globals_) add_variable(*global, 0, Role::global);
+    }
   }
 
  private:
-  std::vector<u8> bytes_;
-  std::unordered_map<std::size_t, std::string_view> symbols_;
+  const Entry& at(u64 position) const {
+    static const Entry absent;
+    const auto found = entries_.find(position);
+    return found == entries_.end() ? absent : found->second;
+  }
+
+  // What is inlined, or defined outside its class, leaves much to the entry that declares it.
+  template <class Value>
+  const Value& declared(const Entry& entry, Value Entry::* field) const {
+    const Entry* owner = &entry;
+    for (int hops = 0; hops < 4 && owner->*field == Value{}; ++hops) owner = &at(owner->origin);
+    return owner->*field;
+  }
+
+  trace::Id add_type(trace::Type type) {
+    types_->push_back(std::move(type));
+    return types_->size() - 1;
+  }
+
+  trace::Id type_at(u64 position) {
+    const auto [known, is_new] = type_ids_.try_emplace(position, trace::none);
+    const Entry& entry = at(position);
+    if (!is_new || entry.tag == 0) return known->second;
+    trace::Type type{kind_of(entry), entry.name, entry.bytes};
+    if (type.kind == TypeKind::opaque && entry.type != 0)  // A typedef, or a qualifier.
+      return known->second = type_at(entry.type);
+    if (type.kind == TypeKind::array) return known->second = array_of(entry);
+    if (type.kind == TypeKind::pointer || type.kind == TypeKind::reference) type.bytes = 8;
+    const trace::Id id = known->second = add_type(type);  // Its members may point back to it.
+    type.target = type_at(entry.type);
+    for (const u64 child : entry.children) {
+      if (const Entry& part = at(child); part.member_offset)
+        type.members.push_back({part.name, *part.member_offset, type_at(part.type)});
+    }
+    (*types_)[id] = std::move(type);
+    return id;
+  }
+
+  trace::Id array_of(const Entry& entry) {
+    trace::Id id = type_at(entry.type);
+    for (const u64 dimension : entry.children | std::views::reverse) {
+      if (id == trace::none) break;
+      id = add_type({TypeKind::array, "", at(dimension).count * (*types_)[id].bytes, id});
+    }
+    return id;
+  }
+
+  std::string file_of(const Entry& entry) const {
+    const auto found = module_.files.find(declared(entry, &Entry::file));
+    return found == module_.files.end() ? "" : found->second;
+  }
+
+  void add_scope(const Entry& entry, trace::Id parent) {
+    const trace::Id id = function_->source_scopes.size();
+    function_->source_scopes.push_back({parent, declared(entry, &Entry::name), entry.first,
+                                        entry.end, file_of(entry),
+                                        entry.tag == dwarf::inlined_subroutine ? entry.line : 0});
+    std::vector<u64> children = entry.children;
+    std::ranges::stable_sort(children, {},
+                             [&](u64 child) { return declared(at(child), &Entry::line); });
+    for (const u64 position : children) {
+      const Entry& child = at(position);
+      if (child.tag == dwarf::lexical_block || child.tag == dwarf::inlined_subroutine)
+        add_scope(child, id);
+      if (child.tag == dwarf::formal_parameter) add_variable(child, id, Role::argument);
+      if (child.tag == dwarf::variable) add_variable(child, id, Role::local);
+    }
+  }
+
+  void find_globals(const Entry& space) {
+    for (const u64 position : space.children) {
+      const Entry& child = at(position);
+      if (child.tag == dwarf::name_space) find_globals(child);
+      if (child.tag == dwarf::variable && is_users(child)) globals_.push_back(&child);
+    }
+  }
+
+  bool is_users(const Entry& entry) {
+    const int file = declared(entry, &Entry::file);
+    const auto [known, is_new] = user_files_.try_emplace(file);
+    if (is_new) known->second = file != 0 && !is_library_file(file_of(entry));
+    return known->second;
+  }
+
+  void add_variable(const Entry& entry, trace::Id scope, Role role) {
+    if (entry.homes.empty()) return;
+    const bool is_in_memory = entry.homes.front().kind == Home::Kind::memory;
+    if (!is_in_memory && !is_users(entry)) return;
+    const trace::Variable variable{declared(entry, &Entry::name),
+                                   type_at(declared(entry, &Entry::type)), scope, role,
+                                   is_in_memory};
+    if (is_in_memory) note_if_array(variable, entry.homes.front());
+    if (is_users(entry)) function_->source_variables.push_back({variable, entry.homes});
+  }
+
+  void note_if_array(const trace::Variable& variable, const Home& home) {
+    const std::vector<trace::Type>& types = *types_;
+    if (variable.type == trace::none || types[variable.type].kind != TypeKind::array) return;
+    const trace::Type* element = &types[variable.type];
+    while (element->kind == TypeKind::array) element = &types[element->target];
+    for (Variable& locals : function_->scopes.front().variables) {
+      if (locals.name == home.name && locals.space == Variable::Space::local &&
+          types[variable.type].bytes != 0)
+        locals.arrays.push_back(
+            {variable.name, home.value, types[variable.type].bytes, element->bytes});
+    }
+  }
+
+  Module& module_;
+  const dwarf::Entries entries_;
+  Function* function_ = nullptr;
+  std::shared_ptr<std::vector<trace::Type>> types_ = std::make_shared<std::vector<trace::Type>>();
+  std::map<u64, trace::Id> type_ids_;
+  std::map<int, bool> user_files_;
+  std::vector<const Entry*> globals_;
 };
-
-struct Abbreviation {
-  u64 tag = 0;
-  std::vector<std::pair<u64, u64>> attributes;  // Each with its form.
-};
-
-struct Entry {
-  u64 tag = 0;
-  std::string name;
-  u64 type = 0;  // These two are the positions of other entries.
-  u64 origin = 0;
-  u64 bytes = 0;
-  u64 count = 1;
-  std::string_view home;  // The variable in which it lies, at `offset`.
-  u64 offset = 0;
-};
-
-using Entries = std::map<u64, Entry>;
-
-std::map<u64, Abbreviation> read_abbreviations(Section section) {
-  std::map<u64, Abbreviation> all;
-  while (const u64 code = section.variable()) {
-    Abbreviation& abbreviation = all[code] = {section.variable()};
-    section.fixed(1);  // Whether it has children, which a flat reading need not know.
-    for (u64 attribute = 1; attribute != 0;) {
-      attribute = section.variable();
-      if (const u64 form = section.variable())
-        abbreviation.attributes.emplace_back(attribute, form);
-    }
-  }
-  return all;
-}
-
-// A local's place is "the address of this variable, plus so much".
-void read_location(Section& section, u64 length, Entry& entry) {
-  constexpr u64 push_address = 0x03;
-  constexpr u64 add_constant = 0x23;
-  const std::size_t end = section.position + length;
-  if (length > 10 && section.fixed(1) == push_address) {
-    const std::string_view home = section.symbol();
-    const bool adds = section.fixed(1) == add_constant;
-    entry.offset = section.variable();
-    if (adds && section.position == end) entry.home = home;
-  }
-  section.position = end;
-}
-
-u64 read_number(Section& section, u64 form) {
-  if (form == data1 || form == flag || form == block1) return section.fixed(1);
-  if (form == data2 || form == block2) return section.fixed(2);
-  if (form == data4 || form == block4 || form == reference4 || form == string_offset)
-    return section.fixed(4);
-  if (form == data8 || form == address || form == far_reference) return section.fixed(8);
-  if (form == signed_data || form == unsigned_data || form == block) return section.variable();
-  throw Unreadable{};
-}
-
-Entry read_entry(Section& section, const Abbreviation& abbreviation) {
-  Entry entry{abbreviation.tag};
-  if (entry.tag == subrange_type) entry.count = 0;
-  for (const auto& [attribute, form] : abbreviation.attributes) {
-    if (form == string) {
-      if (std::string text = section.text(); attribute == at_name) entry.name = std::move(text);
-      continue;
-    }
-    const u64 value = read_number(section, form);
-    if (form == block || form == block1 || form == block2 || form == block4) {
-      if (attribute == at_location) {
-        read_location(section, value, entry);
-      } else {
-        section.position += value;
-      }
-    }
-    if (attribute == at_type) entry.type = value;
-    if (attribute == at_abstract_origin) entry.origin = value;
-    if (attribute == at_byte_size) entry.bytes = value;
-    if (attribute == at_count) entry.count = value;
-    if (attribute == at_upper_bound) entry.count = value + 1;
-  }
-  return entry;
-}
-
-Entries read_entries(Section section, const std::map<u64, Abbreviation>& abbreviations) {
-  constexpr std::size_t header_bytes = 11;
-  Entries entries;
-  Entry* array = nullptr;
-  for (section.position = header_bytes; !section.has_ended();) {
-    const u64 start = section.position;
-    const u64 code = section.variable();
-    if (code == 0) continue;
-    if (!abbreviations.contains(code)) throw Unreadable{};
-    Entry& entry = entries[start] = read_entry(section, abbreviations.at(code));
-    if (entry.tag == array_type) array = &entry;
-    if (entry.tag == subrange_type && array != nullptr) array->count *= entry.count;
-  }
-  return entries;
-}
-
-// Follows typedefs, qualifiers and dimensions down to the elements.
-std::optional<LocalArray> as_array(const Entries& entries, const Entry& variable) {
-  constexpr int deepest_type = 64;
-  const Entry* entry = entries.contains(variable.origin) ? &entries.at(variable.origin) : &variable;
-  LocalArray array{entry->name, variable.offset};
-  std::optional<u64> count;
-  for (int depth = 0; array.element_bytes == 0; ++depth) {
-    if (depth == deepest_type || !entries.contains(entry->type)) return {};
-    entry = &entries.at(entry->type);
-    if (entry->tag == array_type) {
-      count = count.value_or(1) * entry->count;
-    } else {
-      const bool points = entry->tag == pointer_type || entry->tag == reference_type ||
-                          entry->tag == rvalue_reference_type;
-      array.element_bytes = points ? 8 : entry->bytes;
-    }
-  }
-  array.bytes = count.value_or(0) * array.element_bytes;
-  return array.bytes == 0 ? std::nullopt : std::optional(array);
-}
 
 }  // namespace
 
-std::map<std::string_view, std::vector<LocalArray>> find_local_arrays(
-    std::string_view abbreviations, std::string_view entries) try {
-  std::map<std::string_view, std::vector<LocalArray>> arrays;
-  const Entries all = read_entries(Section(entries), read_abbreviations(Section(abbreviations)));
-  for (const auto& [position, entry] : all) {
-    if (entry.home.empty()) continue;
-    if (auto array = as_array(all, entry)) arrays[entry.home].push_back(std::move(*array));
-  }
-  return arrays;
-} catch (const Unreadable&) {
-  return {};
+void describe_source(Module& module, const Sections& sections) {
+  Description(module, sections).run();
 }
 
 }  // namespace warpcamp::sim::ptx

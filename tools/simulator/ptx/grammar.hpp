@@ -24,9 +24,7 @@ void parse_body(Lexer& lexer, Function& function);
 
 void skip_statement(Lexer& lexer);
 
-/// From the insides of the two sections. It finds none in what it cannot follow.
-/// They go by the variable that holds them.
-std::map<std::string_view, std::vector<LocalArray>> find_local_arrays(
-    std::string_view abbreviations, std::string_view entries);
+/// Adds what -G says of the source to the module's functions, as far as it can be followed.
+void describe_source(Module& module, const Sections& sections);
 
 }  // namespace warpcamp::sim::ptx

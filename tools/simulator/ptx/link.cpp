@@ -54,6 +54,11 @@ void link(Module& whole, Module part) {
   for (Function& function : part.functions) {
     rename(function.name, names);
     for (Statement& statement : function.statements) rename(statement.operands, names);
+    for (SourceVariable& variable : function.source_variables) {
+      for (Home& home : variable.homes) {
+        if (names.contains(home.name)) home.name = names.at(home.name);
+      }
+    }
     for (Location& location : function.locations) location.file += earlier_files;
     const auto [entry, is_new] =
         whole.function_index.try_emplace(function.name, whole.functions.size());

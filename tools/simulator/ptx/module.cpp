@@ -98,14 +98,9 @@ Module parse(std::string_view text) {
       }
     }
   }
-  if (!module.is_debug) return module;
-  auto arrays = find_local_arrays(sections[".debug_abbrev"], sections[".debug_info"]);
-  for (Function& function : module.functions) {
-    for (Scope& scope : function.scopes) {
-      for (Variable& variable : scope.variables) {
-        if (auto found = arrays.extract(variable.name)) variable.arrays = std::move(found.mapped());
-      }
-    }
+  if (module.is_debug) {
+    describe_source(module,
+                    {sections[".debug_abbrev"], sections[".debug_info"], sections[".debug_loc"]});
   }
   return module;
 }

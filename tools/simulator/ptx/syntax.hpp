@@ -4,11 +4,14 @@
 #include <array>
 #include <list>
 #include <map>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
+
+#include <warpcamp/trace.hpp>
 
 #include "support/types.hpp"
 
@@ -53,6 +56,7 @@ struct Statement {
   int location = -1;
   std::vector<Operand> operands;
   bool forbids_unrolling = false;  ///< the loop that it starts
+  bool borrows_location = false;   ///< it has none, and is given that of the statement above
 };
 
 /// Part of a variable's initial value that is the address of something else.
@@ -101,6 +105,37 @@ struct Scope {
   std::map<std::string_view, std::vector<std::string_view>> branch_tables;
 };
 
+/// The insides of the sections of debug information.
+struct Sections {
+  std::string_view abbreviations;
+  std::string_view entries;
+  std::string_view locations;
+};
+
+/// Where a variable of the source is, from one label to another or else throughout.
+struct Home {
+  enum class Kind : u8 { constant, in_register, memory };
+
+  Kind kind = Kind::constant;
+  std::string name;  ///< of the register, or of the symbol that it lies `value` bytes into
+  u64 value = 0;
+  std::string_view first;
+  std::string_view end;
+};
+
+struct SourceVariable : trace::Variable {
+  std::vector<Home> homes;
+};
+
+struct SourceScope {
+  trace::Id parent = trace::none;
+  std::string function;
+  std::string_view first;  ///< labels
+  std::string_view end;
+  std::string call_file;
+  int call_line = 0;  ///< 0 unless it is an inlined function
+};
+
 /// What ptxas says that a function needs; all 0 if it was not asked.
 struct Usage {
   u32 registers = 0;
@@ -122,6 +157,11 @@ struct Function {
   std::vector<Statement> statements;
   std::vector<Location> locations;
   Usage usage;
+
+  // With -G. The variables are only the user's.
+  std::vector<SourceScope> source_scopes;  ///< a scope comes after its parent
+  std::vector<SourceVariable> source_variables;
+  std::shared_ptr<const std::vector<trace::Type>> types;
 };
 
 struct Module {

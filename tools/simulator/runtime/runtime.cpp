@@ -11,6 +11,11 @@ namespace {
 
 constexpr std::size_t most_failed_calls = 100;
 
+std::string words_in(const char* name) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? text : "";
+}
+
 u64 setting(const char* name, u64 least, u64 most) {
   const char* text = std::getenv(name);
   if (text == nullptr || *text == '\0') return least;
@@ -58,10 +63,10 @@ std::unique_lock<std::recursive_mutex> Runtime::enter() {
          .seed = setting("WARPCAMP_SIM_SEED", 0, UINT64_MAX),
          .checks = !is_fast,
          .instruction_budget = setting("WARPCAMP_SIM_BUDGET", 0, UINT64_MAX),
-         .limits_of = static_cast<int>(setting("WARPCAMP_SIM_LIMITS_OF", 0, 999))});
+         .limits_of = static_cast<int>(setting("WARPCAMP_SIM_LIMITS_OF", 0, 999)),
+         .trace = words_in("WARPCAMP_SIM_TRACE")});
   Figures model;
-  const char* figures = std::getenv("WARPCAMP_SIM_MODEL");
-  std::istringstream words(figures != nullptr ? figures : "");
+  std::istringstream words(words_in("WARPCAMP_SIM_MODEL"));
   for (std::string name; words >> name;) words >> model[name];
   estimate_with(model, false);
   platform.reporter.policy = static_cast<Policy>(setting("WARPCAMP_SIM_POLICY", 0, 2));
@@ -82,8 +87,13 @@ void Runtime::apply(const Options& options) {
   limits_of = options.limits_of;
   present(capability);
 
-  // They hear of each event in this order. Races come first: one may be why data is undefined.
+  platform.trace_file = options.trace;
+  observers.erase(&observe_for_trace);  // A new one starts the file again.
+
+  // They hear of each event in this order. A trace must have the access at which a check stops, and
+  // a race may be why data is undefined.
   const std::array choices = {
+      std::pair{&observe_for_trace, !options.trace.empty()},
       std::pair{&observe_races, options.checks},
       std::pair{&observe_products, options.checks},
       std::pair{&observe_undefined_data, options.checks},

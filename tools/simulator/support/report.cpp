@@ -26,6 +26,7 @@ void Reporter::show_printed() {
 void Reporter::report(const Diagnostic& finding) {
   has_ended = true;
   if (!is_tentative) show_printed();
+  if (witness) witness(finding, false);
   if (handler) handler(finding);
   print_finding(finding, "error");
   exit_now(finding.kind == FindingKind::unsupported ? 3 : 1);
@@ -43,6 +44,7 @@ void Reporter::warn(Diagnostic warning) {
   };
   if (std::ranges::any_of(warnings, is_repeat)) return;
   if (policy == Policy::stop_at_warnings) report(warning);
+  if (witness) witness(warning, true);
   if (!handler) print_finding(warning, "warning");
   warnings.push_back(std::move(warning));
 }

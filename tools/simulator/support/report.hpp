@@ -4,8 +4,16 @@
 #include <warpcamp/simulator.hpp>
 
 #include "support/names.hpp"
+#include "support/work.hpp"
 
 namespace warpcamp::sim {
+
+/// Who has done what a finding is about.
+struct Culprit {
+  Tick work;
+  u64 block = 0;
+  std::optional<u32> thread;
+};
 
 /// A Finding as it is inside the simulator, where its kind is not a string.
 struct Diagnostic {
@@ -16,6 +24,11 @@ struct Diagnostic {
   std::optional<SourceLine> other;
 
   bool is_over_budget = false;
+
+  // For a debugger to find it by.
+  std::vector<Culprit> culprits;  ///< at `where`, and at `other`
+  u64 address = 0;
+  u64 traced_steps = 0;  ///< when it arose; 0 for when it is reported
 
   operator Finding() const {
     return {name_of(kind), message, advice, where, other, is_over_budget};
@@ -30,6 +43,7 @@ struct Reporter {
   std::function<void(const Finding&)> handler;
   bool is_tentative = false;  ///< of blocks that may be run again
   bool has_ended = false;     ///< a finding has been reported: run nothing more
+  std::function<void(const Diagnostic&, bool is_warning)> witness;
   std::vector<Diagnostic> warnings;
   std::string earlier_failure;  ///< of a launch, event or stream, which may explain a finding
 

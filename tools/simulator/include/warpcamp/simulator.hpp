@@ -53,6 +53,8 @@ struct Options {
   /// The figures of a GPU, as `warpcamp calibrate` measures them. With these the devices are that
   /// GPU, only a sample of each kernel runs, and Activity::estimate is filled.
   Figures model;
+  /// A file to record what warpcamp/trace.hpp describes in. Set it before the first launch.
+  std::string trace;
 };
 
 /// The memory requests of one source line, in one state space and direction.
@@ -64,6 +66,8 @@ struct LineCounters {
   std::uint64_t cost = 0;        ///< 32-byte sectors, or passes through the banks
   std::uint64_t ideal_cost = 0;  ///< the least that the same bytes could cost
   std::string picture;  ///< which lanes touched which sectors or banks, in the worst request
+  int bytes = 0;        ///< that each of its lanes asked for
+  std::vector<std::int64_t> offsets;  ///< of each lane, from a multiple of 128; -1 if it was idle
 };
 
 /// All launches of one kernel, or all copies of one kind.

@@ -121,10 +121,10 @@ class Counters final : public Observer {
     for (const auto& [key, line] : lines_) {
       const auto [site, is_shared, use] = key;
       const Request worst{line.worst_addresses, line.worst_lanes, line.worst_bytes, use};
-      activity.lines.push_back({platform_.sites.line(site), is_shared ? "shared" : "global",
-                                use_names[static_cast<int>(use)], line.requests, line.cost,
-                                line.ideal_cost,
-                                is_shared ? draw_banks(worst) : draw_sectors(worst)});
+      activity.lines.push_back(
+          {platform_.sites.line(site), is_shared ? "shared" : "global",
+           use_names[static_cast<int>(use)], line.requests, line.cost, line.ideal_cost,
+           is_shared ? draw_banks(worst) : draw_sectors(worst), worst.bytes, offsets_of(worst)});
       Tally& sum = is_shared ? shared : global[static_cast<int>(use)];
       sum = {sum.requests + line.requests, sum.cost + line.cost, sum.ideal_cost + line.ideal_cost};
     }

@@ -106,6 +106,14 @@ Cost shared_cost(const Request& request) {
   return cost;
 }
 
+std::vector<s64> offsets_of(const Request& request) {
+  std::vector<s64> offsets(warp_size, -1);
+  const Units rows(request, request.lanes, banks * bank_bytes);
+  for (const int lane : LanesOf{request.lanes})
+    offsets[lane] = static_cast<s64>(request.addresses[lane] - rows.all()[0] * banks * bank_bytes);
+  return offsets;
+}
+
 std::string draw_sectors(const Request& request) {
   const Units units(request, request.lanes, sector_bytes);
   const std::span<const u64> sectors = units.all();

@@ -18,6 +18,9 @@ Cost global_cost(const Request& request);
 /// In passes through the 32 banks.
 Cost shared_cost(const Request& request);
 
+/// As LineCounters has them.
+std::vector<s64> offsets_of(const Request& request);
+
 std::string draw_sectors(const Request& request);
 std::string draw_banks(const Request& request);
 

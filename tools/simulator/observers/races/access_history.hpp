@@ -39,6 +39,7 @@ struct Party {
   std::string action;  ///< as "cudaMemcpyAsync reads it"
   const Work* work;
   SourceLine where;
+  Culprit culprit{work->tick};
 };
 
 /// A copy, a memset, a free, or an access by the host.

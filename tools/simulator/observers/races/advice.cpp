@@ -40,7 +40,10 @@ Diagnostic explain_race(const std::string& place, const Party& later, const Part
             place, with_place(queued), host.action),
         "A launch or an asynchronous copy returns before its work is done. Wait for its stream "
         "first, or prepare the data before the work is queued.",
-        host.where, call_of(queued)};
+        host.where,
+        call_of(queued),
+        false,
+        {host.culprit, queued.culprit}};
   }
   if (later.work->clock.includes(earlier.work->tick)) {
     return {FindingKind::race,
@@ -49,7 +52,10 @@ Diagnostic explain_race(const std::string& place, const Party& later, const Part
                         place, with_place(earlier), with_place(later)),
             "It may start while that kernel still runs. Call cudaGridDependencySynchronize() "
             "before touching anything that the two share.",
-            later.where, earlier.where};
+            later.where,
+            earlier.where,
+            false,
+            {later.culprit, earlier.culprit}};
   }
   Diagnostic finding{FindingKind::race,
                      format_text("Two streams race for {}: {}, {}, and nothing orders them. The "
@@ -58,7 +64,10 @@ Diagnostic explain_race(const std::string& place, const Party& later, const Part
                                  stream_of(*earlier.work), stream_of(*later.work)),
                      "Put both in one stream, or record an event after the first and make the "
                      "second's stream wait for it with cudaStreamWaitEvent.",
-                     call_of(later), call_of(earlier)};
+                     call_of(later),
+                     call_of(earlier),
+                     false,
+                     {later.culprit, earlier.culprit}};
   const Work& first = *earlier.work;
   if (first.kind == Work::Kind::copy && !first.is_asynchronous &&
       first.route.from == Route::pageable) {

@@ -14,10 +14,15 @@ struct PastLaunch : Shapes {
   WorkPointer work;
   bool signals_host = false;  ///< it uses a flag in memory that the host can see
 
-  std::string describe(u32 thread) const {
+  Culprit culprit(u32 thread) const {
     const u64 block_threads = round_up(volume(block), warp_size);
     const u64 index = thread - first_thread;
-    return describe_thread(index % block_threads, index / block_threads, *this);
+    return {work->tick, index / block_threads, index % block_threads};
+  }
+
+  std::string describe(u32 thread) const {
+    const Culprit place = culprit(thread);
+    return describe_thread(*place.thread, place.block, *this);
   }
 };
 
@@ -64,7 +69,7 @@ class History {
         const u64 start = access.rows.row(row);
         if (!earlier.rows.overlaps(start, start + access.rows.width)) continue;
         const u64 address = allocation.base + std::max(start, earlier.rows.start);
-        report_race(describe(allocation, address), access.party(), earlier.party());
+        report_race(allocation, address, access.party(), earlier.party());
       }
     }
     std::erase_if(bulk, [&](const BulkAccess& earlier) {
@@ -88,12 +93,14 @@ class History {
 
   Party party(const PastLaunch& launch, const Stamp& stamp, const char* verb) const {
     return {format_text("{} of {} {} it", launch.describe(stamp.thread), launch.work->name, verb),
-            launch.work.get(), platform_.line_of(*launch.work, stamp.site)};
+            launch.work.get(), platform_.line_of(*launch.work, stamp.site),
+            launch.culprit(stamp.thread)};
   }
 
-  [[noreturn]] void report_race(const std::string& place, const Party& later,
+  [[noreturn]] void report_race(const Region& region, u64 address, const Party& later,
                                 const Party& earlier) const {
-    Diagnostic finding = explain_race(place, later, earlier);
+    Diagnostic finding = explain_race(describe(region, address), later, earlier);
+    finding.address = address;
     finding.advice = platform_.reporter.unless_failed_earlier(finding.advice);
     platform_.reporter.report(finding);
   }
@@ -107,7 +114,7 @@ class History {
       const PastLaunch* launch = wrote || access.writes ? launch_of(earlier.thread) : nullptr;
       if (launch == nullptr || access.work->clock.includes(launch->work->tick)) return;
       if (access.is_hosts() && launch->signals_host) return;
-      report_race(describe(allocation, allocation.base + offset), access.party(),
+      report_race(allocation, allocation.base + offset, access.party(),
                   party(*launch, earlier, wrote ? "writes" : "reads"));
     };
     for (u64 row = 0; row < access.rows.count; ++row) {

@@ -203,8 +203,14 @@ class RaceCheck {
     }
   }
 
-  std::string place_of(int lane) const {
-    return describe(region_, addresses_[lane] - base_ + region_.base);
+  u64 address_of(int lane) const { return addresses_[lane] - base_ + region_.base; }
+  std::string place_of(int lane) const { return describe(region_, address_of(lane)); }
+
+  void name_both(Diagnostic& finding, const Stamp& earlier, int lane) const {
+    const PastLaunch& launch = ordering_.history.running();
+    finding.other = context_.grid.line_of(earlier.site);
+    finding.culprits = {culprit_of(context_, lane), launch.culprit(earlier.thread)};
+    finding.address = address_of(lane);
   }
 
   void require_proxy_fence(const Stamp& write, int lane) const {
@@ -221,7 +227,7 @@ class RaceCheck {
                     grid.line_of(write.site).line),
         "Bulk copies and wgmma have a path to memory of their own, the asynchronous proxy. After "
         "the writes, and before the barrier, let the threads run fence.proxy.async.");
-    finding.other = grid.line_of(write.site);
+    name_both(finding, write, lane);
     grid.reporter.report(finding);
   }
 
@@ -238,8 +244,8 @@ class RaceCheck {
     History& history = ordering_.history;
     Stamp now = stamp_;
     now.thread += lane;
-    history.report_race(place_of(lane), history.party(history.running(), now, verb_of(now)),
-                        earlier);
+    history.report_race(region_, address_of(lane),
+                        history.party(history.running(), now, verb_of(now)), earlier);
   }
 
   void report_race(const Stamp& earlier, int lane) const {
@@ -275,7 +281,7 @@ class RaceCheck {
                                verb_of(earlier), other.line),
                    ordering_.clues.advice_for(context_, earlier, earlier_block, stamp_, distance,
                                               starts_copy));
-    finding.other = other;
+    name_both(finding, earlier, lane);
     if (earlier.is_asynchronous()) {
       finding.advice = advice_to_wait(ordering_.completion_of(earlier).level);
     } else if (stamp_.is_asynchronous()) {

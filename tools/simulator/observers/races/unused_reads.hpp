@@ -51,7 +51,7 @@ class UnusedReads {
   /// Before an instruction runs: calls `check(read, lanes)` for the reads that now count.
   void step(const Context& context, auto check) {
     std::vector<HeldRead>& reads = held_[context.warp];
-    if (reads.empty()) return;
+    if (reads.empty() || context.instruction->op == Op::note) return;
     for (HeldRead& read : reads) {
       const Mask used = read.lanes & users(context, read);
       if (used != 0) check(read, used);

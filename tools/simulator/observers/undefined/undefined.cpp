@@ -248,6 +248,9 @@ class UndefinedData final : public MemoryStates {
     const Site read_at = origin.site != unknown_site ? origin.site : context.site();
     finding.where = grid.line_of(read_at);
     if (read_at != context.site()) finding.other = grid.line_of(context.site());
+    finding.culprits.assign(2, culprit_of(context, first_lane(lanes)));
+    finding.address = origin.address;
+    finding.traced_steps = grid.platform.traced_steps;
     return finding;
   }
 
