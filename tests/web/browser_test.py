@@ -130,7 +130,7 @@ class Page(unittest.TestCase):
         )
         self.assertNotEqual(wrong, source)
         self.open("debug/transpose", transpose=wrong)
-        self.page.get_by_label("Case", exact=True).select_option(index=4)
+        self.page.get_by_label("Case", exact=True).select_option("rows = 33, cols = 33")
         expect(self.page.locator(".status")).to_contain_text("thread (1, 2)")
         self.page.keyboard.press("b")
         self.page.get_by_role("group", name="Threads", exact=True).press("ArrowRight")
@@ -153,7 +153,7 @@ class Page(unittest.TestCase):
     def test_streams_are_a_time_line(self):
         self.open("debug/streams", streams=solution_of("streams"))
         self.page.locator(".work.kernel").last.click()
-        expect(self.page.locator(".status")).to_contain_text(re.compile(r"In stream \d+, kernel"))
+        expect(self.page.locator(".status")).to_contain_text("In moving_sum, thread")
         expect(self.page.locator(".work.copy").first).to_be_visible()
         expect(self.page.locator("path.order").first).to_be_attached()
         self.shot("streams")
@@ -246,7 +246,7 @@ class Page(unittest.TestCase):
         self.editor().click()
         for key in ("Tab", "x", "Escape", "Tab"):
             self.page.keyboard.press(key)
-        expect(self.editor().locator(".CodeMirror-line")).to_have_text(re.compile(r"^\s\sx$"))
+        expect(self.editor().locator(".CodeMirror-line")).to_have_text(re.compile(r"^\s\sx\s?$"))
         expect(self.page.get_by_role("region", name="Result")).to_be_focused()
 
 

@@ -38,7 +38,8 @@ std::vector<TracedArray> arrays_of(const Trial& trial, const std::vector<Mapping
   for (std::size_t i = 0; i < trial.arguments.size(); ++i) {
     const Argument& argument = trial.arguments[i];
     if (argument.role == Role::scalar) continue;
-    arrays.push_back({argument.name, argument.shape, argument.element_bytes, argument.is_integer});
+    arrays.push_back({argument.name, argument.shape, argument.element_bytes, argument.is_integer,
+                      argument.memory == Memory::pinned});
     if (results.empty() || !argument.is_result()) continue;
     const Output output = output_of(trial, i, results[i].data());
     for (const std::size_t index : wrong_elements(output, most_wrong)) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "common/status.hpp"
@@ -64,11 +65,41 @@ Descriptions learn_from_variables(const Recording& recording) {
   return descriptions;
 }
 
+void leave_out_guard_zones(Array& array) {
+  array.base += guard_zone_bytes;
+  array.bytes -= 2 * guard_zone_bytes;
+  for (trace::Access& access : array.accesses) {
+    if (access.lanes == 0 && access.offsets.first < guard_zone_bytes) {
+      const std::size_t before = std::min(guard_zone_bytes - access.offsets.first, access.bytes);
+      access.values.erase(0, before);
+      access.bytes -= before;
+      access.offsets.first = guard_zone_bytes;
+    }
+    access.offsets.first -= guard_zone_bytes;
+    for (std::uint64_t& offset : access.offsets.uneven) offset -= guard_zone_bytes;
+  }
+}
+
+// The simulator has no names for these, as they lie inside allocations. They were made in order.
+void name_pinned_arguments(Recording& recording, const std::vector<TracedArray>& known) {
+  for (const TracedArray& argument : known) {
+    const std::size_t bytes = std::accumulate(argument.shape.begin(), argument.shape.end(),
+                                              argument.element_bytes, std::multiplies());
+    const auto found = std::ranges::find_if(recording.arrays, [&](const Array& each) {
+      return argument.is_pinned && each.name.empty() && each.bytes == bytes + 2 * guard_zone_bytes;
+    });
+    if (found == recording.arrays.end()) continue;
+    found->name = argument.name;
+    leave_out_guard_zones(*found);
+  }
+}
+
 }  // namespace
 
 void describe_arrays(Recording& recording, const std::vector<TracedArray>& known) {
   using enum trace::Type::Kind;
   for (Array& array : recording.arrays) array.element = recording.number_type(natural, 1);
+  name_pinned_arguments(recording, known);
   const Descriptions descriptions = learn_from_variables(recording);
   std::map<std::string, int> uses;
   for (Array& array : recording.arrays) {

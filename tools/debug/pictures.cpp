@@ -109,6 +109,12 @@ BlockTimeline draw_timeline(const Recording& recording, Moment moment) {
   return timeline;
 }
 
+bool is_used_by(const Recording& recording, const Array& array, Id work) {
+  return std::ranges::any_of(array.accesses, [&](const Timed<trace::Access>& access) {
+    return !access.is_hosts && recording.steps[access.moment].work == work;
+  });
+}
+
 ArrayPicture draw_array(const Recording& recording, const Array& array, Focus focus,
                         std::optional<std::size_t> anchor) {
   constexpr std::size_t widest_whole = 48;

@@ -41,6 +41,8 @@ struct ArrayPicture {
   std::string verdicts;  ///< 'x' if it ends up wrong
 };
 
+bool is_used_by(const Recording& recording, const Array& array, Id work);
+
 /// Around the element `anchor`, or else around what the focus touches, or the first wrong element.
 ArrayPicture draw_array(const Recording& recording, const Array& array, Focus focus,
                         std::optional<std::size_t> anchor);

@@ -75,6 +75,13 @@ Recording::Recording(std::string_view trace_bytes, bool is_of_check) : steps(1) 
        !reader.has_ended() && (record = trace::take(trace_bytes));)
     std::visit(reader, *record);
   steps.emplace_back();
+  std::map<Id, std::size_t> streams;  // Numbered without those that only the checker uses.
+  for (std::size_t i = 0; i < works.size(); ++i) {
+    if (works[i].stream_number == none || is_checkers[i]) continue;
+    works[i].stream +=
+        ' ' + std::to_string(
+                  streams.try_emplace(works[i].stream_number, streams.size() + 1).first->second);
+  }
   index_type = number_type(trace::Type::Kind::natural, 4);
 }
 
@@ -87,7 +94,9 @@ Id Recording::number_type(trace::Type::Kind kind, std::size_t bytes) {
   const auto found = std::ranges::find_if(
       types, [&](const trace::Type& each) { return each.kind == kind && each.bytes == bytes; });
   const Id id = found - types.begin();
-  if (found == types.end()) types.push_back({kind, "", bytes});
+  using enum trace::Type::Kind;
+  const char* stem = kind == floating ? "float" : kind == integer ? "int" : "uint";
+  if (found == types.end()) types.push_back({kind, stem + std::to_string(8 * bytes), bytes});
   return id;
 }
 

@@ -45,7 +45,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, saniti
                                    settings, largest_scale, tries_every_case, only_goal, recounts,
                                    input, pictures, jobs, wrapper, slowdown, memory_bytes,
                                    only_counted, counted_case, workload, traced_case)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedArray, name, shape, element_bytes, is_integer, wrong)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedArray, name, shape, element_bytes, is_integer, is_pinned,
+                                   wrong)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, nothing_to_time, cases,
                                    arrays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,

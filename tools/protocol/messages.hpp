@@ -108,6 +108,7 @@ struct TracedArray {
   harness::Shape shape;
   std::size_t element_bytes = 0;
   bool is_integer = false;
+  bool is_pinned = false;
   std::map<std::size_t, std::string>
       wrong;  ///< the first few such elements, and what they should be
 };
@@ -120,6 +121,9 @@ struct Response {
   std::vector<std::string> cases;  ///< that could be traced
   std::vector<TracedArray> arrays;
 };
+
+/// On each side of an array: always of one on the host, and of one on a GPU.
+inline constexpr std::size_t guard_zone_bytes = std::size_t{64} << 10;
 
 /// The offset of an input whose values do not matter, as no kernel will run.
 inline constexpr std::size_t no_input = SIZE_MAX;

@@ -48,6 +48,7 @@ json works_json(const Recording& recording) {
     works.push_back({{"id", step.work},
                      {"name", work.name},
                      {"stream", work.stream},
+                     {"route", work.route},
                      {"after", work.after},
                      {"isKernel", !work.grid.empty()},
                      {"bytes", work.bytes},
@@ -106,7 +107,12 @@ json arrays_json(const Debugger& debugger, const json& anchors) {
   constexpr std::size_t most = 12;
   const Recording& recording = debugger.recording();
   json arrays = json::array();
-  for (const Array* array : arrays_at(recording, debugger.focus().moment)) {
+  std::vector<const Array*> shown = arrays_at(recording, debugger.focus().moment);
+  // Those of the work in focus come first.
+  std::ranges::stable_partition(shown, [&](const Array* array) {
+    return is_used_by(recording, *array, debugger.step().work);
+  });
+  for (const Array* array : shown) {
     if (arrays.size() == most) break;
     const auto anchor = anchors.find(array->name);
     const ArrayPicture picture = draw_array(

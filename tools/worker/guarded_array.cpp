@@ -16,8 +16,6 @@ namespace {
 
 using harness::Memory;
 
-constexpr std::size_t guard_zone_bytes = std::size_t{64} << 10;
-
 class DeviceScope {
  public:
   explicit DeviceScope(int device) {

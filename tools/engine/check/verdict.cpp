@@ -130,7 +130,8 @@ Outcome merged(const std::vector<Outcome>& outcomes) {
     }
     if (all.unchecked.empty()) all.unchecked = outcome.unchecked;
     if (all.printed.empty()) all.printed = outcome.printed;
-    if (!outcome.lines.empty()) all.lines = outcome.lines;
+    if (!outcome.lines.empty())
+      std::tie(all.lines, all.counted_case) = std::tie(outcome.lines, outcome.counted_case);
     for (const auto& [name, value] : outcome.metrics) all.metrics[name] = value;
     for (const auto& [name, value] : outcome.results) all.results[name] = value;
     for (const auto& [name, path] : outcome.pictures) all.pictures[name] = path;

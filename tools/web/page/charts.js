@@ -13,7 +13,14 @@ const logScale = (least, most, from, to) => (/** @type {number} */ value) =>
  */
 function ticks(least, most) {
   const decades = Math.log10(most / least);
-  const multiples = decades > 2.5 ? [1] : decades > 0.9 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 7];
+  const multiples =
+    decades > 2.5
+      ? [1]
+      : decades > 0.9
+        ? [1, 2, 5]
+        : decades > 0.4
+          ? [1, 1.5, 2, 3, 4, 5, 7]
+          : [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9];
   const powers = Array.from(
     { length: Math.ceil(decades) + 1 },
     (_, i) => 10 ** (Math.floor(Math.log10(least)) + i),

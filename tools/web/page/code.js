@@ -53,6 +53,12 @@ export function makeEditor(label, options) {
     ...options,
     extraKeys: { Tab: false, "Shift-Tab": false, .../** @type {object} */ (options.extraKeys) },
   });
+  // What wraps stands under its line's indentation, and not at the margin.
+  editor.on("renderLine", (own, { text }, line) => {
+    if (!options.lineWrapping) return;
+    const indent = (text.search(/\S|$/) + 4) * own.defaultCharWidth();
+    Object.assign(line.style, { textIndent: `${-indent}px`, paddingLeft: `${indent + 4}px` });
+  });
   // It cannot measure itself while it is hidden.
   new ResizeObserver(() => editor.refresh()).observe(element);
   return { element, editor };

@@ -8,12 +8,17 @@ import { streamsCard } from "./streams.js";
 import { threadsCard } from "./threads.js";
 
 export const debuggerKeys = [
-  { key: "r", command: "reverse-continue", label: "⏮", help: "back to a breakpoint or finding" },
+  {
+    key: "r",
+    command: "reverse-continue",
+    label: "Reverse",
+    help: "back to a breakpoint or finding",
+  },
   { key: "b", command: "back", label: "Back", help: "the warp's last line" },
   { key: "n", command: "next", label: "Next", help: "the warp's next line" },
   { key: "s", command: "step", label: "Into", help: "into a function" },
   { key: "o", command: "finish", label: "Out", help: "out of this function" },
-  { key: "c", command: "continue", label: "⏭", help: "on to a breakpoint or finding" },
+  { key: "c", command: "continue", label: "Continue", help: "on to a breakpoint or finding" },
 ];
 
 export class DebugView {
@@ -40,6 +45,7 @@ export class DebugView {
 
     this.source = makeEditor("Source. F9 sets a breakpoint, and Enter shows a line's requests.", {
       readOnly: true,
+      lineWrapping: true,
       gutters: ["breakpoints", "CodeMirror-linenumbers"],
       extraKeys: {
         F9: (editor) => this.toggleBreakpoint(editor.getCursor().line + 1),
@@ -77,7 +83,7 @@ export class DebugView {
     );
     this.panes = html(
       "div",
-      { class: "split" },
+      { class: "split even" },
       html(
         "div",
         { class: "pane" },

@@ -41,7 +41,9 @@ export class Draft {
     const { held = [], pending = [] } = await navigator.locks.query();
     const locked = [...held, ...pending].map((lock) => lock.name);
     return Object.keys(localStorage)
-      .filter((key) => key.startsWith(this.prefix) && key !== this.key && !locked.includes(lockOf(key)))
+      .filter(
+        (key) => key.startsWith(this.prefix) && key !== this.key && !locked.includes(lockOf(key)),
+      )
       .map((key) => ({ key, ...JSON.parse(localStorage[key]) }))
       .sort((a, b) => b.time - a.time);
   }

@@ -28,17 +28,15 @@ export class OwnFile {
       value: file.text,
       matchBrackets: true,
       extraKeys: {
-        Tab: (own) =>
-          tabLeaves
-            ? CodeMirror.Pass
-            : own.execCommand(own.somethingSelected() ? "indentMore" : "insertSoftTab"),
-        "Shift-Tab": (own) => (tabLeaves ? CodeMirror.Pass : own.execCommand("indentLess")),
+        Tab: (own) => own.execCommand(own.somethingSelected() ? "indentMore" : "insertSoftTab"),
+        "Shift-Tab": "indentLess",
         "Ctrl-/": "toggleComment",
         "Cmd-/": "toggleComment",
       },
       tabSize: 2,
     });
-    editor.on("keyup", (_, event) => {
+    editor.on("keydown", (_, event) => {
+      if (tabLeaves && event.key === "Tab") Object.assign(event, { codemirrorIgnore: true });
       if (event.key !== "Shift") tabLeaves = event.key === "Escape";
     });
     editor.on("changes", () => this.noteChange());

@@ -89,6 +89,7 @@ export class SpeedView {
     this.speed = undefined;
     this.source = makeEditor("Source, with each line's cost", {
       readOnly: true,
+      lineWrapping: true,
       gutters: ["costs", "CodeMirror-linenumbers"],
     });
     this.ptx = makeEditor("PTX", {
@@ -119,7 +120,7 @@ export class SpeedView {
     );
     this.panes = html(
       "div",
-      { class: "split" },
+      { class: "split even" },
       html(
         "div",
         { class: "pane" },

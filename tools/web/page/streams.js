@@ -30,15 +30,17 @@ export function streamsCard({ works, workCount, findings }, current, send) {
   if (works.length < 2) return null;
   const { places, streams } = layOut(works);
   const columns = Math.max(...[...places.values()].map((place) => place.column)) + 1;
-  const [left, height] = [105, 26];
-  const pitch = Math.max(Math.min(130, 490 / columns), 14);
+  const [left, height] = [Math.max(...streams.map((stream) => stream.length)) * 5.6 + 10, 26];
+  const pitch =
+    columns > 16 ? Math.max(520 / columns, 14) : Math.max(Math.min(130, 520 / columns), 68);
   const raced = findings.flatMap((finding) =>
     finding.kind === "race" ? finding.stops.map((stop) => stop.work) : [],
   );
   const boxes = [...places.values()].map(({ work, column, row }) => {
-    const name = work.name.replace(/^(kernel |cuda)/, "");
+    const name = work.route || work.name.replace(/^(kernel |cuda)/, "");
+    const room = Math.floor((pitch - 16) / 5.6);
     const label = `${work.name}${work.bytes > 0 ? `, ${counted(work.bytes, "byte")}` : ""}`;
-    const go = () => send(`goto ${work.moment}`);
+    const go = () => send(`goto ${work.moment + (work.isKernel ? 1 : 0)}`);
     return svg(
       "g",
       {
@@ -57,7 +59,7 @@ export function streamsCard({ works, workCount, findings }, current, send) {
         svg(
           "text",
           { x: 5, y: height / 2 - 2, class: "small strong" },
-          name.slice(0, (pitch - 16) / 6),
+          name.length > room ? `${name.slice(0, room - 1)}…` : name,
         ),
     );
   });

@@ -175,6 +175,7 @@ interface Work {
   id: number;
   name: string;
   stream: string;
+  route: string;
   after: number[];
   isKernel: boolean;
   bytes: number;

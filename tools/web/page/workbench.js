@@ -121,6 +121,10 @@ export class Workbench {
     const speed = html("p", { class: "timing" });
     fill(this.results, reportView(report, lab.id, own.file.name, speed, goTo));
     markFindings(marks, report, own.file.name);
+    const first = report.findings[0];
+    // Somebody who has typed on since the save is left where they are.
+    if (first?.line && first.file === own.file.name && !own.isEdited)
+      requestAnimationFrame(() => reveal(own.editor, first.line ?? 1));
     this.reading.showPictures(report.pictures);
     const standing = [lab.ladder, ...lab.ladder.steps].find((each) => each.id === lab.id);
     if (standing)

@@ -92,12 +92,16 @@ struct Work {
   std::string name;
   Id line = none;
   std::string stream;
-  std::vector<Id> after;  ///< the latest of each stream that is ordered before it
+  Id stream_number = none;  ///< tells apart those that the program has made
+  std::string route;        ///< of a copy, as in "to device"
+  std::vector<Id> after;    ///< the latest of each stream that is ordered before it
   std::uint64_t bytes = 0;
   std::vector<std::uint32_t> grid;  ///< empty unless it is a kernel
   std::vector<std::uint32_t> block;
 
-  auto fields() { return std::tie(name, line, stream, after, bytes, grid, block); }
+  auto fields() {
+    return std::tie(name, line, stream, stream_number, route, after, bytes, grid, block);
+  }
 };
 
 /// A warp's call of one of the user's functions, or of the kernel.

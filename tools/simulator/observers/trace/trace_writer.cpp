@@ -104,21 +104,22 @@ TraceWriter::Source TraceWriter::source(const ptx::Function& function) {
   return known->second;
 }
 
-std::string TraceWriter::stream_of(const Work& work) {
-  if (work.kind == Work::Kind::host) return "the host";
-  std::string name = "default stream";
+void TraceWriter::name_stream(const Work& work, trace::Work& record) {
+  record.stream = work.kind == Work::Kind::host ? "the host" : "default stream";
   if (work.stream_origin || work.is_in_graph) {
     const std::pair key(work.stream_origin.get(), work.tick.timeline);
-    name = format_text("{} {}", work.is_in_graph ? "graph branch" : "stream",
-                       streams_.try_emplace(key, streams_.size() + 1).first->second);
+    record.stream = work.is_in_graph ? "graph branch" : "stream";
+    record.stream_number = streams_.try_emplace(key, streams_.size()).first->second;
   }
-  return work.device == 0 ? name : format_text("{} of device {}", name, work.device);
+  if (work.device != 0) record.stream.insert(0, format_text("device {}'s ", work.device));
 }
 
 trace::Id TraceWriter::begin(const Work& work, trace::Work record) {
   record.name = work.name;
-  record.stream = stream_of(work);
+  name_stream(work, record);
   record.bytes = work.bytes;
+  if (work.kind == Work::Kind::copy)
+    record.route = work.route.to < 0 ? "to host" : work.route.from < 0 ? "to device" : "copy";
   const trace::Id where = record.line = line(work.origin.user_line());
   for (const auto& [timeline, works] : timelines_) {
     const auto later = works.upper_bound(work.clock_at_start().at(timeline));

@@ -40,7 +40,7 @@ class TraceWriter {
   }
   [[noreturn]] void fail();
   trace::Id types_of(const ptx::Function& function);
-  std::string stream_of(const Work& work);
+  void name_stream(const Work& work, trace::Work& record);
 
   Platform& platform_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
