@@ -28,13 +28,16 @@ void mark_accesses(const Recording& recording, const Array& array, Moment now,
   const std::size_t each = recording.element_bytes(array);
   const std::size_t end = picture.first + picture.rows * picture.width;
   for (const Timed<trace::Access>& access : array.accesses) {
-    if (access.moment > now) break;
+    // A line may go on after a call, or a barrier.
+    const bool is_now =
+        access.moment >= now && recording.line_starts[access.moment] == recording.line_starts[now];
+    if (access.moment > now && !is_now) continue;
     const trace::Step& step = recording.steps[access.moment];
     char use = access.use == Use::load ? 'r' : 'w';
     std::uint64_t warp = 0;
     if (access.lanes != 0) {
       warp = step.block * warps_in(recording.works.at(step.work)) + step.warp;
-    } else if (access.moment != now || access.is_hosts || access.use == Use::forget) {
+    } else if (!is_now || access.is_hosts || access.use == Use::forget) {
       if (access.use == Use::load) continue;
       use = access.use == Use::forget ? '.' : 'h';
     }
@@ -46,7 +49,7 @@ void mark_accesses(const Recording& recording, const Array& array, Moment now,
         const std::size_t column = (index - picture.first) % picture.width;
         const std::size_t cell = (index - picture.first) / picture.width * picture.columns + column;
         if (column >= picture.columns) continue;
-        if (access.moment == now) {
+        if (is_now) {
           if (picture.now[cell] != 'w' && (use == 'r' || use == 'w')) picture.now[cell] = use;
         } else if (use != 'r' || picture.uses[cell] != 'w') {
           picture.uses[cell] = use;
@@ -153,20 +156,23 @@ std::vector<const Timed<trace::Access>*> accesses_of_line(const Recording& recor
                                                           Moment moment) {
   constexpr std::size_t most = 6;
   const WarpId own = warp_of(recording.steps[moment]);
-  const auto distance = [&](Moment other) {
-    return std::tuple(warp_of(recording.steps[other]) != own, other < moment,
-                      other < moment ? moment - other : other - moment);
+  const Moment now = recording.line_starts[moment];
+  const auto distance = [&](const Timed<trace::Access>& access) {
+    const Moment other = recording.line_starts[access.moment];
+    return std::tuple(warp_of(recording.steps[other]) != own, other < now,
+                      other < now ? now - other : other - now);
   };
   std::vector<const Timed<trace::Access>*> nearest;
   for (const Array& array : recording.arrays) {
     for (const Timed<trace::Access>& access : array.accesses) {
       if (access.line != line || access.cost == 0) continue;
-      if (!nearest.empty() && distance(access.moment) < distance(nearest.front()->moment))
-        nearest.clear();
-      if (nearest.empty() || (access.moment == nearest.front()->moment && nearest.size() < most))
+      if (!nearest.empty() && distance(access) < distance(*nearest.front())) nearest.clear();
+      if (nearest.empty() ||
+          (distance(access) == distance(*nearest.front()) && nearest.size() < most))
         nearest.push_back(&access);
     }
   }
+  std::ranges::stable_sort(nearest, {}, &trace::Access::use);
   return nearest;
 }
 

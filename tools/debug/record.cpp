@@ -61,6 +61,20 @@ void add_finding(Recording& recording, const Finding& finding) {
                                 {party}});
 }
 
+std::optional<Finding> first_failure(const Runner& runner, const fs::path& file) {
+  Lab without_goals = runner.lab;
+  without_goals.goals.clear();
+  Control control = runner.control;
+  control.on_event = [&](const ProgressEvent& event) {
+    if (event.type != ProgressEvent::Type::forewarning) runner.control.on_event(event);
+  };
+  const Outcome outcome = check_file({without_goals, runner.seed, runner.cache, control}, file,
+                                     {DeviceChoice::simulator})
+                              .outcome;
+  require_compiled(outcome);
+  return outcome.findings.empty() ? std::nullopt : std::optional(outcome.findings.front());
+}
+
 void finish(Recording& recording, const fs::path& main_file,
             const std::vector<TracedArray>& known) {
   recording.main_file = display_path(main_file);
@@ -81,19 +95,13 @@ Recording record_lab(const Runner& runner, const fs::path& file, std::string tes
             .largest_scale = harness::Scale::medium,
             .task = Task::trace};
   runner.prepare(true);
-  if (test_case.empty()) {
-    Lab without_goals = lab;
-    without_goals.goals.clear();
-    const Outcome outcome = check_file({without_goals, runner.seed, runner.cache, runner.control},
-                                       file, {DeviceChoice::simulator})
-                                .outcome;
-    require_compiled(outcome);
-    if (!outcome.findings.empty() && outcome.findings.front().can_be_traced) {
-      test_case = outcome.findings.front().test_case;
-    } else if (!outcome.findings.empty() && !outcome.findings.front().test_case.empty()) {
-      runner.control.notify(fmt::format("It fails with {}, which is too large to record. {}",
-                                        outcome.findings.front().test_case, outcome.reason()));
-    }
+  const std::optional<Finding> failure =
+      test_case.empty() ? first_failure(runner, file) : std::nullopt;
+  if (failure && failure->can_be_traced) {
+    test_case = failure->test_case;
+  } else if (failure && !failure->test_case.empty()) {
+    runner.control.notify(fmt::format("It fails with {}, which is too large to record. {}",
+                                      failure->test_case, failure->message));
   }
 
   const Activity activity(runner.control, "Recording " + display_path(file));
@@ -108,8 +116,10 @@ Recording record_lab(const Runner& runner, const fs::path& file, std::string tes
   recording.title = fmt::format("{} with {} (seed {})", lab.id, response.workload, runner.seed);
   std::tie(recording.cases, recording.test_case, recording.printed) =
       std::tie(response.cases, response.workload, outcome.printed);
-  if (!outcome.findings.empty() && !has_ended_at_finding(recording))
-    add_finding(recording, outcome.findings.front());
+  // The check may know more: of leaks, of optimised code, or of another compute capability.
+  const bool is_of_this_case = failure && failure->can_be_traced;
+  if (!has_ended_at_finding(recording) && (!outcome.findings.empty() || is_of_this_case))
+    add_finding(recording, outcome.findings.empty() ? *failure : outcome.findings.front());
   finish(recording, file, response.arrays);
   return recording;
 }

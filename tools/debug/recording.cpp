@@ -30,6 +30,9 @@ class Reader {
 
   void operator()(trace::Step& step) {
     to_.steps.push_back(step);
+    Moment& start = latest_starts_[{step.call, step.line}];
+    if (!step.resumes || step.call == none) start = now();
+    to_.line_starts.push_back(start);
     if (step.lanes != 0) to_.warps[warp_of(step)].push_back(now());
   }
 
@@ -65,16 +68,18 @@ class Reader {
   Recording& to_;
   bool is_of_check_;
   int marks_ = 0;
+  std::map<std::pair<Id, Id>, Moment> latest_starts_;  // By call and line.
 };
 
 }  // namespace
 
-Recording::Recording(std::string_view trace_bytes, bool is_of_check) : steps(1) {
+Recording::Recording(std::string_view trace_bytes, bool is_of_check) : steps(1), line_starts(1) {
   Reader reader(*this, is_of_check);
   for (std::optional<trace::Record> record;
        !reader.has_ended() && (record = trace::take(trace_bytes));)
     std::visit(reader, *record);
   steps.emplace_back();
+  line_starts.push_back(end());
   std::map<Id, std::size_t> streams;  // Numbered without those that only the checker uses.
   for (std::size_t i = 0; i < works.size(); ++i) {
     if (works[i].stream_number == none || is_checkers[i]) continue;

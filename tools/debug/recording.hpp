@@ -82,7 +82,8 @@ struct Recording {
   std::vector<trace::Work> works;
   std::vector<bool> is_checkers;  ///< for each work
   std::vector<trace::Call> calls;
-  std::vector<trace::Step> steps;  ///< the first and the last are the start and the end
+  std::vector<trace::Step> steps;   ///< the first and the last are the start and the end
+  std::vector<Moment> line_starts;  ///< for each step, the one that it resumes, or else itself
   std::vector<Timed<trace::Barrier>> barriers;
   std::vector<Array> arrays;
   std::vector<trace::Finding> findings;

@@ -12,7 +12,8 @@
 namespace warpcamp {
 
 struct ProgressEvent {
-  enum class Type { started, advanced, finished, notice };
+  /// A `forewarning` is a notice that the result will soon make needless.
+  enum class Type { started, advanced, finished, notice, forewarning };
   Type type;
   std::string text;    ///< the activity, or a sentence that the user should not miss
   std::string detail;  ///< how far the activity has got

@@ -108,9 +108,12 @@ json arrays_json(const Debugger& debugger, const json& anchors) {
   const Recording& recording = debugger.recording();
   json arrays = json::array();
   std::vector<const Array*> shown = arrays_at(recording, debugger.focus().moment);
-  // Those of the work in focus come first.
+  // After shared memory come those that end up wrong, and then the others of the work in focus.
+  std::ranges::stable_partition(shown, [](const Array* array) {
+    return array->space == trace::Region::Space::shared || !array->wrong.empty();
+  });
   std::ranges::stable_partition(shown, [&](const Array* array) {
-    return is_used_by(recording, *array, debugger.step().work);
+    return !array->wrong.empty() || is_used_by(recording, *array, debugger.step().work);
   });
   for (const Array* array : shown) {
     if (arrays.size() == most) break;

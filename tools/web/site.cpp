@@ -18,6 +18,8 @@ Control Site::control(std::stop_token stop) {
     if (event.type == started) activities_.emplace_back(event.text, "");
     if (event.type == advanced && found != activities_.end()) found->second = event.detail;
     if (event.type == finished && found != activities_.end()) activities_.erase(found);
+    if (event.type == forewarning && !activities_.empty())
+      activities_.back().second = "· " + event.text;
     if (event.type == notice) notices_.push_back(event.text);
   };
   return {note, std::move(stop), settings.memory_mb};

@@ -25,7 +25,7 @@ void show_progress(const ProgressEvent& event) {
   const std::string line =
       event.type == finished ? "" : printable(event.text + "... " + event.detail);
   std::fflush(stdout);
-  if (event.type == notice) {
+  if (event.type == notice || event.type == forewarning) {
     fmt::print(stderr, "{}\n", printable(event.text));
   } else if (is_terminal(STDERR_FILENO)) {
     fmt::print(stderr, "{}{}", wipe_line, fitted(line, terminal_layout().width - 1));

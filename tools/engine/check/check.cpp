@@ -117,8 +117,10 @@ void collect(FileCheck& check, RunningPasses& running) {
     if (!first || ++ticks != patient_ticks) continue;
     const std::string place =
         first->line > 0 ? fmt::format("{}:{}: ", first->file, first->line) : "";
-    check.runner.control.notify(
-        fmt::format("It fails, and the rest is still being checked. {}{}", place, first->message));
+    check.runner.control.on_event(
+        {ProgressEvent::Type::forewarning,
+         fmt::format("It fails, and the rest is still being checked. {}{}", place,
+                     first->message)});
   }
   for (std::size_t i = 0; i < running.size(); ++i)
     check.evidence.add(running[i].first, *outcomes[i]);

@@ -86,7 +86,7 @@ function arrayView(array, chosen, { choose, scroll }) {
         page("↓", "Later rows", first + rows * width, (top + rows) * width < size),
       ],
       firstWrong !== null &&
-        button("first wrong element", () => choose({ array: id, index: firstWrong }, true), {
+        button("first wrong", () => choose({ array: id, index: firstWrong }, true), {
           class: "link small",
         }),
     ),

@@ -6,12 +6,6 @@ import { addressOf, counted } from "./format.js";
 export const stateOf = ({ passed, attempts }) =>
   passed ? "passed" : attempts > 0 ? "begun" : "new";
 
-/**
- * A lab's title may begin with its name.
- * @param {Standing} lab
- */
-const subtitleOf = ({ title }) => title.charAt(0).toUpperCase() + title.slice(1);
-
 /** @param {Ladder} lab @param {number} index @param {string} current */
 function labCard(lab, index, current) {
   const steps = lab.steps.map((step) => {
@@ -37,7 +31,7 @@ function labCard(lab, index, current) {
         lab.passed ? "✓" : index + 1,
       ),
       html("strong", {}, lab.id),
-      html("span", { class: "muted" }, subtitleOf(lab)),
+      html("span", { class: "muted" }, lab.title),
     ),
     steps.length > 0 &&
       html(
@@ -69,10 +63,12 @@ export function courseMap({ labs, current }) {
       html(
         "ol",
         {},
-        own.map((lab, index) => labCard(lab, index, current)),
+        own.map((lab, index) => labCard(lab, index, onward)),
       ),
     );
   });
+  const isPassed = [...labs, ...steps].some(({ id, passed }) => id === current && passed);
+  const onward = (isPassed && labs.find((lab) => !lab.passed)?.id) || current;
   const hasBegun = labs.some((lab) => lab.attempts > 0);
   return html(
     "div",
@@ -95,8 +91,8 @@ export function courseMap({ labs, current }) {
         ),
         html(
           "a",
-          { class: "button primary", href: addressOf("lab", current) },
-          `${hasBegun ? "Go on with" : "Start with"} ${current}`,
+          { class: "button primary", href: addressOf("lab", onward) },
+          `${hasBegun ? "Go on with" : "Start with"} ${onward}`,
         ),
       ),
       tracks,
