@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
-"""Times the page in Chromium, on each essentials lab's solution. It needs Playwright.
+"""Times the page in Chromium, on the solutions of the essentials labs, or of those named.
 
 A check is timed from the save to the verdict, in the page and in the terminal by turns. A step is
 timed from the key to the next frame, in the case that the debugger opens with and in the lab's
-largest that fits in a trace.
+largest that fits in a trace. It needs Playwright.
 """
 
 import json
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -62,9 +63,8 @@ def time_checks(page: Page, lab: str, source: str, workspace: Path) -> tuple[flo
 
 def time_steps(page: Page) -> list[float]:
     slider = page.get_by_label("Step", exact=True)
-    with page.expect_response("**/api/debug"):
-        slider.fill(str(int(slider.get_attribute("max") or 0) * 3 // 4))
-    page.wait_for_timeout(300)
+    slider.fill(str(int(slider.get_attribute("max") or 0) * 3 // 4))
+    page.wait_for_timeout(500)
     return [page.evaluate(TIME_KEY, ["n", False, ".status"]) for _ in range(STEPS)]
 
 
@@ -112,7 +112,7 @@ def main() -> None:
                     "| Lab | Check: terminal, s | page, s | Step, median and worst: first case, ms | largest, ms |"
                 )
                 for lab in listing["labs"]:
-                    if lab["track"] == "essentials":
+                    if lab["track"] == "essentials" and lab["id"] in (sys.argv[1:] or [lab["id"]]):
                         print(measure(page, address, lab["id"], Path(workspace)), flush=True)
             finally:
                 server.terminate()

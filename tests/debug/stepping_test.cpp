@@ -125,7 +125,8 @@ TEST_CASE("memory is as it was at the moment, and knows who touched it") {
   const debug::BlockTimeline timeline =
       draw_timeline(gdb.debugger.recording(), gdb.debugger.focus().moment);
   REQUIRE(timeline.barriers.size() == 1);
-  CHECK(std::to_string(timeline.lines[timeline.barriers[0]]) == gdb.line("atomicAdd"));
+  gdb("goto " + std::to_string(timeline.moments[timeline.barriers[0]]));
+  CHECK(gdb.is_at("atomicAdd"));
 
   gdb("watch y[70]");
   CHECK_THAT(gdb("continue"), ContainsSubstring("thread 6 of block 1"));

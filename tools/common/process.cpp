@@ -58,8 +58,11 @@ Process::Process(const Command& command)
   }
 
   const LeftoversLock leftovers;
-  id_ = static_cast<pid_t>(check_system(fork(), "starting a program"));
-  if (id_ == 0) {
+  // fork() takes the longer the more memory we have, and a server may hold recordings. The child
+  // makes only system calls, as posix_spawn's does; that one cannot have it die with us.
+  // NOLINTBEGIN(clang-analyzer-*.vfork, clang-analyzer-unix.Vfork, bugprone-unsafe-functions)
+  const pid_t child = vfork();
+  if (child == 0) {
     prctl(PR_SET_PDEATHSIG, command.captured ? SIGKILL : SIGTERM);
     if (command.captured) {
       setpgid(0, 0);
@@ -78,9 +81,10 @@ Process::Process(const Command& command)
     [[maybe_unused]] const auto written = write(STDERR_FILENO, failure.data(), failure.size());
     _exit(not_found_status);
   }
+  // NOLINTEND(clang-analyzer-*.vfork, clang-analyzer-unix.Vfork, bugprone-unsafe-functions)
+  id_ = static_cast<pid_t>(check_system(child, "starting a program"));
 
   if (command.captured) {
-    setpgid(id_, id_);  // Here too, or a kill could come before the child has made its group.
     leftovers->process_groups.insert(id_);
     reader_ =
         std::jthread([this, command](const std::stop_token& stop) { read_output(stop, command); });

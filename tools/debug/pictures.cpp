@@ -100,7 +100,6 @@ BlockTimeline draw_timeline(const Recording& recording, Moment moment) {
     const trace::Step& each = recording.steps[timeline.moments.emplace_back(all[i])];
     timeline.warps.push_back(each.warp);
     timeline.active_lanes.push_back(std::popcount(each.lanes));
-    timeline.lines.push_back(each.line == none ? 0 : recording.lines.at(each.line).number);
   }
   timeline.later = all.size() - timeline.earlier - timeline.moments.size();
   for (const Timed<trace::Barrier>& barrier : recording.barriers) {

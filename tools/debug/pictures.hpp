@@ -18,7 +18,6 @@ struct BlockTimeline {
   std::vector<Moment> moments;
   std::vector<std::uint32_t> warps;
   std::vector<int> active_lanes;
-  std::vector<int> lines;
   std::vector<std::size_t> barriers;  ///< each opens before the step with this index
   std::size_t earlier = 0;            ///< steps that are left out
   std::size_t later = 0;

@@ -83,7 +83,7 @@ json launch_json(const Debugger& debugger) {
                      {"line", line_json(recording, recording.steps[moment].line)}});
   }
   const GridPicture grid = draw_grid(recording, now);
-  const auto [moments, of_warps, active_lanes, lines, barriers, earlier, later] =
+  const auto [moments, of_warps, active_lanes, barriers, earlier, later] =
       draw_timeline(recording, now);
   return {{"name", work.name},
           {"grid", work.grid},
@@ -97,7 +97,6 @@ json launch_json(const Debugger& debugger) {
            {{"moments", moments},
             {"warps", of_warps},
             {"activeLanes", active_lanes},
-            {"lines", lines},
             {"barriers", barriers},
             {"earlier", earlier},
             {"later", later}}}};

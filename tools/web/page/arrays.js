@@ -1,6 +1,7 @@
 // Arrays as cells, each in the colour of the warp that has touched it, and one element's history.
 import { arrowTarget, button, card, html, indexAt } from "./dom.js";
 import { counted, hueOf } from "./format.js";
+import { unlessSame } from "./redraw.js";
 
 /** @typedef {{array: number, index: number}} Chosen */
 /**
@@ -17,15 +18,15 @@ function arrayView(array, chosen, { choose, scroll }) {
   const [values, warps] = [array.values.split("\t"), array.warps.split("\t")];
   const showsValues = columns <= 10 && rows <= 10;
   const current = chosen?.array === id ? chosen.index : undefined;
-  /** @type {Set<number>} */
-  const wrong = new Set();
-  const cells = values.map((value, cell) => {
-    const index = first + Math.floor(cell / columns) * width + (cell % columns);
-    if (array.verdicts[cell] === "x") wrong.add(index);
+  /** @param {number} cell */
+  const indexOf = (cell) => first + Math.floor(cell / columns) * width + (cell % columns);
+  /** @param {number} cell */
+  const cellView = (cell) => {
+    const [index, value] = [indexOf(cell), values[cell]];
     const classes = [
       uses[array.uses[cell]],
       array.now[cell] !== "." && `now-${array.now[cell]}`,
-      wrong.has(index) && "wrong",
+      array.verdicts[cell] === "x" && "wrong",
       index === current && "chosen",
     ];
     return html(
@@ -41,11 +42,30 @@ function arrayView(array, chosen, { choose, scroll }) {
           ? Number(Number(value).toPrecision(3))
           : value),
     );
+  };
+  const cells = Array.from({ length: rows }, (_, row) => {
+    const [start, end] = [row * columns, Math.min((row + 1) * columns, values.length)];
+    const looks = [values, warps, array.uses, array.now, array.verdicts].map((each) =>
+      each.slice(start, end),
+    );
+    const hasChosen =
+      current !== undefined && current >= indexOf(start) && current <= indexOf(end - 1);
+    return unlessSame([name, indexOf(start), showsValues, hasChosen && current, ...looks], () =>
+      html(
+        "div",
+        {},
+        Array.from({ length: end - start }, (_, column) => cellView(start + column)),
+      ),
+    );
   });
   /** @param {Event} event */
   const onclick = (event) => {
     const index = indexAt(event);
-    if (index !== undefined) choose({ array: id, index }, wrong.has(index));
+    if (index !== undefined)
+      choose(
+        { array: id, index },
+        event.target instanceof Element && event.target.matches(".wrong"),
+      );
   };
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
@@ -59,7 +79,6 @@ function arrayView(array, chosen, { choose, scroll }) {
     button(sign, () => scroll(array, index), {
       class: "quiet",
       "aria-label": `${label} of ${name}`,
-      "data-key": label + id,
       disabled: !exists,
     });
   const [top, left] = [Math.floor(first / width), first % width];
@@ -74,7 +93,7 @@ function arrayView(array, chosen, { choose, scroll }) {
         "span",
         { class: "muted small" },
         `${array.isShared ? "shared" : "global"} ${array.type}${array.shape.map((extent) => `[${extent}]`).join("")}`,
-        cells.length < size &&
+        values.length < size &&
           (array.shape.length > 1 ? ` from row ${top}, column ${left}` : ` from ${first}`),
       ),
       columns < width && [
@@ -97,7 +116,6 @@ function arrayView(array, chosen, { choose, scroll }) {
         "--columns": columns,
         role: "group",
         "aria-label": `Elements of ${name}`,
-        "data-key": `array ${id}`,
         tabindex: 0,
         onclick,
         onkeydown,
@@ -143,7 +161,7 @@ export function arraysCard(arrays, chosen, actions) {
 
 /** @param {ElementHistory} element @param {number} now @param {(command: string) => void} send */
 export function historyView({ name, expected, touches, leftOut }, now, send) {
-  const rows = touches.map(({ moment, lane, writes, canBeVisited, text, value }, i) =>
+  const rows = touches.map(({ moment, lane, writes, canBeVisited, text, value }) =>
     html(
       "tr",
       { class: moment > now && "later", "aria-current": moment === now && "step" },
@@ -153,7 +171,6 @@ export function historyView({ name, expected, touches, leftOut }, now, send) {
         canBeVisited &&
           button(`step ${moment}`, () => send(`goto ${moment} ${lane}`), {
             class: "link",
-            "data-key": `touch ${i}`,
           }),
       ),
       html("td", { class: writes && "strong" }, text),

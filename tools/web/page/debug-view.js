@@ -3,8 +3,10 @@ import { call, isSuperseded, messageOf } from "./api.js";
 import { arraysCard } from "./arrays.js";
 import { Marks, makeEditor, reveal } from "./code.js";
 import { button, emptyState, fill, html } from "./dom.js";
+import { withCommas } from "./format.js";
 import { Inspector } from "./inspector.js";
-import { streamsCard } from "./streams.js";
+import { redraw } from "./redraw.js";
+import { revealWork, streamsCard } from "./streams.js";
 import { threadsCard } from "./threads.js";
 
 export const debuggerKeys = [
@@ -280,7 +282,7 @@ export class DebugView {
           button(
             `${order[i]}${who}${line ? `, line ${line.number}` : ""}`,
             () => this.send(`finding ${number}`),
-            { "aria-pressed": String(number === current), "data-key": `stop ${number}` },
+            { "aria-pressed": String(number === current) },
           ),
         ),
       ),
@@ -293,7 +295,7 @@ export class DebugView {
       now.moment !== this.now?.moment || now.frame !== this.now.frame || this.file === "";
     this.now = now;
     if (!this.isSliding) this.slider.value = String(now.moment);
-    this.counter.textContent = `step ${now.moment.toLocaleString("en")} of ${recording.end.toLocaleString("en")}`;
+    this.counter.textContent = `step ${withCommas(now.moment)} of ${withCommas(recording.end)}`;
     fill(
       this.status,
       now.focus,
@@ -311,7 +313,7 @@ export class DebugView {
         this.send("");
       },
     };
-    fill(
+    redraw(
       this.pictures,
       recording.cut && html("div", { class: "finding doubtful" }, recording.cut),
       recording.findings.map((finding) => this.findingCard(finding, now.stop)),
@@ -330,5 +332,6 @@ export class DebugView {
           html("pre", {}, recording.output),
         ),
     );
+    if (hasMoved) revealWork(this.pictures);
   }
 }

@@ -9,7 +9,7 @@
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value === undefined) continue;
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    if (name.startsWith("on")) Object.assign(element, { [name]: value });
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else element.setAttribute(name, value === true ? "" : value);
   }
@@ -18,7 +18,7 @@ function furnish(element, attributes, children) {
 }
 
 /** @param {(Child | Child[])[]} children */
-const nodesOf = (children) =>
+export const nodesOf = (children) =>
   children
     .flat()
     .flatMap((child) =>

@@ -1,6 +1,8 @@
+/** @type {(number: number) => string} */
+export const withCommas = new Intl.NumberFormat("en", { maximumFractionDigits: 6 }).format;
+
 /** @param {number} number */
-export const rough = (number) =>
-  Number(number.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 6 });
+export const rough = (number) => withCommas(Number(number.toPrecision(3)));
 
 /** @param {number} seconds */
 export function duration(seconds) {
@@ -10,7 +12,7 @@ export function duration(seconds) {
 
 /** @param {number} count @param {string} noun @param {string} [plural] */
 export const counted = (count, noun, plural = `${noun}s`) =>
-  `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+  `${withCommas(count)} ${count === 1 ? noun : plural}`;
 
 /**
  * "8 × 4", without the axes that are not used.

@@ -1,6 +1,7 @@
 // Under the debugger's source: variables, a line's requests, an element's history, and commands.
 import { historyView } from "./arrays.js";
-import { button, fill, html } from "./dom.js";
+import { button, html } from "./dom.js";
+import { redraw } from "./redraw.js";
 import { requestView } from "./requests.js";
 import { tabs } from "./widgets.js";
 
@@ -74,7 +75,6 @@ export class Inspector {
       button(name, () => this.send(`frame ${i}`), {
         class: "link",
         "aria-current": i === frame && "true",
-        "data-key": `frame ${i}`,
       }),
     );
     const laneRows = rows.map(({ expression, cells, trouble }) =>
@@ -133,7 +133,6 @@ export class Inspector {
             () => this.toggleRow(name),
             {
               title: `${type} ${name} = ${value}\nClick for all lanes`,
-              "data-key": `variable ${name}`,
               "aria-pressed": String(this.rows.includes(name)),
             },
           ),
@@ -145,8 +144,8 @@ export class Inspector {
   /** @param {Moment} now */
   show(now) {
     const { inspected, element } = now;
-    fill(this.variables, this.variablesView(now));
-    fill(
+    redraw(this.variables, this.variablesView(now));
+    redraw(
       this.requests,
       inspected?.requests.length
         ? [
@@ -159,7 +158,7 @@ export class Inspector {
             "Click a line that loads or stores, to see its sectors or banks.",
           ),
     );
-    fill(
+    redraw(
       this.history,
       element
         ? historyView(element, now.moment, this.send)

@@ -1,6 +1,6 @@
 // One warp's request, as the memory system sees it: 32-byte sectors, or the 32 banks.
 import { html, svg } from "./dom.js";
-import { counted, rough, runsText } from "./format.js";
+import { counted, rough, runsText, withCommas } from "./format.js";
 
 /**
  * The lanes that want each unit of memory, by its number.
@@ -137,7 +137,7 @@ export function requestView(request) {
       subject,
       html("strong", { class: cost > ideal * 1.05 ? "costly" : "cheap" }, price),
       cost > ideal * 1.05 ? `, where ${rough(ideal)} would do.` : ", the fewest possible.",
-      count !== undefined && cost > ideal && ` This is the worst of ${count.toLocaleString("en")}.`,
+      count !== undefined && cost > ideal && ` This is the worst of ${withCommas(count)}.`,
     ),
     space === "global" ? sectors(request) : banks(request),
   );

@@ -49,7 +49,6 @@ export function streamsCard({ works, workCount, findings }, current, send) {
         role: "button",
         tabindex: 0,
         "aria-label": label,
-        "data-key": `work ${work.id}`,
         onclick: go,
         onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && go(),
       },
@@ -96,4 +95,15 @@ export function streamsCard({ works, workCount, findings }, current, send) {
       ),
     ),
   );
+}
+
+/**
+ * Scrolls the work in focus into view, sideways only.
+ * @param {Element} pictures
+ */
+export function revealWork(pictures) {
+  const [frame, work] = [".sideways", ".work.chosen"].map((part) => pictures.querySelector(part));
+  if (!frame || !work) return;
+  const [outer, inner] = [frame.getBoundingClientRect(), work.getBoundingClientRect()];
+  frame.scrollLeft += Math.max(inner.right - outer.right, 0) + Math.min(inner.left - outer.left, 0);
 }

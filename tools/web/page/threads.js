@@ -1,6 +1,7 @@
 // The grid of a launch, and a block's warps along its time line.
 import { arrowTarget, card, html, indexAt, svg } from "./dom.js";
-import { counted, hueOf, placeText, shapeText, volume } from "./format.js";
+import { hueOf, placeText, shapeText, volume } from "./format.js";
+import { unlessSame } from "./redraw.js";
 
 /** @typedef {(command: string) => void} Send */
 
@@ -16,7 +17,6 @@ import { counted, hueOf, placeText, shapeText, volume } from "./format.js";
 const chooser = (label, chosen, width, size, choose) => ({
   role: "group",
   "aria-label": label,
-  "data-key": label,
   tabindex: 0,
   /** @param {Event} event */
   onclick(event) {
@@ -36,12 +36,14 @@ function gridView({ grid, blocks, firstBlock, block }, send) {
   /** @type {Record<string, string>} */
   const states = { ".": "to come", r: "running", e: "ended" };
   const cells = [...blocks].map((state, i) =>
-    html("span", {
-      "data-index": firstBlock + i,
-      "data-state": states[state],
-      class: firstBlock + i === block && "chosen",
-      title: `block ${placeText(firstBlock + i, grid)}: ${states[state]}`,
-    }),
+    unlessSame([grid, firstBlock + i, state, firstBlock + i === block], () =>
+      html("span", {
+        "data-index": firstBlock + i,
+        "data-state": states[state],
+        class: firstBlock + i === block && "chosen",
+        title: `block ${placeText(firstBlock + i, grid)}: ${states[state]}`,
+      }),
+    ),
   );
   return html(
     "div",
@@ -85,44 +87,46 @@ function lanesView({ warps, warp, threads, block }, focusLane, height, send) {
           : status === "ended"
             ? "ended"
             : "to come";
-    return svg(
-      "g",
-      {
-        transform: `translate(0 ${index * height})`,
-        "--warp": hueOf(block * warps.length + index),
-      },
-      (height >= 11 || index % 4 === 0) &&
-        svg("text", { x: left - 5, y: height / 2, class: "end small" }, index),
-      Array.from({ length: count }, (_, lane) =>
-        svg(
-          "rect",
-          {
-            "data-index": index * 32 + lane,
-            x: left + lane * pitch,
-            y: 1,
-            width: pitch - 1,
-            height: height - 2,
-            rx: 1,
-            class: `lane ${isLive && (lanes >>> lane) & 1 ? "active" : ""} ${index === warp && lane === focusLane ? "chosen" : ""}`,
-          },
+    const make = () =>
+      svg(
+        "g",
+        {
+          transform: `translate(0 ${index * height})`,
+          "--warp": hueOf(block * warps.length + index),
+        },
+        (height >= 11 || index % 4 === 0) &&
+          svg("text", { x: left - 5, y: height / 2, class: "end small" }, index),
+        Array.from({ length: count }, (_, lane) =>
           svg(
-            "title",
-            {},
-            `thread ${placeText(index * 32 + lane, threads)}: warp ${index} is ${status}`,
+            "rect",
+            {
+              "data-index": index * 32 + lane,
+              x: left + lane * pitch,
+              y: 1,
+              width: pitch - 1,
+              height: height - 2,
+              rx: 1,
+              class: `lane ${isLive && (lanes >>> lane) & 1 ? "active" : ""} ${index === warp && lane === focusLane ? "chosen" : ""}`,
+            },
+            svg(
+              "title",
+              {},
+              `thread ${placeText(index * 32 + lane, threads)}: warp ${index} is ${status}`,
+            ),
           ),
         ),
-      ),
-      (height >= 11 || index === warp) &&
-        svg(
-          "text",
-          {
-            x: left + 32 * pitch + 5,
-            y: height / 2,
-            class: `small ${index === warp ? "strong" : ""}`,
-          },
-          words,
-        ),
-    );
+        (height >= 11 || index === warp) &&
+          svg(
+            "text",
+            {
+              x: left + 32 * pitch + 5,
+              y: height / 2,
+              class: `small ${index === warp ? "strong" : ""}`,
+            },
+            words,
+          ),
+      );
+    return unlessSame([threads, block, lanes, words, index === warp && focusLane], make);
   });
   return svg(
     "svg",
@@ -147,25 +151,27 @@ function lanesView({ warps, warp, threads, block }, focusLane, height, send) {
  * @param {Send} send
  */
 function timelineView({ timeline, warps, block }, now, stops, height, send) {
-  const { moments, activeLanes, lines, barriers } = timeline;
+  const { moments, activeLanes, barriers } = timeline;
   const [total, current] = [warps.length * height, moments.indexOf(now.moment)];
   const gap = moments.length < 120 ? 0.12 : 0;
-  const steps = timeline.warps.map((warp, i) => {
+  const outlines = warps.map(() => ({ taken: "", ahead: "" }));
+  timeline.warps.forEach((warp, i) => {
     const tall = Math.max(((height - 2) * activeLanes[i]) / 32, 1.5);
-    return svg(
-      "g",
-      { "data-index": i, "--warp": hueOf(block * warps.length + warp) },
-      svg("title", {}, `warp ${warp}, line ${lines[i]}, ${counted(activeLanes[i], "lane")}`),
-      svg("rect", { class: "target", x: i, width: 1, height: total }),
-      svg("rect", {
-        class: i <= current ? "taken" : "ahead",
-        x: i + gap / 2,
-        y: (warp + 1) * height - 1 - tall,
-        width: 1 - gap,
-        height: tall,
-      }),
-    );
+    outlines[warp][i <= current ? "taken" : "ahead"] +=
+      `M${i + gap / 2} ${(warp + 1) * height - 1}v${-tall}h${1 - gap}v${tall}z`;
   });
+  const steps = outlines.flatMap((outline, warp) =>
+    Object.entries(outline).map(([look, d]) =>
+      svg("path", { class: look, d, "--warp": hueOf(block * warps.length + warp) }),
+    ),
+  );
+  /** @param {MouseEvent & {currentTarget: Element}} event */
+  const onclick = ({ clientX, currentTarget }) => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    send(
+      `goto ${moments[Math.min(Math.floor(((clientX - left) / width) * moments.length), moments.length - 1)]}`,
+    );
+  };
   const marks = stops.map((stop) => moments.indexOf(stop.moment)).filter((i) => i >= 0);
   return svg(
     "svg",
@@ -175,6 +181,7 @@ function timelineView({ timeline, warps, block }, now, stops, height, send) {
       viewBox: `0 0 ${moments.length} ${total}`,
       preserveAspectRatio: "none",
       ...chooser("Time line", current, 10, moments.length, (i) => send(`goto ${moments[i]}`)),
+      onclick,
     },
     steps,
     barriers.map((i) => svg("path", { class: "barrier", d: `M${i} 0V${total}` })),

@@ -199,7 +199,6 @@ interface Timeline {
   moments: number[];
   warps: number[];
   activeLanes: number[];
-  lines: number[];
   barriers: number[];
   earlier: number;
   later: number;

@@ -126,6 +126,7 @@ export class Workbench {
     if (first?.line && first.file === own.file.name && !own.isEdited)
       requestAnimationFrame(() => reveal(own.editor, first.line ?? 1));
     this.reading.showPictures(report.pictures);
+    if (!this.reading.solution.hidden) this.reading.showSolution();
     const standing = [lab.ladder, ...lab.ladder.steps].find((each) => each.id === lab.id);
     if (standing)
       Object.assign(standing, {
