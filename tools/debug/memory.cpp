@@ -15,6 +15,7 @@ Contents contents_at(const Array& array, std::uint64_t offset, std::size_t bytes
   std::vector<bool> is_written(bytes);
   for (const Timed<trace::Access>& access : array.accesses) {
     if (access.moment >= moment) break;
+    if (!may_touch(access, offset, bytes)) continue;
     for_each_lane(access, [&](int, std::uint64_t start, std::string_view value) {
       const std::uint64_t end = std::min(start + access.bytes, offset + bytes);
       for (std::uint64_t at = std::max(start, offset); at < end; ++at) {
@@ -78,6 +79,7 @@ bool is_users(const Recording& recording, const Touch& touch) {
 std::vector<Touch> touches_of(const Array& array, std::uint64_t offset, std::size_t bytes) {
   std::vector<Touch> touches;
   for (const Timed<trace::Access>& access : array.accesses) {
+    if (!may_touch(access, offset, bytes)) continue;
     Touch touch{nullptr, 0};
     for_each_lane(access, [&](int lane, std::uint64_t start, std::string_view value) {
       if (start >= offset + bytes || start + access.bytes <= offset) return;

@@ -43,6 +43,15 @@ bool is_users(const Recording& recording, const Touch& touch);
 
 std::vector<Touch> touches_of(const Array& array, std::uint64_t offset, std::size_t bytes);
 
+/// A quick test that rules out nearly all accesses which miss these bytes.
+inline bool may_touch(const trace::Access& access, std::uint64_t offset, std::uint64_t bytes) {
+  if (!access.offsets.uneven.empty()) return true;
+  const std::uint32_t lanes = std::max(access.lanes, 1U);
+  const std::uint64_t first = access.offsets[std::countr_zero(lanes)];
+  const std::uint64_t last = access.offsets[warp_size - 1 - std::countl_zero(lanes)];
+  return std::min(first, last) < offset + bytes && std::max(first, last) + access.bytes > offset;
+}
+
 /// Calls `visit(lane, offset, value)` for each lane, and once for an access that has none.
 void for_each_lane(const trace::Access& access, auto visit) {
   std::string_view values = access.values;

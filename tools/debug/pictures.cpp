@@ -1,6 +1,7 @@
 #include "debug/pictures.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace warpcamp::debug {
 namespace {
@@ -11,13 +12,14 @@ using Use = trace::Access::Use;
 std::size_t window_at(std::size_t index, std::size_t size) { return index / size * size; }
 
 std::size_t natural_anchor(const Recording& recording, const Array& array, Focus focus) {
-  const WarpId warp = warp_of(recording.steps[focus.moment]);
+  // The warp's latest access, or else its next.
   std::optional<std::uint64_t> offset;
-  for (const Timed<trace::Access>& access : array.accesses) {
-    if (offset && access.moment > focus.moment) break;
-    if (access.lanes == 0 || warp_of(recording.steps[access.moment]) != warp) continue;
-    offset = access.offsets[has_lane(access.lanes, focus.lane) ? focus.lane
-                                                               : std::countr_zero(access.lanes)];
+  const auto own = recording.warps.find(warp_of(recording.steps[focus.moment]));
+  for (const Moment moment : own == recording.warps.end() ? std::span<const Moment>() : own->second) {
+    if (offset && moment > focus.moment) break;
+    const auto access = std::ranges::lower_bound(array.accesses, moment, {}, &Timed<trace::Access>::moment);
+    if (access == array.accesses.end() || access->moment != moment || access->lanes == 0) continue;
+    offset = access->offsets[has_lane(access->lanes, focus.lane) ? focus.lane : std::countr_zero(access->lanes)];
   }
   if (offset) return *offset / recording.element_bytes(array);
   return array.wrong.empty() ? 0 : array.wrong.begin()->first;
@@ -28,6 +30,7 @@ void mark_accesses(const Recording& recording, const Array& array, Moment now,
   const std::size_t each = recording.element_bytes(array);
   const std::size_t end = picture.first + picture.rows * picture.width;
   for (const Timed<trace::Access>& access : array.accesses) {
+    if (!may_touch(access, picture.first * each, (end - picture.first) * each)) continue;
     // A line may go on after a call, or a barrier.
     const bool is_now =
         access.moment >= now && recording.line_starts[access.moment] == recording.line_starts[now];

@@ -94,26 +94,19 @@ function lanesView({ warps, warp, threads, block }, focusLane, height, send) {
           transform: `translate(0 ${index * height})`,
           "--warp": hueOf(block * warps.length + index),
         },
+        svg("title", {}, `warp ${index}, from thread ${placeText(index * 32, threads)}: ${status}`),
         (height >= 11 || index % 4 === 0) &&
           svg("text", { x: left - 5, y: height / 2, class: "end small" }, index),
         Array.from({ length: count }, (_, lane) =>
-          svg(
-            "rect",
-            {
-              "data-index": index * 32 + lane,
-              x: left + lane * pitch,
-              y: 1,
-              width: pitch - 1,
-              height: height - 2,
-              rx: 1,
-              class: `lane ${isLive && (lanes >>> lane) & 1 ? "active" : ""} ${index === warp && lane === focusLane ? "chosen" : ""}`,
-            },
-            svg(
-              "title",
-              {},
-              `thread ${placeText(index * 32 + lane, threads)}: warp ${index} is ${status}`,
-            ),
-          ),
+          svg("rect", {
+            "data-index": index * 32 + lane,
+            x: left + lane * pitch,
+            y: 1,
+            width: pitch - 1,
+            height: height - 2,
+            rx: 1,
+            class: `lane ${isLive && (lanes >>> lane) & 1 ? "active" : ""} ${index === warp && lane === focusLane ? "chosen" : ""}`,
+          }),
         ),
         (height >= 11 || index === warp) &&
           svg(
