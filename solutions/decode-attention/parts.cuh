@@ -10,8 +10,6 @@
 
 namespace {
 
-constexpr int fewest_keys = 128;  // in a part of a full cache: fewer would not repay the merge
-constexpr int most_keys = 2048;   // so that one long sequence does not outlast the others
 constexpr int key_multiple = 64;  // what a block takes in one go, at most
 constexpr int most_mergers = 8;   // threads for each column
 
@@ -65,14 +63,22 @@ __global__ void __launch_bounds__(size* most_mergers)
   out[blockIdx.x * size + col] = all.mix / all.total;
 }
 
-// `grid` has the blocks for one part. There are as many parts as the GPU can run at once.
+// All parts at once is best, as then they end together. If that makes them so long that one
+// sequence could outlast the others by much, go for many waves of short ones.
+int parts_for(int capacity, int that_fit) {
+  constexpr int long_part = 8192;
+  constexpr int short_part = 1024;
+  if (that_fit * long_part < capacity) return divide_up(capacity, short_part);
+  return std::min(that_fit, divide_up(capacity, key_multiple));
+}
+
+// `grid` has the blocks for one part.
 template <int size>
 void attend_in_parts(void (*kernel)(Call, Summary<size>*), dim3 grid, const Call& call, Gpu& gpu) {
   int resident = 0;
   warpcamp::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, block_size, 0));
   const int that_fit = resident * gpu.sm_count / static_cast<int>(grid.x * grid.y);
-  const int parts = std::clamp(that_fit, divide_up(call.capacity, most_keys),
-                               divide_up(call.capacity, fewest_keys));
+  const int parts = parts_for(call.capacity, that_fit);
   const int all_heads = grid.y * call.heads;
   auto* of_parts = parts > 1 ? gpu.scratch<Summary<size>>(size_t{1} * all_heads * parts) : nullptr;
 

@@ -2,15 +2,14 @@
 // blocks, each pass a kernel, and leave only the searches of the short list to a single one.
 #include <algorithm>
 
-#include "digits.cuh"
 #include "sampling.hpp"
-#include "shortlist.cuh"
+#include "whole_row.cuh"
 
 namespace {
 
 constexpr int part_threads = 256;
 constexpr int most_parts = warp_size;  // so that a warp can merge their surveys
-constexpr int blocks_per_multiprocessor = 8;
+constexpr int most_split_rows = 32;    // More keep enough of a GPU busy with a block each.
 
 struct Scratch {
   Survey* surveys;   // rows x parts
@@ -67,10 +66,15 @@ __global__ void __launch_bounds__(most_threads) choose_kernel(Call call, Scratch
 void lab::sampling(const float* logits, const float* randoms, int* tokens, int rows, int vocabulary,
                    float temperature, int top_k, float top_p, Gpu& gpu) {
   const Call call{logits, randoms, tokens, vocabulary, temperature, top_k, top_p};
-  const int that_fit = std::clamp(blocks_per_multiprocessor * gpu.sm_count / rows, 1, most_parts);
-  const int parts = std::min(that_fit, 1 + (vocabulary - 1) / (batch * part_threads));
-  const Scratch scratch{gpu.scratch<Survey>(rows * parts), gpu.scratch<unsigned>(rows),
-                        gpu.scratch<Key>(size_t{1} * rows * vocabulary), parts};
+  Key* lists = gpu.scratch<Key>(size_t{1} * rows * vocabulary);
+  if (rows > most_split_rows) {
+    sampling_kernel<<<rows, most_threads, 0, gpu.stream>>>(call, lists);
+    return;
+  }
+
+  const int parts = std::min(1 + (vocabulary - 1) / (batch * part_threads), most_parts);
+  const Scratch scratch{gpu.scratch<Survey>(rows * parts), gpu.scratch<unsigned>(rows), lists,
+                        parts};
   const dim3 grid(rows, parts);
   survey_kernel<<<grid, part_threads, 0, gpu.stream>>>(call, scratch);
   if (temperature > 0) gather_kernel<<<grid, part_threads, 0, gpu.stream>>>(call, scratch);

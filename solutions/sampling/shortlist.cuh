@@ -7,7 +7,7 @@
 
 namespace {
 
-constexpr int batch = 8;  // logits that a thread loads before it uses any
+constexpr int batch = 16;  // logits that a thread loads before it uses any
 
 // The tokens that a block reads: `batch` for each thread from `first` on, and again every `stride`.
 struct Share {

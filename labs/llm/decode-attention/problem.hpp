@@ -164,7 +164,7 @@ struct DecodeAttention {
     struct Mistake {
       const char* advice;
       bool heads_in_turn = false;
- bool first_kv_head = false;
+      bool first_kv_head = false;
       int more_keys = 0;
       bool unscaled = false;
     };
@@ -173,7 +173,8 @@ struct DecodeAttention {
         const int sequence = index / heads;
         const int kv_head =
             mistake.heads_in_turn ? index % kv_heads : index % heads / (heads / kv_heads);
-        const size_t start = size * capacity * (sequence * kv_heads + (mistake.first_kv_head ? 0 : kv_head));
+        const size_t start =
+            size * capacity * (sequence * kv_heads + (mistake.first_kv_head ? 0 : kv_head));
         const auto row = attend({q + index * size, size}, key_cache + start, value_cache + start,
                                 std::clamp(lengths[sequence] + mistake.more_keys, 1, capacity),
                                 mistake.unscaled ? 1 : 1 / std::sqrt(size));
@@ -183,10 +184,10 @@ struct DecodeAttention {
       return true;
     };
     const char* one_key = "That is the first value alone. Mix all of them, up to the length.";
-const Mistake mistakes[] = {
-{.advice = one_key, .more_keys = -capacity},
-{.advice = one_key, .first_kv_head = true, .more_keys = -capacity},
-{.advice = "Every head has used the first kv head of its sequence.", .first_kv_head = true},
+    const Mistake mistakes[] = {
+        {.advice = one_key, .more_keys = -capacity},
+        {.advice = one_key, .first_kv_head = true, .more_keys = -capacity},
+        {.advice = "Every head has used the first kv head of its sequence.", .first_kv_head = true},
         {.advice = "The heads were dealt to the kv heads in turn, by h % kv_heads. A group is "
                    "neighbours: h / (heads / kv_heads).",
          .heads_in_turn = true},
