@@ -153,6 +153,35 @@ SLIP(half_a_warpgroup, run_products)
 SLIP(no_commit, run_products)
 SLIP(no_product_wait, run_products)
 
+// One line starts two groups of products, and the first is read while the second runs.
+__global__ void overlap_products(unsigned* y, unsigned slip) {
+  __shared__ alignas(1024) unsigned short tile[64 * 64];
+  for (int i = threadIdx.x; i < 64 * 64; i += blockDim.x) tile[i] = 0x3c00;
+  fence_proxy();
+  __syncthreads();
+  Sums sets[2] = {};
+  const auto a = describe(tile, 16, 1024, 128);
+#pragma unroll
+  for (Sums& sums : sets) {
+    fence_products();
+    // later_group finds race: wgmma.wait_group
+    WGMMA("m64n16k16.f32.f16.f16", sums, EIGHT_SUMS "%8, %8, 0, 1, 1, 0, 0", "l"(a));
+    commit_products();
+  }
+  PTX("wgmma.wait_group.sync.aligned 1;", );
+  for (unsigned& sum : sets[0].at) asm volatile("" : "+r"(sum));
+  y[threadIdx.x] = MAKES(later_group) ? sets[1].at[7] : sets[0].at[7];  // later_group also
+  sets[1].wait();
+}
+
+void run_overlap(const char* slip) {
+  Array<unsigned> y(128);
+  overlap_products<<<1, 128>>>(y, code(slip));
+  EXPECT(y.at(127) == 0x41800000);
+}
+SLIP(right_overlap, run_overlap)
+SLIP(later_group, run_overlap)
+
 // Both blocks get one tile by multicast, and each adds what the other has made of it.
 __global__ void __cluster_dims__(2) share_tile(const int* x, int* y, unsigned slip) {
   __shared__ alignas(16) int tile[tile_size];

@@ -23,11 +23,13 @@ struct Origin {
   Site site = unknown_site;
   bool in_library = false;
   u64 address = 0;  ///< the latest at that site
+  u32 group = 0;    ///< of a product: one site may have a few groups in flight
 
   bool is_global_memory() const { return cause == Cause::memory && window_of(address) == 0; }
 
   u64 key() const {
-    return u64{site} << 32 | window_of(address) >> 40 | static_cast<int>(cause) << 1 | in_library;
+    return u64{site} << 32 | window_of(address) >> 40 | group % 4 << 4 |
+           static_cast<int>(cause) << 1 | in_library;
   }
 
   /// `use` is as "thread 5 of block 2 branches on".

@@ -128,8 +128,10 @@ class UndefinedData final : public MemoryStates {
   // Until they are waited for, the sums count as undefined.
   void on_group_product(const Context& context, const Factor& a, const Factor& b) override {
     step(context);
-    const u8 pending = origins.number_of({Origin::Cause::pending_product, context.site()});
-    warps_[context.warp].products[pending] = context.warp.committed_products;
+    const u32 group = context.warp.committed_products;
+    const u8 pending = origins.number_of(
+        {.cause = Origin::Cause::pending_product, .site = context.site(), .group = group});
+    warps_[context.warp].products[pending] = group;
     const auto spoilt = [&](const Factor& factor) {
       SpoiltLines lines;
       for (const auto [offset, first_line, count] : factor.chunks) {
