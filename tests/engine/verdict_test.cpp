@@ -71,6 +71,18 @@ TEST_CASE("a step about Hopper runs on the simulator beside any other GPU") {
   CHECK(uses_gpu("", 75));
 }
 
+TEST_CASE("so does a lab whose starter needs a newer GPU") {
+  const TemporaryFolder folder;
+  const auto uses_gpu = [&](const char* starter, int capability) {
+    write_file(folder.path() / "starter.cu", starter);
+    const Devices both{Probe{.device = {.compute_capability = capability}}, true};
+    return both.for_lab({.folder = folder.path()}).gpu.has_value();
+  };
+  CHECK(uses_gpu("// needs: sm_89\n", 89));
+  CHECK_FALSE(uses_gpu("// needs: sm_89\n", 86));
+  CHECK(uses_gpu("", 75));
+}
+
 TEST_CASE("slow code is right but has no speed, and only a timing can give it one") {
   Evidence evidence = evidence_of({{gpu_pass, {.metrics = {{Metric::share_of_peer, 9}}}}});
   CHECK(evidence.verdict({}).metrics.empty());

@@ -53,9 +53,9 @@ std::string table_row(const Lab& lab) {
                                 : lab.offloads()  ? "no, but the host checks the answer"
                                 : lab.devices > 1 ? fmt::format("yes, as {} devices", lab.devices)
                                                   : "yes";
-  const std::string gpu =
-      newest == 0 ? "yes"
-                  : fmt::format("yes; {}.{} for the whole ladder", newest / 10, newest % 10);
+  const auto least = needed_architecture(lab);
+  std::string gpu = least ? fmt::format("from {:.1f}", least->capability / 10.0) : "yes";
+  if (newest != 0) gpu += fmt::format("; {:.1f} for the whole ladder", newest / 10.0);
   return fmt::format("| {} | {} | {} | {} | {} |\n", lab.track, lab.id, simulator, gpu,
                      packages.empty() ? "none" : join(packages, ", "));
 }
@@ -82,7 +82,8 @@ Readiness readiness(const Lab& lab, const Machine& machine) {
     result.missing.emplace_back(offloading_package);
   }
   if (!result.missing.empty()) return result;
-  if (machine.gpu_launch.worked) {
+  const auto least = needed_architecture(lab);
+  if (machine.gpu_launch.worked && (!least || least->suits({.capability = machine.capability}))) {
     result.devices.emplace_back("gpu");
     result.missing_for_bench = packages_of(only_for_bench(lab), machine);
   }

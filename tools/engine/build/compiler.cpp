@@ -16,6 +16,12 @@ std::optional<Architecture> needed_architecture(const std::string& source) {
   return architecture_named(find_note(source, "needs").value_or(""));
 }
 
+std::optional<Architecture> needed_architecture(const Lab& lab) {
+  if (lab.step) return architecture_named(lab.step->needs);
+  const fs::path starter = lab.starter().source;
+  return needed_architecture(fs::exists(starter) ? read_file(starter) : std::string{});
+}
+
 std::string compiled_name(const Lab& lab) { return lab.base() + ".cu"; }
 
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,

@@ -43,6 +43,8 @@ struct Architecture {
 
 std::optional<Architecture> architecture_named(const std::string& name);
 std::optional<Architecture> needed_architecture(const std::string& source);
+/// What any answer needs: a step says so in lab.json, and a lab in its starter.
+std::optional<Architecture> needed_architecture(const Lab& lab);
 
 struct Compiled {
   fs::path binary;  ///< empty unless the outcome has passed

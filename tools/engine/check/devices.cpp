@@ -15,13 +15,15 @@ std::string Devices::why_none() const {
 }
 
 Devices Devices::for_lab(const Lab& lab) const {
-  const auto needed = lab.step ? architecture_named(lab.step->needs) : std::nullopt;
-  if (!gpu || !needed || needed->suits(gpu_target(*gpu))) return *this;
+  if (!gpu) return *this;
+  const auto needed = needed_architecture(lab);
+  if (!needed || needed->suits(gpu_target(*gpu))) return *this;
   return {.simulator = simulator,
           .no_gpu_reason =
-              fmt::format("This step needs compute capability {:.1f}{}, and the {} has {:.1f}.",
-                          needed->capability / 10.0, needed->exactly ? "" : " or later",
-                          gpu->device.name, gpu->device.compute_capability / 10.0),
+              fmt::format("This {} needs compute capability {:.1f}{}, and the {} has {:.1f}.",
+                          lab.step ? "step" : "lab", needed->capability / 10.0,
+                          needed->exactly ? "" : " or later", gpu->device.name,
+                          gpu->device.compute_capability / 10.0),
           .has_other_gpu = true};
 }
 
