@@ -3,12 +3,12 @@
 // turns, so that the tensor cores always have work from one of them.
 // needs: sm_90a
 #include <warpcamp/error.hpp>
+#include <warpcamp/steps/warpgroup_turns.cuh>
 
 #include "attention.hpp"
 #include "four_maps.cuh"
 #include "group_products.cuh"
 #include "online_softmax.cuh"
-#include "steps/warpgroup_turns.cuh"
 
 struct Shared {
   Tile queries[1];

@@ -1,9 +1,10 @@
 // A consumer's work on one job, in a block that does many.
 #pragma once
 
+#include <warpcamp/steps/warpgroup_turns.cuh>
+
 #include "group_products.cuh"
 #include "online_softmax.cuh"
-#include "steps/warpgroup_turns.cuh"
 
 /// Gives the warp's part of one job's output. The keys come from the diagonal backwards, so only
 /// the first tile needs the mask. `step` counts the tiles of keys through all of the block's jobs.

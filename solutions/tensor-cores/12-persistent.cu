@@ -3,6 +3,7 @@
 // needs: sm_90a
 #include <warpcamp/error.hpp>
 
+#include "ring.cuh"
 #include "schedule.cuh"
 #include "steps/aligned_rows.cuh"
 #include "tensor-cores.hpp"

@@ -3,10 +3,10 @@
 // burst they would queue ahead of the reads, which take the same path.
 // needs: sm_80
 #include <warpcamp/error.hpp>
+#include <warpcamp/steps/tile_bands.cuh>
 
 #include "feeder.cuh"
 #include "steps/aligned_rows.cuh"
-#include "steps/tile_bands.cuh"
 #include "store_sums.cuh"
 #include "tensor-cores.hpp"
 

@@ -3,10 +3,10 @@
 // needs: sm_90a
 #include <warpcamp/error.hpp>
 #include <warpcamp/steps/barriers.cuh>
+#include <warpcamp/steps/tile_bands.cuh>
 
 #include "feeder.cuh"
 #include "steps/aligned_rows.cuh"
-#include "steps/tile_bands.cuh"
 #include "store_sums.cuh"
 #include "tensor-cores.hpp"
 

@@ -2,11 +2,11 @@
 // does the addresses, the bounds and the swizzle.
 // needs: sm_90a
 #include <warpcamp/error.hpp>
+#include <warpcamp/steps/tile_bands.cuh>
 #include <warpcamp/steps/tma.cuh>
 
 #include "stage.cuh"
 #include "steps/aligned_rows.cuh"
-#include "steps/tile_bands.cuh"
 #include "store_sums.cuh"
 #include "tensor-cores.hpp"
 

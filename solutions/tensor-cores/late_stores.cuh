@@ -4,6 +4,7 @@
 #include <warpcamp/error.hpp>
 #include <warpcamp/lab/gpu.hpp>
 
+#include "ring.cuh"
 #include "schedule.cuh"
 
 /// A warp's part of the last tile, rounded to half, which waits in registers to be stored.

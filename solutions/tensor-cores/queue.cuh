@@ -8,8 +8,8 @@
 template <int stages>
 class Queue {
  public:
-  __device__ void init(int consumer_warps) {
-    for (Barrier& barrier : full_) barrier.init(1);
+  __device__ void init(int consumer_warps, int producers = 1) {
+    for (Barrier& barrier : full_) barrier.init(producers);
     for (Barrier& barrier : empty_) barrier.init(consumer_warps);
     publish_to_tma();
   }
@@ -17,10 +17,13 @@ class Queue {
   /// The producer waits until all are done with what the buffer held before.
   __device__ void wait_for_room(unsigned step) { empty_[step % stages].wait(step / stages - 1); }
 
+  /// The barrier to which the step's copies report.
+  __device__ Barrier& full(unsigned step) { return full_[step % stages]; }
+
   /// Gives the barrier to which the copies of that many bytes must report.
   __device__ Barrier& expect(unsigned step, int bytes) {
-    full_[step % stages].arrive_expecting(bytes);
-    return full_[step % stages];
+    full(step).arrive_expecting(bytes);
+    return full(step);
   }
 
   __device__ void wait_for_data(unsigned step) { full_[step % stages].wait(step / stages); }

@@ -1,8 +1,9 @@
 // Which tiles of c a block takes, if it stays for many.
 #pragma once
 
-#include "ring.cuh"
-#include "steps/tile_bands.cuh"
+#include <warpcamp/steps/tile_bands.cuh>
+
+#include "tiling.cuh"
 
 /// The tiles of c, and the steps along k that each of them takes.
 template <class Tiling>
@@ -27,8 +28,8 @@ struct Schedule {
 };
 
 /// The producer of a block that stays for many tiles.
-template <class Tiling>
-__device__ void produce(Ring<Tiling>& ring, const Maps& maps, Schedule<Tiling> schedule) {
+template <class Ring, class Tiling>
+__device__ void produce(Ring& ring, const Maps& maps, Schedule<Tiling> schedule) {
   unsigned step = 0;
   for (int tile = blockIdx.x; tile < schedule.tiles(); tile += gridDim.x) {
     const Corner corner = schedule.corner(tile);

@@ -5,6 +5,7 @@
 #include <warpcamp/error.hpp>
 #include <warpcamp/lab/gpu.hpp>
 
+#include "ring.cuh"
 #include "schedule.cuh"
 
 template <class Tiling>

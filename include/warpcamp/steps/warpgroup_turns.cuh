@@ -1,4 +1,4 @@
-// Two warpgroups take turns to start their products, so that one's softmax falls in the other's
+// Two warpgroups take turns to start their products, so that one's arithmetic falls in the other's
 // time on the tensor cores.
 #pragma once
 
