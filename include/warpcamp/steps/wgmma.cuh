@@ -113,6 +113,26 @@ __device__ inline void start_product(Sums<128>& sums, Fragment a, std::uint64_t 
                : "r"(a.at[0]), "r"(a.at[1]), "r"(a.at[2]), "r"(a.at[3]), "l"(b));
 }
 
+#define FP8_PRODUCT(cols, registers, a_b, adds_name, ...)                                  \
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, " adds_name                                 \
+               ", 0;"                                                                      \
+               "  wgmma.mma_async.sync.aligned.m64n" #cols "k32.f32.e4m3.e4m3 {" registers \
+               "}, " a_b ", p, 1, 1; }"                                                    \
+               : __VA_ARGS__                                                               \
+               : "l"(a), "l"(b), "r"(int{adds}))
+
+/// As start_product(), but the 32 bytes of a row are 32 values of e4m3. The sums keep only 14 bits.
+template <int cols>
+__device__ void start_fp8_product(Sums<cols>& sums, std::uint64_t a, std::uint64_t b, bool adds) {
+  if constexpr (cols == 64) {
+    FP8_PRODUCT(64, SUMS_0, "%32, %33", "%34", GROUPS_8(0));
+  } else {
+    static_assert(cols == 128);
+    FP8_PRODUCT(128, SUMS_0 ", " SUMS_1, "%64, %65", "%66", GROUPS_8(0), GROUPS_8(8));
+  }
+}
+
+#undef FP8_PRODUCT
 #undef GROUP
 #undef GROUPS_4
 #undef GROUPS_8
