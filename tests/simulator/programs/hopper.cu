@@ -153,6 +153,36 @@ SLIP(half_a_warpgroup, run_products)
 SLIP(no_commit, run_products)
 SLIP(no_product_wait, run_products)
 
+// One line starts two groups of products, and the first is used while the second runs.
+__global__ void overlap_groups(unsigned* y, unsigned slip) {
+  __shared__ alignas(1024) unsigned tile[64 * 32];
+  for (int i = threadIdx.x; i < 64 * 32; i += blockDim.x) tile[i] = 0x3c003c00;
+  PTX("fence.proxy.async.shared::cta;", );
+  __syncthreads();
+  const unsigned long long a = describe(tile, 16, 1024, 128);
+  Sums both[2] = {};
+#pragma unroll
+  for (Sums& sums : both) {
+    fence_products();
+    // later_group_used finds race: wgmma.wait_group
+    WGMMA("m64n16k16.f32.f16.f16", sums, EIGHT_SUMS "%8, %8, 1, 1, 1, 0, 0", "l"(a));
+    commit_products();
+  }
+  PTX("wgmma.wait_group.sync.aligned 1;", );
+  asm volatile("" : "+r"(both[0].at[7]));
+  // later_group_used also
+  y[threadIdx.x] = MAKES(later_group_used) ? both[1].at[7] : both[0].at[7];
+  both[1].wait();
+}
+
+void run_groups(const char* name) {
+  Array<unsigned> y(128);
+  overlap_groups<<<1, 128>>>(y, code(name));
+  EXPECT(y.at(127) == 0x41800000);
+}
+SLIP(right_groups, run_groups)
+SLIP(later_group_used, run_groups)
+
 // Both blocks get one tile by multicast, and each adds what the other has made of it.
 __global__ void __cluster_dims__(2) share_tile(const int* x, int* y, unsigned slip) {
   __shared__ alignas(16) int tile[tile_size];

@@ -23,11 +23,13 @@ struct Origin {
   Site site = unknown_site;
   bool in_library = false;
   u64 address = 0;  ///< the latest at that site
+  u8 turn = 0;      ///< tells apart the groups of products that one site has in flight
 
   bool is_global_memory() const { return cause == Cause::memory && window_of(address) == 0; }
 
   u64 key() const {
-    return u64{site} << 32 | window_of(address) >> 40 | static_cast<int>(cause) << 1 | in_library;
+    return u64{site} << 32 | u64{turn} << 24 | window_of(address) >> 40 |
+           static_cast<int>(cause) << 1 | in_library;
   }
 
   /// `use` is as "thread 5 of block 2 branches on".

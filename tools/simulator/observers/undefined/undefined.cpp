@@ -128,7 +128,11 @@ class UndefinedData final : public MemoryStates {
   // Until they are waited for, the sums count as undefined.
   void on_group_product(const Context& context, const Factor& a, const Factor& b) override {
     step(context);
-    const u8 pending = origins.number_of({Origin::Cause::pending_product, context.site()});
+    constexpr u32 turns = 4;  // More groups in flight would only seem to end later.
+    const u8 pending =
+        origins.number_of({.cause = Origin::Cause::pending_product,
+                           .site = context.site(),
+                           .turn = static_cast<u8>(context.warp.committed_products % turns)});
     warps_[context.warp].products[pending] = context.warp.committed_products;
     const auto spoilt = [&](const Factor& factor) {
       SpoiltLines lines;
