@@ -179,6 +179,15 @@ class Graph {
     return result;
   }
 
+  /// The same values under other extents and strides, as for a transpose.
+  Descriptor reshape(const Descriptor& x, Descriptor result) {
+    operations_.push_back(Descriptor(CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR)
+                              .set(CUDNN_ATTR_OPERATION_RESHAPE_XDESC, {x})
+                              .set(CUDNN_ATTR_OPERATION_RESHAPE_YDESC, {result})
+                              .finalized());
+    return result;
+  }
+
   /// Takes one to three inputs. The axis is that whose indices GEN_INDEX gives.
   Descriptor pointwise(cudnnPointwiseMode_t kind, const std::vector<Descriptor>& inputs,
                        Descriptor result, std::int64_t axis = 0) {

@@ -113,6 +113,18 @@ __device__ inline void start_product(Sums<128>& sums, Fragment a, std::uint64_t 
                : "r"(a.at[0]), "r"(a.at[1]), "r"(a.at[2]), "r"(a.at[3]), "l"(b));
 }
 
+/// Starts sums += the transpose of a (16 x 64) times b (16 x 64): the sum runs down the columns of
+/// both. Unless it `adds`, the product replaces the sums.
+__device__ inline void start_transposed_product(Sums<64>& sums, std::uint64_t a, std::uint64_t b,
+                                                bool adds) {
+  asm volatile(
+      "{ .reg .pred p; setp.ne.b32 p, %34, 0;"
+      "  wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {" SUMS_0
+      "}, %32, %33, p, 1, 1, 1, 1; }"
+      : GROUPS_8(0)
+      : "l"(a), "l"(b), "r"(int{adds}));
+}
+
 #undef GROUP
 #undef GROUPS_4
 #undef GROUPS_8
