@@ -1,0 +1,42 @@
+// The sums of dq lie in the order of the registers, so a lane adds four with one atomic, and a warp
+// fills every sector that it touches. The last kernel puts them back in rows.
+// needs: sm_90a
+#include "attention-backward.hpp"
+#include "lane_sums.cuh"
+#include "pipeline.cuh"
+
+__device__ void take_step(Sums<head_size>& dk, Sums<head_size>& dv, Shared& shared, Step step,
+                          float* dq_sums, int warp) {
+  const int stage = step.number % stages;
+  Panel<key_tile>& passed = shared.dscores[step.number % 2];
+  Pairs shares = {};
+  Pairs dscores = {};
+  shared.queue.wait_for_data(step.number);
+  start_dots(shares, shared.keys, shared.queries[stage], warp);
+  start_dots(dscores, shared.values, shared.douts[stage], warp);
+  finish<0>(shares, dscores);
+  make_shares(shares, shared.notes[stage], step.first_key + warp * 16, step.first_query);
+  make_dscores(dscores, shares, shared.notes[stage]);
+  const Weights of_douts = round_pairs(shares);
+  const Weights of_queries = round_pairs(dscores);
+  pass_on(passed, of_queries, warp);
+  start_adding(dv, of_douts, shared.douts[stage]);
+  start_adding(dk, of_queries, shared.queries[stage]);
+  finish<0>(dv, dk);
+  shared.queue.release(step.number);
+
+  Sums<panel_cols> dq = {};
+  sync_among<consumer_threads>();
+  start_mixing(dq, passed, shared.keys, warp);
+  finish<0>(dq);
+  add_to_sums(dq_sums, dq, warp);
+}
+
+void lab::attention_backward(const __half* q, const __half* k, const __half* v, const __half* out,
+                             const float* lse, const __half* dout, __half* dq, __half* dk,
+                             __half* dv, int batch, int heads, int kv_heads, int tokens, Gpu& gpu) {
+  const Arrays arrays{q, k, v, out, dout, lse, dq, dk, dv, heads / kv_heads, tokens};
+  const Ledger ledger = prepare(arrays, batch * heads, gpu);
+  launch_keys(arrays, ledger, batch * heads, arrays.group, gpu);
+  finish_dq(arrays, ledger, batch * heads, gpu);
+}
