@@ -27,7 +27,7 @@ class ScaledRing {
       prefetch_map(maps.a);
       prefetch_map(maps.b);
     }
-    if (threadIdx.x == 0) queue_.init(Tiling::consumer_warps, 1 + warp_size);
+    if (threadIdx.x == 0) queue_.init(Tiling::consumers, 1 + warp_size);
     clear_spare_rows(a_, maps.a_rows);
     __syncthreads();
   }
@@ -70,8 +70,8 @@ class ScaledRing {
     return {of_a[0] * of_b, of_a[8] * of_b};
   }
 
-  /// Each consumer warp calls this, when it has read its scales and its products have ended.
-  __device__ void release(unsigned step) { queue_.release(step); }
+  /// Each consumer thread calls this, when it has read its scales and its products have ended.
+  __device__ void release(unsigned step) { queue_.release_by_thread(step); }
 
  private:
   static constexpr int stages = Tiling::stages;

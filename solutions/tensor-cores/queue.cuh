@@ -8,9 +8,9 @@
 template <int stages>
 class Queue {
  public:
-  __device__ void init(int consumer_warps, int producers = 1) {
+  __device__ void init(int consumers, int producers = 1) {
     for (Barrier& barrier : full_) barrier.init(producers);
-    for (Barrier& barrier : empty_) barrier.init(consumer_warps);
+    for (Barrier& barrier : empty_) barrier.init(consumers);
     publish_to_tma();
   }
 
@@ -33,6 +33,9 @@ class Queue {
     __syncwarp();
     if (threadIdx.x % warp_size == 0) empty_[step % stages].arrive();
   }
+
+  /// Or each consumer thread does, if init() has counted threads.
+  __device__ void release_by_thread(unsigned step) { empty_[step % stages].arrive(); }
 
  private:
   Barrier full_[stages];
