@@ -19,7 +19,7 @@ from playwright.sync_api import Page, sync_playwright
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 WARPCAMP = str(CHECKOUT / "warpcamp")
-ROUNDS = 5
+ROUNDS = 3
 STEPS = 20
 
 # Presses a key, and gives the seconds until an element has changed and that has been drawn.

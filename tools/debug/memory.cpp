@@ -13,9 +13,11 @@ Contents contents_at(const Array& array, std::uint64_t offset, std::size_t bytes
   using enum trace::Access::Use;
   Contents contents{std::string(bytes, '\0'), std::vector<bool>(bytes)};
   std::vector<bool> is_written(bytes);
+  bool has_gaps = false;
   for (const Timed<trace::Access>& access : array.accesses) {
     if (access.moment >= moment) break;
-    if (!may_touch(access, offset, bytes)) continue;
+    if ((access.use == load && !has_gaps) || !may_touch(access, offset, bytes)) continue;
+    has_gaps |= access.use == store && access.values.size() < access.bytes;
     for_each_lane(access, [&](int, std::uint64_t start, std::string_view value) {
       const std::uint64_t end = std::min(start + access.bytes, offset + bytes);
       for (std::uint64_t at = std::max(start, offset); at < end; ++at) {
