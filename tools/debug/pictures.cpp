@@ -15,11 +15,14 @@ std::size_t natural_anchor(const Recording& recording, const Array& array, Focus
   // The warp's latest access, or else its next.
   std::optional<std::uint64_t> offset;
   const auto own = recording.warps.find(warp_of(recording.steps[focus.moment]));
-  for (const Moment moment : own == recording.warps.end() ? std::span<const Moment>() : own->second) {
+  for (const Moment moment :
+       own == recording.warps.end() ? std::span<const Moment>() : own->second) {
     if (offset && moment > focus.moment) break;
-    const auto access = std::ranges::lower_bound(array.accesses, moment, {}, &Timed<trace::Access>::moment);
+    const auto access =
+        std::ranges::lower_bound(array.accesses, moment, {}, &Timed<trace::Access>::moment);
     if (access == array.accesses.end() || access->moment != moment || access->lanes == 0) continue;
-    offset = access->offsets[has_lane(access->lanes, focus.lane) ? focus.lane : std::countr_zero(access->lanes)];
+    offset = access->offsets[has_lane(access->lanes, focus.lane) ? focus.lane
+                                                                 : std::countr_zero(access->lanes)];
   }
   if (offset) return *offset / recording.element_bytes(array);
   return array.wrong.empty() ? 0 : array.wrong.begin()->first;

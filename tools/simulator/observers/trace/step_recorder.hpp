@@ -105,8 +105,9 @@ class StepRecorder : public Observer {
     const Instruction* note = context.instruction;
     const trace::Id scope = first_scope + note->detail;
     const trace::Id line = writer.line(note->site);
-    const bool resumes = returns(context, visits_[*context.frame].spots[first_lane(context.mask)].latest);
- bool is_new = false;
+    const bool resumes =
+        returns(context, visits_[*context.frame].spots[first_lane(context.mask)].latest);
+    bool is_new = false;
     for (const int lane : LanesOf{context.mask}) {
       Spot& spot = visits_[*context.frame].spots[lane];
       // A loop that fits on one line begins it again in each iteration.
