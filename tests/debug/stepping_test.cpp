@@ -145,7 +145,7 @@ TEST_CASE("whatever is typed, a command answers or is refused") {
       "x y i tile scale parts . factor -> [ ] ( ) @ & * - / % << 0 3 1e99 99999999999 , if thread "
       "threadIdx",
       ' ');
-  std::minstd_rand random(7);  // NOLINT(cert-msc51-cpp)
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   int answered = 0;
   for (int round = 0; round < 20000; ++round) {
     std::string command = verbs[random() % verbs.size()];

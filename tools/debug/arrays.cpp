@@ -56,11 +56,13 @@ Descriptions learn_from_variables(const Recording& recording) {
     if (step.scope == none || !seen.emplace(step.work, step.scope).second) continue;
     const Viewpoint view{
         recording, {moment, std::countr_zero(step.lanes)}, frames_at(recording, moment).front()};
-    for (const Id id : variables_in(recording, view.frame)) try {
+    for (const Id id : variables_in(recording, view.frame)) {
+      try {
         learn_from(view, id, descriptions);
-      } catch (
-          const Refusal&) {  // NOLINT(bugprone-empty-catch): a stray reference describes nothing.
+      } catch (const Refusal&) {
+        continue;  // A stray reference describes nothing.
       }
+    }
   }
   return descriptions;
 }

@@ -137,6 +137,7 @@ std::string element_name(const Recording& recording, const Array& array, std::in
 std::string index_text(const char* noun, std::uint64_t index,
                        const std::vector<std::uint32_t>& shape) {
   std::vector<std::uint64_t> parts;
+  parts.reserve(shape.size());
   for (const std::uint32_t extent : shape)
     parts.push_back(std::exchange(index, index / extent) % extent);
   while (parts.size() > 1 && shape[parts.size() - 1] == 1) parts.pop_back();

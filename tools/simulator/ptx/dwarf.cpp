@@ -122,8 +122,10 @@ void read_home(Section& section, u64 length, Home home, Entry& entry) {
   if (first == push_address) {
     home.kind = Home::Kind::memory;
     home.name = section.symbol();
-    if (section.position < end && (is_known = accept(add_constant)))
-      home.value = section.variable();
+    if (section.position < end) {
+      is_known = accept(add_constant);
+      if (is_known) home.value = section.variable();
+    }
   } else if (first == in_register) {  // Its number is its name, a letter to a byte.
     home.kind = Home::Kind::in_register;
     for (u64 letters = section.variable(); letters != 0; letters >>= 8)
