@@ -152,7 +152,7 @@ test_renews_a_toolchain_that_is_deleted_or_out_of_date() {
   echo "  - one-more" >>"$checkout/environment.yml"
   touch -d '1 minute' "$checkout/environment.yml"
   passes
-  called "zlib one-more"
+  called "cpp-httplib one-more"
 }
 
 test_keeps_the_compilers_out_of_a_path_with_spaces() {
