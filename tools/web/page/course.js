@@ -48,6 +48,8 @@ export function courseMap({ labs, current }) {
   const steps = labs.flatMap((lab) => lab.steps);
   /** @param {Standing[]} some */
   const passed = (some) => some.filter((each) => each.passed).length;
+  const isPassed = [...labs, ...steps].some(({ id, passed }) => id === current && passed);
+  const onward = (isPassed && labs.find((lab) => !lab.passed)?.id) || current;
   const tracks = [...new Set(labs.map((lab) => lab.track))].map((track) => {
     const own = labs.filter((lab) => lab.track === track);
     return html(
@@ -67,8 +69,6 @@ export function courseMap({ labs, current }) {
       ),
     );
   });
-  const isPassed = [...labs, ...steps].some(({ id, passed }) => id === current && passed);
-  const onward = (isPassed && labs.find((lab) => !lab.passed)?.id) || current;
   const hasBegun = labs.some((lab) => lab.attempts > 0);
   return html(
     "div",
