@@ -35,6 +35,13 @@ class Saving(unittest.TestCase):
         ]
         self.assertEqual(winners, [self.file.read_text()])
 
+    def test_a_tab_that_opens_does_not_end_the_check_of_a_save(self):
+        with ThreadPoolExecutor(1) as pool:
+            check = pool.submit(self.server.call, "check", lab="saxpy")
+            while not check.done():
+                self.server.call("check", lab="saxpy", onlyIfKnown=True)
+        self.assertEqual(check.result().get("verdict"), "fail")
+
     def test_a_file_keeps_its_letters_line_endings_and_permissions(self):
         for saved in ("\ufeff// é\r\nx\r\n".encode(), "// é\r\nx\r\n".encode("latin-1")):
             self.file.write_bytes(saved)

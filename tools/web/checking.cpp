@@ -9,11 +9,12 @@ json check(Site& site, const json& request) {
   const Lab lab = site.lab_of(request);
   const fs::path file = own_file(site, lab);
   const std::string contents = read_file(file);
-  Student student = site.student_for("check", lab);
-  std::optional<Report> report =
-      request.value("onlyIfKnown", false) ? site.report_of(lab, contents) : std::nullopt;
+  const bool only_if_known = request.value("onlyIfKnown", false);
+  // A task of its own, or it would end a check that is under way.
+  Student student = site.student_for(only_if_known ? "recall" : "check", lab);
+  std::optional<Report> report = only_if_known ? site.report_of(lab, contents) : std::nullopt;
   if (!report) {
-    if (request.value("onlyIfKnown", false)) return nullptr;
+    if (only_if_known) return nullptr;
     student.work_on(lab);
     const CheckSettings settings{.device = site.settings.device,
                                  .pictures = site.workspace.pictures(),
