@@ -165,7 +165,7 @@ std::string turn(Debugger& debugger, const std::string& words) {
 std::string go_to_step(Debugger& debugger, std::string_view words) {
   const Moment moment = count_in(take_word(words));
   debugger.go_to({moment});
-  debugger.go_to({moment, count_in(words, std::countr_zero(std::max(debugger.step().lanes, 1U)))});
+  debugger.go_to({moment, count_in(words, first_lane(debugger.step().lanes))});
   return turn(debugger, "thread ");
 }
 

@@ -55,7 +55,7 @@ Arrival Debugger::go_to_stop(std::size_t index) {
 Arrival Debugger::go_to_lanes(Moment moment, std::uint32_t lanes) {
   const bool keeps_lane =
       warp_of(recording_.steps[moment]) == warp_of(step()) && has_lane(lanes, focus_.lane);
-  return go_to({moment, keeps_lane ? focus_.lane : std::countr_zero(std::max(lanes, 1U))});
+  return go_to({moment, keeps_lane ? focus_.lane : first_lane(lanes)});
 }
 
 void Debugger::choose_frame(std::size_t frame) {

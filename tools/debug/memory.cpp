@@ -71,7 +71,7 @@ std::vector<const Array*> arrays_at(const Recording& recording, Moment moment) {
   return arrays;
 }
 
-Focus Touch::focus() const { return {access->moment, std::countr_zero(std::max(lanes, 1U))}; }
+Focus Touch::focus() const { return {access->moment, first_lane(lanes)}; }
 
 bool is_users(const Recording& recording, const Touch& touch) {
   return !touch.access->is_hosts &&

@@ -1,6 +1,7 @@
 // A run on the simulator, read back whole, so that any moment of it can be looked at.
 #pragma once
 
+#include <bit>
 #include <map>
 #include <warpcamp/trace.hpp>
 
@@ -17,6 +18,8 @@ using Moment = std::uint32_t;
 
 inline constexpr int warp_size = 32;
 constexpr bool has_lane(std::uint32_t lanes, int lane) { return (lanes >> lane & 1) != 0; }
+/// Lane 0 if there are none, as for a copy.
+constexpr int first_lane(std::uint32_t lanes) { return lanes == 0 ? 0 : std::countr_zero(lanes); }
 
 template <class Record>
 struct Timed : Record {
