@@ -10,8 +10,8 @@ json check(Site& site, const json& request) {
   const fs::path file = own_file(site, lab);
   const std::string contents = read_file(file);
   const bool only_if_known = request.value("onlyIfKnown", false);
-  // A task of its own, or it would end a check that is under way.
-  Student student = site.student_for(only_if_known ? "recall" : "check", lab);
+  // Only a new check may end one that is under way.
+  Student student = only_if_known ? site.student() : site.student_for("check", lab);
   std::optional<Report> report = only_if_known ? site.report_of(lab, contents) : std::nullopt;
   if (!report) {
     if (only_if_known) return nullptr;
