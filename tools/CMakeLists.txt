@@ -41,7 +41,7 @@ warpcamp_tool(warpcamp_probe)
 
 add_library(warpcamp_worker OBJECT
   worker/guarded_array.cpp worker/launch_log.cpp worker/main.cpp worker/rank.cpp worker/relay.cpp
-  worker/offload_log.cpp worker/stage.cpp)
+  worker/offload_log.cpp worker/parts.cpp worker/stage.cpp)
 target_link_libraries(warpcamp_worker PUBLIC warpcamp_common ${CMAKE_DL_LIBS})
 # Modules must find the worker's versions of the launch functions, and nothing else of its.
 target_link_options(warpcamp_worker INTERFACE "LINKER:--export-dynamic-symbol=*cuda*Launch*"

@@ -198,7 +198,7 @@ TEST_CASE("a handout leaves what is there alone, and writes nothing after a mist
       {{"handout", "saxpy"}, "The folder comes before the labs"},
       {{"handout", "new", "saxpi"}, "Did you mean saxpy?"},
       {{"handout", "new", "template"}, "not a lab of the course"},
-      {{"handout", "new", "mpi-halo", "directives", "--gradescope"}, "lacks the packages"},
+      {{"handout", "new", "mpi-halo", "directives", "--gradescope"}, "lacks what it takes"},
       {{"handout", "new", "--hints", "4"}, "--hints"},
       {{"handout", "new", "saxpy", "--gradescope", "--rubric", "rubric.json"},
        "has no goal \"fsat\""}};

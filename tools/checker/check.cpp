@@ -8,6 +8,7 @@
 
 #include "checker/faults.hpp"
 #include "checker/judge.hpp"
+#include "checker/narrator.hpp"
 #include "checker/plan.hpp"
 #include "checker/worker_process.hpp"
 #include "common/machine.hpp"
@@ -45,6 +46,11 @@ double own_bytes(const Trial& trial) {
       bytes += used_size(output_of(trial, i, nullptr)) * argument.element_bytes;
   }
   return std::max(bytes, 1.0);
+}
+
+void tell_engine(const std::string& text) {
+  static Channel engine{Descriptor(narration_descriptor)};
+  engine.send(encode(Narration{text}));
 }
 
 bool has_hung(const CaseResult& result) {
@@ -103,7 +109,7 @@ class ModuleCheck {
       return {};
     }
     std::vector<Finding> findings = judge_first_call(trials_.get(test_case, 0, scrutiny));
-    if (scrutiny == Scrutiny::everything || findings.empty()) return findings;
+    if (scrutiny != Scrutiny::bounds || findings.empty()) return findings;
     const Finding& first = findings.front();
     if (!first.is_too_slow && first.kind != Kind::resource_limit) return findings;
     outcome_.not_tried.push_back(
@@ -183,7 +189,15 @@ class ModuleCheck {
   }
 
   void ask(const Trial& trial) {
+    // A call that is repeated, to see whether its answer varies, is not told again.
+    const bool is_first = outcome_.text.empty();
+    Narrator narrator(trial, *results_, [&](const std::string& piece) {
+      if (is_first) tell_engine(piece);
+    });
+    worker_->on_tick = [&] { narrator.look(); };
     reply_ = worker_->ask(Action::call, trial, time_limit(request_, trial.test_case));
+    worker_->on_tick = nullptr;
+    if (is_first) outcome_.text = narrator.finish();
     usable_ = can_continue(reply_);
   }
 

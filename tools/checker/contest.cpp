@@ -46,6 +46,7 @@ Metrics figures_for(const Workload& workload, const Timing& timing, double ceili
   Metrics figures = {{Metric::seconds, timing.median},
                      {Metric::spread, timing.spread},
                      {computes ? Metric::flops_per_second : Metric::bytes_per_second, rate}};
+  if (workload.items > 0) figures[Metric::items_per_second] = timing.per_second(workload.items);
   if (ceiling > 0)
     figures.insert({{Metric::ceiling, ceiling}, {Metric::share_of_ceiling, rate / ceiling}});
   return figures;

@@ -87,6 +87,7 @@ class Session {
     constexpr auto rate = benchmark::Counter::kIsIterationInvariantRate;
     state.counters["bytes_per_second"] = {workload.bytes, rate};
     state.counters["flops_per_second"] = {workload.flops, rate};
+    state.counters["items_per_second"] = {workload.items, rate};
     state.counters["compute_bound"] = outcome.metrics.contains(Metric::flops_per_second) ? 1 : 0;
     state.counters["upload_bound"] = workload.ceiling == Ceiling::upload ? 1 : 0;
     for (const Metric metric :

@@ -12,7 +12,7 @@ namespace {
 
 Case read_own_case(const Request& request, const Problem& problem) {
   if (!problem.read) throw BadInput(request.lab + " makes its own inputs and takes no --input.");
-  Case own = problem.read(request.input);
+  Case own = problem.read(request.input, {request.input_settings});
   if (request.simulated && own.simulated) own = Case(own).simulated();
   if (request.simulated && !own.needs_gpu.empty())
     throw BadInput(request.input + ' ' + own.needs_gpu);
@@ -73,7 +73,11 @@ Plan plan_cases(const Request& request, const Problem& problem) {
       leave_out("It takes a GPU.");
     }
   }
-  if (!request.input.empty()) plan.cases.push_back({read_own_case(request, problem)});
+  if (!request.input.empty()) {
+    const Case own = read_own_case(request, problem);
+    const bool is_patient = request.simulated && own.checks_only_bounds;
+    plan.cases.push_back({own, is_patient ? Scrutiny::patient : Scrutiny::everything});
+  }
   // A simulator that has dropped a check cannot take it up again.
   std::ranges::stable_sort(plan.cases, {}, &PlannedCase::scrutiny);
   return plan;

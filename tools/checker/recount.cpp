@@ -14,7 +14,7 @@ bool is_of_host_code(Metric metric) {
   return (metric >= Metric::copies && metric <= Metric::timed_routes) ||
          (metric >= Metric::scratch_bytes && metric <= Metric::allocated_bytes) ||
          (metric >= Metric::kernels_outside_graphs && metric <= Metric::kernels_captured) ||
-         metric == Metric::unchecked_launches;
+         metric == Metric::unchecked_launches || metric == Metric::dependent_launches;
 }
 
 }  // namespace

@@ -27,6 +27,18 @@ Mapping copy_of(const Mapping& original, std::size_t bytes) {
   return copy;
 }
 
+// The worker could reopen the file of inputs for writing, so there is usually a second copy. These
+// cases are never graded, and may barely fit once.
+bool is_held_once(const Case& test_case) {
+  return test_case.scale == Scale::huge || test_case.content.has_value();
+}
+
+void fill_input(const Argument& argument, std::byte* data) {
+  if (argument.is_filled_at_once) return argument.fill(data, 0, argument.size());
+  in_parallel(argument.size(),
+              [&](std::size_t first, std::size_t last) { argument.fill(data, first, last); });
+}
+
 Mapping start_of_result(const Argument& argument, const Mapping& initial, std::uint8_t poison) {
   if (argument.role == Role::in_out) return copy_of(initial, argument.bytes());
   Mapping result(argument.bytes());
@@ -99,10 +111,9 @@ bool Trials::fits(const Case& test_case, std::size_t device_bytes, std::size_t c
     on_device += argument.bytes();
   }
   const std::scoped_lock lock(mutex_);
-  const std::size_t to_make =
-      entries_.contains({label, 0})
-          ? 0
-          : (test_case.scale == Scale::huge ? 1 : 2) * input_bytes + result_bytes;
+  const std::size_t to_make = entries_.contains({label, 0})
+                                  ? 0
+                                  : (is_held_once(test_case) ? 1 : 2) * input_bytes + result_bytes;
   // A quarter is left for scratch, and for everything else on the machine.
   return on_device + copies * result_bytes <= device_bytes / 4 * 3 &&
          to_make + result_bytes <= available_memory() / 4 * 3;
@@ -143,6 +154,7 @@ Trial Trials::make(const Case& test_case, int call, Scrutiny scrutiny) {
   if (!trial.is_counted) trial.order_seed = random_for("order " + trial.label, call).bits()(0);
   const bool has_inputs = scrutiny != Scrutiny::launches;
   const bool has_results = has_inputs && scrutiny != Scrutiny::sample;
+  const bool is_users_own = test_case.content.has_value();
   Random random = random_for(trial.label, call);
   run_lab_code("arguments", trial.label,
                [&] { trial.arguments = problem_.arguments(test_case, random); });
@@ -156,18 +168,15 @@ Trial Trials::make(const Case& test_case, int call, Scrutiny scrutiny) {
     Mapping& initial = trial.initial.emplace_back();
     Mapping& expected = trial.expected.emplace_back();
     slot.tolerates_races = argument.tolerates_races;
+    slot.is_watched = argument.narrate && argument.role == Role::output && is_users_own;
     if (!has_inputs && argument.role != Role::scalar && argument.memory == Memory::device) {
       slot.input_offset = no_input;
     } else if (argument.role != Role::output) {
       slot.input_offset = reserve(slot.bytes);
       const Mapping shared(inputs_.descriptor(), slot.input_offset, slot.bytes,
                            Mapping::Access::write);
-      in_parallel(argument.size(), [&](std::size_t first, std::size_t last) {
-        argument.fill(shared.data(), first, last);
-      });
-      // The worker could reopen the file for writing. Huge cases are never graded, and barely fit
-      // once.
-      initial = test_case.scale == Scale::huge || scrutiny == Scrutiny::sample
+      fill_input(argument, shared.data());
+      initial = is_held_once(test_case) || scrutiny == Scrutiny::sample
                     ? shared
                     : copy_of(shared, slot.bytes);
     }

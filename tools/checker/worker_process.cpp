@@ -101,6 +101,7 @@ Reply WorkerProcess::receive(double seconds) {
   std::optional<std::string> line;
   while (!(line = channel_->receive(FairClock::tick_seconds)) && !channel_->is_closed()) {
     clock.tick();
+    if (on_tick) on_tick();
     if (clock.seconds() >= seconds || breach(clock)) break;
   }
   if (!line && channel_->is_closed()) {

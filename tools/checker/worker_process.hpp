@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -37,6 +38,9 @@ class WorkerProcess {
 
   /// Sends the trial's arguments along with the order.
   Reply ask(Action action, const Trial& trial, double seconds, std::size_t journal_offset = 0);
+
+  /// Is called every tenth of a second while a reply is waited for.
+  std::function<void()> on_tick;
 
   /// What the last call handed back, for each of the trial's arguments that is a result.
   std::vector<Mapping> results(const Trial& trial) const;

@@ -68,9 +68,12 @@ std::optional<Finding> first_failure(const Runner& runner, const fs::path& file)
   control.on_event = [&](const ProgressEvent& event) {
     if (event.type != ProgressEvent::Type::forewarning) runner.control.on_event(event);
   };
-  const Outcome outcome = check_file({without_goals, runner.seed, runner.cache, control}, file,
-                                     {DeviceChoice::simulator})
-                              .outcome;
+  const Runner quiet{.lab = without_goals,
+                     .seed = runner.seed,
+                     .cache = runner.cache,
+                     .control = control,
+                     .own_parts = runner.own_parts};
+  const Outcome outcome = check_file(quiet, file, {DeviceChoice::simulator}).outcome;
   require_compiled(outcome);
   return outcome.findings.empty() ? std::nullopt : std::optional(outcome.findings.front());
 }
@@ -111,8 +114,9 @@ Recording record_lab(const Runner& runner, const fs::path& file, std::string tes
   const Response response = runner.run(pass, {{"yours", file}});
   const Outcome& outcome = response.outcomes.front();
   require_compiled(outcome);
+  const std::vector<LabPart> parts = runner.parts(pass.target);
   Recording recording = read_recording(
-      pass.trace, true, [&](const fs::path& named) { return real_file(named, file, lab); });
+      pass.trace, true, [&](const fs::path& named) { return real_file(named, file, lab, parts); });
   recording.title = fmt::format("{} with {} (seed {})", lab.id, response.workload, runner.seed);
   std::tie(recording.cases, recording.test_case, recording.printed) =
       std::tie(response.cases, response.workload, outcome.printed);

@@ -12,8 +12,9 @@
 namespace warpcamp {
 
 struct ProgressEvent {
-  /// A `forewarning` is a notice that the result will soon make needless.
-  enum class Type { started, advanced, finished, notice, forewarning };
+  /// A `forewarning` is a notice that the result will soon make needless. A `narration` is the next
+  /// piece of what the code under test is writing, in whole characters; the last ends its line.
+  enum class Type { started, advanced, finished, notice, forewarning, narration };
   Type type;
   std::string text;    ///< the activity, or a sentence that the user should not miss
   std::string detail;  ///< how far the activity has got

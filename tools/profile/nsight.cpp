@@ -86,8 +86,9 @@ NsightProfile run_nsight(const Runner& runner, const Implementation& implementat
   const std::string page = nsight_page(
       *ncu, draft,
       {"--page", "source", "--print-source", view, "--launch-skip", launch, "--launch-count", "1"});
+  const std::vector<LabPart> parts = runner.parts(gpu_target(gpu));
   profile.lines = read_lines(page, implementation.source, [&](const fs::path& named) {
-    return real_file(named, implementation.source, runner.lab);
+    return real_file(named, implementation.source, runner.lab, parts);
   });
   fs::create_directories(report.parent_path());
   fs::copy_file(draft, report, fs::copy_options::overwrite_existing);

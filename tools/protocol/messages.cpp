@@ -31,26 +31,27 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedPart, name, is_kernel, count, seconds, l
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, seconds, limit, parts, rests_on_results)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passed_cases,
                                    failed_cases, not_tried, counted_case, metrics, lines, results,
-                                   pictures, printed, seconds, estimate)
+                                   pictures, printed, text, seconds, estimate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_capability, sm_count, threads_per_sm,
                                    memory_bytes, l2_bytes, shared_bytes_per_block, clock_hz,
                                    peak_bytes_per_second, peak_fp32_flops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_version, free_bytes,
                                    peers, error, driver_library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, seed, devices, counters, guarded,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, parts, seed, devices, counters, guarded,
                                    limits_of, mpirun, relay, model, trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseName, sizes, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
                                    settings, largest_scale, tries_every_case, only_goal, recounts,
-                                   input, pictures, jobs, wrapper, slowdown, memory_bytes,
-                                   only_counted, counted_case, workload, traced_case)
+                                   input, input_settings, pictures, jobs, wrapper, slowdown,
+                                   memory_bytes, only_counted, counted_case, workload, traced_case)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedArray, name, shape, element_bytes, is_integer, is_pinned,
                                    wrong)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, nothing_to_time, cases,
                                    arrays)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Narration, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
-                                   input_offset, result_offset, rows, tolerates_races)
+                                   input_offset, result_offset, rows, tolerates_races, is_watched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, module, slots, poison, ceiling, ranks, label,
                                    scrutiny, seed, is_counted, journal_offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, grid, block, shared_bytes)
@@ -75,12 +76,14 @@ template std::string encode(const Probe&);
 template std::string encode(const WorkerSettings&);
 template std::string encode(const Request&);
 template std::string encode(const Response&);
+template std::string encode(const Narration&);
 template std::string encode(const Order&);
 template std::string encode(const Reply&);
 template Probe decode(std::string_view);
 template WorkerSettings decode(std::string_view);
 template Request decode(std::string_view);
 template Response decode(std::string_view);
+template Narration decode(std::string_view);
 template Order decode(std::string_view);
 template Reply decode(std::string_view);
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,8 @@ namespace warpcamp {
 inline constexpr int reply_descriptor = 3;
 inline constexpr int inputs_descriptor = 4;
 inline constexpr int results_descriptor = 5;
+/// A checker's, if its request has an input: where it sends each Narration.
+inline constexpr int narration_descriptor = 4;
 
 /// The machine's GPU, or why there is none.
 struct Probe {
@@ -49,6 +52,7 @@ struct Module {
 
 struct WorkerSettings {
   std::vector<Module> modules;
+  std::map<std::string, std::string> parts;  ///< by lab, the modules that those may call
   std::uint64_t seed = 0;
   int devices = 1;        ///< how many to simulate, or for ranks how many there are
   bool counters = false;  ///< have the simulator count, in the calls that goals are judged by
@@ -97,7 +101,8 @@ struct Request {
   std::string traced_case;  ///< as a user names it; empty for the largest tiny one
   bool recounts = false;    ///< takes what kernels did from a replay, not from the module's process
   std::string input;        ///< the user's own file, checked after the cases
-  std::string pictures;     ///< the folder for what the lab draws; empty if nobody will look
+  std::map<std::string, std::string> input_settings;
+  std::string pictures;  ///< the folder for what the lab draws; empty if nobody will look
   int jobs = 1;
   std::size_t memory_bytes = 0;  ///< what a worker may take besides the arguments; 0 for no limit
 };
@@ -122,6 +127,11 @@ struct Response {
   std::vector<TracedArray> arrays;
 };
 
+/// The next piece of the text that a call on the user's own file is writing.
+struct Narration {
+  std::string text;
+};
+
 /// On each side of an array: always of one on the host, and of one on a GPU.
 inline constexpr std::size_t guard_zone_bytes = std::size_t{64} << 10;
 
@@ -140,6 +150,7 @@ struct Slot {
   std::size_t result_offset = 0;
   std::size_t rows = 1;  ///< the first extent, along which MPI ranks share the array out
   bool tolerates_races = false;
+  bool is_watched = false;  ///< the checker reads its result while the call runs
 };
 
 enum class Action {
@@ -151,8 +162,8 @@ enum class Action {
   ceiling,  ///< measure one of the device's ceilings
 };
 
-/// How closely the simulator follows a call.
-enum class Scrutiny { everything, bounds, launches, sample };
+/// How closely the simulator follows a call. `patient` is `bounds` with no budget of instructions.
+enum class Scrutiny { everything, bounds, patient, launches, sample };
 
 /// The worker prints this and a line with the call's label, ahead of whatever the call prints.
 inline constexpr char label_mark = '\x1e';
@@ -218,7 +229,8 @@ struct Reply {
   Estimate estimate;
 };
 
-/// One line of JSON. Defined for Probe, WorkerSettings, Request, Response, Order and Reply.
+/// One line of JSON. Defined for Probe, WorkerSettings, Request, Response, Narration, Order and
+/// Reply.
 template <class Message>
 std::string encode(const Message& message);
 

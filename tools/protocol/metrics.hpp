@@ -37,7 +37,7 @@ namespace warpcamp {
   X(estimated_copies, Use::estimated) \
   X(share_of_peer, Use::timed) X(share_of_ceiling, Use::timed) \
   X(seconds, Use::shown) X(spread, Use::shown) X(ceiling, Use::shown) X(efficiency, Use::shown) \
-  X(bytes_per_second, Use::shown) X(flops_per_second, Use::shown)
+  X(bytes_per_second, Use::shown) X(flops_per_second, Use::shown) X(items_per_second, Use::shown)
 // clang-format on
 
 #define WARPCAMP_ENUMERATOR(name, ...) name,

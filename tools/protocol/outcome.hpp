@@ -66,6 +66,7 @@ struct Outcome {
   Figures results;                              ///< the lab's own figures
   std::map<std::string, std::string> pictures;  ///< the path of each that the lab drew, by name
   std::string printed;          ///< what the code wrote to its standard output and error
+  std::string text;             ///< what its output stands for, if the lab narrates that
   std::vector<double> seconds;  ///< the samples, when it was timed
   Estimate estimate;
 

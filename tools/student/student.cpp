@@ -52,10 +52,22 @@ bool Student::owns(const Lab& lab, const fs::path& file) const {
   return fs::equivalent(file, workspace_.file_for(lab), missing);
 }
 
-std::optional<fs::path> Student::passing_file_below(const Lab& lab) {
-  if (!lab.step || record().of(lab.step->below).verdict != "pass") return {};
-  const fs::path file = workspace_.file_for(course_.find(lab.step->below));
+std::optional<fs::path> Student::passing_file(const Lab& lab) {
+  if (record().of(lab.id).verdict != "pass") return {};
+  const fs::path file = workspace_.file_for(lab);
   return fs::is_regular_file(file) ? std::optional(file) : std::nullopt;
+}
+
+std::optional<fs::path> Student::passing_file_below(const Lab& lab) {
+  return lab.step ? passing_file(course_.find(lab.step->below)) : std::nullopt;
+}
+
+Runner Student::runner_for(const Lab& lab, std::uint64_t seed) {
+  Runner runner{lab, seed, workspace_.cache(), control_};
+  for (const Lab& each : with_steps(lab.used)) {
+    if (const auto file = passing_file(each)) runner.own_parts.push_back({each, *file, true});
+  }
+  return runner;
 }
 
 Start Student::start_of(const Lab& lab) {

@@ -56,9 +56,8 @@ class Student {
   /// Gives the path of the backup, if there was any work to keep.
   std::optional<fs::path> reset(const Lab& lab, const Start& start);
 
-  Runner runner_for(const Lab& lab, std::uint64_t seed) const {
-    return {lab, seed, workspace_.cache(), control_};
-  }
+  /// It has the student's passing files of the labs that `lab` uses.
+  Runner runner_for(const Lab& lab, std::uint64_t seed);
 
   /// Records that one more hint was taken, if there is another.
   void take_hint(const Lab& lab);
@@ -70,6 +69,7 @@ class Student {
   void update(const std::function<void(StudentRecord&)>& change);
 
  private:
+  std::optional<fs::path> passing_file(const Lab& lab);
   void note_if_answer(const Lab& lab, const Start& start);
 
   Course course_;

@@ -32,7 +32,7 @@ void forget_contents(const std::byte* data, std::size_t bytes);
 void collect(Reply& reply, std::size_t journal_offset = 0);
 
 /// Only the simulator can. False if the journal cannot be followed.
-bool replay(const Module& module, const Order& order);
+bool replay(const WorkerSettings& settings, const Order& order);
 
 /// One timed call, in seconds.
 double sample(const std::function<void(cudaStream_t)>& work);

@@ -59,6 +59,6 @@ void adopt(const std::byte* data, const Slot& slot) {
 void forget_contents(const std::byte* /*data*/, std::size_t /*bytes*/) {}
 void collect(Reply& /*reply*/, std::size_t /*journal_offset*/) {}
 
-bool replay(const Module& /*module*/, const Order& /*order*/) { return false; }
+bool replay(const WorkerSettings& /*settings*/, const Order& /*order*/) { return false; }
 
 }  // namespace warpcamp::worker::backend

@@ -18,6 +18,7 @@
 #include "worker/backend.hpp"
 #include "worker/launch_log.hpp"
 #include "worker/mpi.hpp"
+#include "worker/parts.hpp"
 #include "worker/probe.hpp"
 #include "worker/stage.hpp"
 
@@ -31,11 +32,24 @@ Channel& checker() {
   return channel;
 }
 
+// RTLD_LOCAL keeps each module's kernels its own, although they share their names.
+void* load_module(const std::string& path) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) stop_with({.kind = Kind::unsupported, .message = dlerror()});
+  return library;
+}
+
+harness::Entry* entry_in(void* library) {
+  void* entry = dlsym(library, harness::entry_name);
+  if (entry == nullptr) stop_with({.kind = Kind::unsupported, .message = dlerror()});
+  return reinterpret_cast<harness::Entry*>(entry);
+}
+
 class Worker {
  public:
   Worker(WorkerSettings settings, const Probe& probe)
       : settings_(std::move(settings)), probe_(probe), stage_(settings_.guarded) {
-    current_stage = &stage_;
+    current = this;
   }
 
   Reply obey(const Order& order) {
@@ -97,7 +111,7 @@ class Worker {
     try {
       if (order.action == Action::call) {
         invoke(order.module, stream_);
-      } else if (!backend::replay(settings_.modules.at(order.module), order)) {
+      } else if (!backend::replay(settings_, order)) {
         thrown = cudaErrorInvalidValue;
       }
     } catch (const CudaError& error) {
@@ -141,9 +155,13 @@ class Worker {
     harness::Entry* const function = entry(module);
     Gpu gpu{.stream = stream,
             .sm_count = probe_.device.sm_count,
-            .allocate_scratch = [](std::size_t count, std::size_t element_bytes) {
-              return current_stage->allocate_scratch(count, element_bytes);
-            }};
+            .allocate_scratch =
+                [](std::size_t count, std::size_t element_bytes) {
+                  return current->stage_.allocate_scratch(count, element_bytes);
+                },
+            .call_part = [](const char* lab, harness::Values values,
+                            Gpu& caller) { current->parts_.call(lab, values, caller); }};
+    parts_.forget_scratch();
     function(stage_.values(), gpu);
     check(cudaSetDevice(0));
   }
@@ -153,12 +171,9 @@ class Worker {
     if (found != nullptr) return found;
     const bool offloads = settings_.modules.at(module).offloads;
     if (offloads) prepare_offloading();
-    // RTLD_LOCAL keeps each module's kernels its own, although they share their names.
-    void* library = dlopen(settings_.modules.at(module).path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (library != nullptr) {
-      found = reinterpret_cast<harness::Entry*>(dlsym(library, harness::entry_name));
-    }
-    if (found == nullptr) stop_with({.kind = Kind::unsupported, .message = dlerror()});
+    for (const auto& [lab, path] : settings_.parts) parts_.add(lab, entry_in(load_module(path)));
+    void* library = load_module(settings_.modules.at(module).path);
+    found = entry_in(library);
     // The simulator presents the device that the module was compiled for.
     if (backend::is_simulator()) probe_.device = describe_device(0);
     if (offloads) watch_offloading(library);
@@ -175,13 +190,14 @@ class Worker {
     return cudaSuccess;
   }
 
-  static inline Stage* current_stage = nullptr;
+  static inline Worker* current = nullptr;
 
   WorkerSettings settings_;
   Probe probe_;
   std::map<harness::Ceiling, double> ceilings_;
   Stream stream_;
   Stage stage_;
+  Parts parts_;
   Stage::Snapshot initial_;
   std::map<std::size_t, Fastest> fastest_;
   std::map<std::size_t, harness::Entry*> entries_;

@@ -59,15 +59,17 @@ void start(const WorkerSettings& settings) { prepare(settings, {}); }
 
 void prepare(const WorkerSettings& settings, const Order& order) {
   const bool checks = order.scrutiny == Scrutiny::everything;
+  const bool has_no_budget =
+      order.scrutiny == Scrutiny::sample || order.scrutiny == Scrutiny::patient;
   sim::configure({.devices = settings.devices,
                   .seed = order.seed,
                   .checks = checks && order.action != Action::replay,
                   .counters = settings.counters && order.is_counted,
-                  .instruction_budget = checks                               ? instruction_budget
-                                        : order.scrutiny == Scrutiny::sample ? 0
-                                                                             : medium_budget,
+                  .instruction_budget = checks          ? instruction_budget
+                                        : has_no_budget ? 0
+                                                        : medium_budget,
                   .on_finding = [](const sim::Finding& finding) { stop_with(convert(finding)); },
-                  .shares = settings.counters && (order.is_counted || !checks),
+                  .shares = settings.counters && (order.is_counted || (!checks && !has_no_budget)),
                   .runs_kernels = order.scrutiny != Scrutiny::launches,
                   .journal = order.action == Action::call && order.journal_offset != 0,
                   .limits_of = settings.limits_of,
@@ -84,10 +86,12 @@ void forget_contents(const std::byte* data, std::size_t bytes) {
   sim::mark_uninitialized(data, bytes);
 }
 
-bool replay(const Module& module, const Order& order) {
+bool replay(const WorkerSettings& settings, const Order& order) {
+  std::vector<std::string> modules = {settings.modules.at(order.module).path};
+  for (const auto& [lab, path] : settings.parts) modules.push_back(path);
   const std::size_t bytes = lseek(results_descriptor, 0, SEEK_END) - order.journal_offset;
   const Mapping journal(results_descriptor, order.journal_offset, bytes, Mapping::Access::read);
-  return sim::replay(module.path, {reinterpret_cast<const char*>(journal.data()), bytes});
+  return sim::replay(modules, {reinterpret_cast<const char*>(journal.data()), bytes});
 }
 
 void collect(Reply& reply, std::size_t journal_offset) {

@@ -12,6 +12,23 @@ namespace warpcamp::worker {
 
 using harness::Role;
 
+namespace {
+
+// A result's own place in the checker's file, as memory that kernels can write. Null on a system
+// that cannot pin such memory, where the checker then sees the result only at the end.
+std::shared_ptr<void> open_window(const Slot& slot) {
+  const Mapping place(results_descriptor, slot.result_offset, slot.bytes, Mapping::Access::write);
+  void* on_device = nullptr;
+  if (cudaHostRegister(place.data(), slot.bytes, cudaHostRegisterMapped) != cudaSuccess) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  check(cudaHostGetDevicePointer(&on_device, place.data(), 0));
+  return {on_device, [place](void*) { cudaHostUnregister(place.data()); }};
+}
+
+}  // namespace
+
 std::uint8_t Stage::next_guard_byte() {
   // As floats, these patterns are all large and finite, so adding to one changes it.
   return static_cast<std::uint8_t>(0x41 + arrays_made_++ % 8);
@@ -21,6 +38,7 @@ void Stage::load(const std::vector<Slot>& slots, std::optional<std::uint8_t> poi
   poison_ = poison;
   operands_.resize(slots.size());
   values_.clear();
+  windows_.clear();
   // All that must go is freed first, since the old and the new might not fit together.
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (operands_[i].array && !operands_[i].array->suits(slots[i])) {
@@ -42,6 +60,8 @@ void Stage::load(const std::vector<Slot>& slots, std::optional<std::uint8_t> poi
     if (!array) array.emplace(slot, guarded_, next_guard_byte());
     if (has_source) array->copy_from(source.data());
     pointer = array->data();
+    if (const auto window = slot.is_watched ? open_window(slot) : nullptr)
+      pointer = windows_.emplace_back(window).get();
     values_.push_back(static_cast<const void*>(&pointer));
   }
 }
@@ -120,6 +140,7 @@ void Stage::restore(const Snapshot& snapshot) {
 void Stage::hand_back() const {
   for (const auto& [slot, source, array, pointer] : operands_) {
     if (slot.role != Role::output && slot.role != Role::in_out) continue;
+    if (pointer != array->data()) continue;  // It has been written there.
     const Mapping result(results_descriptor, slot.result_offset, slot.bytes,
                          Mapping::Access::write);
     array->copy_to(result.data());

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -47,7 +48,7 @@ class Stage {
     Slot slot;
     Mapping source;
     std::optional<GuardedArray> array;
-    void* pointer = nullptr;
+    void* pointer = nullptr;  ///< to the array, or if the checker watches it, to its window
   };
 
   std::uint8_t next_guard_byte();
@@ -56,6 +57,7 @@ class Stage {
   std::optional<std::uint8_t> poison_;
   int arrays_made_ = 0;
   std::vector<Operand> operands_;
+  std::vector<std::shared_ptr<void>> windows_;
   std::vector<const void*> values_;
   std::vector<GuardedArray> scratch_;
   std::vector<bool> scratch_in_use_;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <numeric>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -31,6 +32,10 @@ struct Argument {
 
   /// Writes elements [first, last) of the array at `data`. Empty for an output.
   std::function<void(void* data, std::size_t first, std::size_t last)> fill;
+  bool is_filled_at_once = false;  ///< and not in pieces, by several threads
+
+  /// The text that the first `count` elements at `data` stand for, if they stand for any.
+  std::function<std::string(const void* data, std::size_t count)> narrate;
 
   Tolerance tolerance;
   Memory memory = Memory::device;
@@ -49,6 +54,7 @@ struct Argument {
 template <class ParameterType>
 struct Typed : Argument {
   using Parameter = ParameterType;
+  using Element = const std::remove_pointer_t<Parameter>;
 
   Typed within(Tolerance allowed) && {
     tolerance = allowed;
@@ -75,6 +81,17 @@ struct Typed : Argument {
   /// Whatever follows the last element that the reference writes may hold anything.
   Typed with_unused_tail() && {
     has_unused_tail = true;
+    return std::move(*this);
+  }
+
+  /// Shows an output as text while the call still runs, if it is on the user's own file. The
+  /// elements must be written in order, and once. `text_of` is given a span of those so far, and
+  /// each of its results must begin with the one before.
+  Typed narrated(std::function<std::string(std::span<Element>)> text_of) && {
+    if (!text_of) return std::move(*this);
+    narrate = [text_of](const void* data, std::size_t count) {
+      return text_of(std::span(static_cast<Element*>(data), count));
+    };
     return std::move(*this);
   }
 };
@@ -117,6 +134,17 @@ Typed<T> scalar(T value) {
 template <class T, class Generator>
 Typed<const T*> input(std::string name, Shape shape, const Generator& generator) {
   return detail::describe<T, const T*>(std::move(name), Role::input, std::move(shape), generator);
+}
+
+/// An input that `write` is given whole, as a span: for data that is too large to hold twice.
+template <class T, class Writer>
+Typed<const T*> input_from(std::string name, Shape shape, Writer write) {
+  auto argument = detail::describe<T, const T*>(std::move(name), Role::input, std::move(shape));
+  argument.is_filled_at_once = true;
+  argument.fill = [write](void* data, std::size_t /*first*/, std::size_t size) {
+    write(std::span(static_cast<T*>(data), size));
+  };
+  return argument;
 }
 
 /// An array that starts as garbage and must be written in full.

@@ -18,6 +18,7 @@ struct Workload {
   double bytes = 0;  ///< compulsory traffic: each input read once and each output written once
   double flops = 0;
   Ceiling ceiling = Ceiling::copy;
+  double items = 0;  ///< how many a call makes of what "items" in lab.json names, such as tokens
 };
 
 /// Left empty by a lab whose speed means nothing, which is then never timed.

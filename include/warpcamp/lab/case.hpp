@@ -34,6 +34,9 @@ struct Case {
   int sample_period = 257;
   std::string note;  ///< tells the user what was left out of their file, or done to it
   std::function<Case()> simulated;  ///< makes what the simulator takes in place of this case
+  /// The user's file is too much work for the simulator's other checks, which the lab's own cases
+  /// have had. `seconds` then limits the simulator too.
+  bool checks_only_bounds = false;
 
   std::size_t operator[](std::size_t index) const { return sizes.at(index); }
 };

@@ -24,6 +24,9 @@ struct Gpu {
 
   /// Set by the harness; call scratch() instead.
   void* (*allocate_scratch)(size_t count, size_t element_bytes);
+
+  /// Set by the harness. The header of a lab that uses other labs calls their functions through it.
+  void (*call_part)(const char* lab, const void* const* arguments, Gpu& gpu) = nullptr;
 };
 
 }  // namespace lab

@@ -18,6 +18,7 @@
 #include <warpcamp/lab/parallel.hpp>
 #include <warpcamp/lab/random.hpp>
 #include <warpcamp/lab/review.hpp>
+#include <warpcamp/lab/settings.hpp>
 
 namespace warpcamp::harness {
 
@@ -51,7 +52,8 @@ struct Problem {
   std::function<std::vector<Argument>(const Case&, Random&)> arguments;
   std::function<void(Values, const Sample&)> reference;  ///< empty where review() alone judges
   std::function<void(Review&, Values)> review;
-  std::function<Case(const std::string& path)> read;  ///< empty unless the lab takes --input
+  /// Empty unless the lab takes --input.
+  std::function<Case(const std::string& path, const Settings&)> read;
 };
 
 namespace detail {
@@ -103,7 +105,11 @@ Problem erase(std::type_identity<std::tuple<Arguments...>>) {
       std::apply(Definition::review, std::tuple_cat(std::tie(review), unpack(values)));
     };
   }
-  if constexpr (requires { &Definition::read; }) problem.read = Definition::read;
+  if constexpr (requires { Definition::read("", Settings{}); }) {
+    problem.read = Definition::read;
+  } else if constexpr (requires { &Definition::read; }) {
+    problem.read = [](const std::string& path, const Settings&) { return Definition::read(path); };
+  }
   return problem;
 }
 

@@ -31,6 +31,9 @@ void add_student_commands(CommandLine& line) {
       ->excludes(solution);
   check.add_flag("--thorough", options.thorough, "On a GPU, add the cases past 2^31 elements");
   check.add_option("--input", options.input, "Your own data, for labs that read a file");
+  check.add_option("--set", options.settings, "A setting for that input, such as a prompt")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
   line.add_device(check);
   line.add_seed(check);
   line.add_memory(check);

@@ -10,7 +10,7 @@
 #include "instructor/bench/comparison.hpp"
 #include "instructor/bench/ladder_timing.hpp"
 #include "instructor/bench/suite.hpp"
-#include "student/workspace.hpp"
+#include "student/student.hpp"
 
 namespace warpcamp::cli {
 namespace {
@@ -36,6 +36,8 @@ std::string table_text(const Lab& lab, const std::vector<BenchRow>& rows) {
                         duration_text(row.seconds()), cell(Metric::spread, 100, 1, '%'),
                         rate_text(figures), cell(Metric::share_of_peer, 1, 3, 'x'),
                         cell(Metric::share_of_ceiling, 100, 0, '%'));
+    if (const std::string rate = item_rate_text(lab, figures); !rate.empty())
+      text.insert(text.size() - 1, fmt::format("{:>18}", rate));
     if (figures.contains(Metric::efficiency)) {
       text += fmt::format("    scaling efficiency {}\n", cell(Metric::efficiency, 100, 0, '%'));
     }
@@ -113,6 +115,7 @@ Status bench_command(const Options& options, const BenchOptions& compare) {
   const std::string& gpu_name = devices.gpu->device.name;
   if (!compare.across_gpus) require_same_gpu(old, gpu_name);
   const Workspace workspace(options.workspace);
+  Student student(course, workspace, terminal_control());
   const fs::path out = folder_sparing(
       old, options.out.empty() ? workspace.folder() / "bench" : fs::path(options.out));
   fs::create_directories(out);
@@ -123,9 +126,11 @@ Status bench_command(const Options& options, const BenchOptions& compare) {
   json document = {{"gpu", gpu_name}, {"seed", seed}, {"labs", json::array()}};
   std::vector<BenchResult> fresh;
   for (const Lab& lab : labs) {
-    const TimedLadder result = time_ladder(
-        {lab, seed, workspace.cache(), terminal_control()}, *devices.gpu, workspace.file_for(lab),
-        {options.passed_on, compare.only_goal, compare.files, compare.cccl}, out);
+    Runner runner = student.runner_for(lab, seed);
+    if (fs::exists(lab.solution().source)) runner.own_parts.clear();  // Only a handout needs them.
+    const TimedLadder result =
+        time_ladder(runner, *devices.gpu, workspace.file_for(lab),
+                    {options.passed_on, compare.only_goal, compare.files, compare.cccl}, out);
     status = combined(status, result.status);
     if (!result.timed.rows.empty()) fresh.push_back(result.timed);
     document["labs"].push_back(lab_result_json(lab, result));

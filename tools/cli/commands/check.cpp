@@ -82,19 +82,28 @@ std::string how_to_debug(const TerminalStudent& student, const Report& report,
 }  // namespace
 
 Status check_command(const Options& options, const std::stop_token& stop) {
-  TerminalStudent student(options, {terminal_control().on_event, stop, options.memory_mb});
+  const auto show = [&, terminal = terminal_control()](const ProgressEvent& event) {
+    if (!options.json || event.type != ProgressEvent::Type::narration) terminal.on_event(event);
+  };
+  TerminalStudent student(options, {show, stop, options.memory_mb});
   const Lab lab = student.chosen_lab();
   if (!options.input.empty() && !fs::exists(options.input)) {
     throw misuse("There is no " + options.input + " to use as input.");
   }
+  const SettingValues input_settings = choose_settings(lab.base(), lab.settings, options.settings);
+  if (options.input.empty() && !options.settings.empty())
+    throw misuse("--set says what to do with --input, and there is none.");
   const fs::path file = student.chosen_file(lab);
   const bool counts = student.owns(lab, file);
   if (counts) student.work_on(lab);
 
   const Runner runner = student.runner_for(lab, options.seed.value_or(fresh_seed()));
-  const CheckSettings settings{options.device, options.thorough, options.input,
+  const CheckSettings settings{options.device,
+                               options.thorough,
+                               options.input,
                                student.workspace().pictures(),
-                               counts ? student.passing_file_below(lab).value_or("") : ""};
+                               counts ? student.passing_file_below(lab).value_or("") : "",
+                               input_settings};
   const Report report =
       options.json ? check_file(runner, file, settings) : check_and_print(runner, file, settings);
   if (counts) student.record_check(report);

@@ -32,6 +32,7 @@ struct Options {
   std::size_t memory_mb = 0;
   bool yes = false;
   std::string input;
+  std::vector<std::string> settings;  ///< each KEY=VALUE
   std::string out;
   std::string model;
   bool sanitize = false;

@@ -39,6 +39,12 @@ fs::path TerminalStudent::chosen_file(const Lab& lab) {
   return workspace().file_for(lab);
 }
 
+Runner TerminalStudent::runner_for(const Lab& lab, std::uint64_t seed) {
+  Runner runner = Student::runner_for(lab, seed);
+  if (options_.solution) runner.own_parts.clear();
+  return runner;
+}
+
 std::string TerminalStudent::command(const std::string& words) const {
   const std::string text =
       printable(program_name() + (words.empty() ? "" : ' ' + words) +

@@ -19,6 +19,9 @@ class TerminalStudent : public Student {
   /// --file, --solution or --starter, or else the workspace's file, which is created if need be.
   fs::path chosen_file(const Lab& lab);
 
+  /// The course's own answer is put together from the course's own parts.
+  Runner runner_for(const Lab& lab, std::uint64_t seed);
+
   /// A command as this student would type it here, styled: `./warpcamp hint saxpy`.
   std::string command(const std::string& words) const;
 

@@ -19,14 +19,24 @@ void show_progress(const ProgressEvent& event) {
   constexpr std::string_view wipe_line = "\r\033[K";
   static std::mutex mutex;
   static std::chrono::steady_clock::time_point last_logged;
+  static bool is_in_narrated_line = false;
   const std::scoped_lock lock(mutex);
+  if (event.type == narration) {
+    if (!is_in_narrated_line && is_terminal(STDERR_FILENO)) fmt::print(stderr, wipe_line);
+    fmt::print("{}", printable(event.text));
+    std::fflush(stdout);
+    is_in_narrated_line = !event.text.ends_with('\n');
+    return;
+  }
   const auto now = std::chrono::steady_clock::now();
   if (event.type == started) last_logged = now;
   const std::string line =
       event.type == finished ? "" : printable(event.text + "... " + event.detail);
   std::fflush(stdout);
   if (event.type == notice || event.type == forewarning) {
-    fmt::print(stderr, "{}\n", printable(event.text));
+    fmt::print(stderr, "{}{}\n", is_in_narrated_line ? "\n" : "", printable(event.text));
+  } else if (is_in_narrated_line) {
+    return;  // Progress would wipe it.
   } else if (is_terminal(STDERR_FILENO)) {
     fmt::print(stderr, "{}{}", wipe_line, fitted(line, terminal_layout().width - 1));
   } else if (event.type == advanced && now - last_logged > std::chrono::seconds(10)) {

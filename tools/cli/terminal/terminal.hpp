@@ -28,7 +28,7 @@ inline std::string wrapped(std::string_view text, std::size_t indent) {
 }
 
 /// Says on standard error what is being waited for: on a terminal in one line that is wiped
-/// afterwards, and elsewhere only once the wait is long.
+/// afterwards, and elsewhere only once the wait is long. A narration goes to standard output.
 Control terminal_control();
 
 }  // namespace warpcamp::cli

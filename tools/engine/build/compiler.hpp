@@ -1,6 +1,7 @@
 // Compiles a CUDA file into a module, and keeps the result for next time.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -69,7 +70,11 @@ fs::path real_file(const fs::path& named, const fs::path& source, const Lab& lab
 /// The same, for all of an outcome's locations.
 void name_real_files(Outcome& outcome, const fs::path& source, const Lab& lab);
 
-/// Brings the lab's checker and entry up to date, and these further CMake targets with them.
+/// The same, by any rule.
+void rename_files(Outcome& outcome, const std::function<fs::path(const fs::path&)>& real_file_of);
+
+/// Brings the lab's checker and entry up to date, the entries of the labs that it uses, and these
+/// further CMake targets with them.
 /// Throws a Refusal with the compiler's first error if they do not build.
 void build_lab(const Lab& lab, std::vector<std::string> targets, const Control& control);
 

@@ -77,6 +77,13 @@ void compile_on_host(const Lab& lab, const fs::path& product, Arguments argument
 void build_lab(const Lab& lab, std::vector<std::string> targets, const Control& control) {
   const bool is_ours = lab.course == course_folder();
   targets.push_back(is_ours ? "lab_" + lab.base() : "warpcamp_checker");
+  for (const Lab& used : lab.used) {
+    if (used.course == course_folder()) {
+      targets.push_back("entry_" + used.id);
+    } else {
+      compile_on_host(used, used.entry, entry_arguments(used), control);
+    }
+  }
   try {
     ensure_built(targets, control);
   } catch (const Refusal& failure) {

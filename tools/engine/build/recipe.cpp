@@ -113,8 +113,12 @@ fs::path Recipe::real_file(const fs::path& named) const {
 }
 
 void Recipe::name_real_files(Outcome& outcome) const {
+  rename_files(outcome, [this](const fs::path& named) { return real_file(named); });
+}
+
+void rename_files(Outcome& outcome, const std::function<fs::path(const fs::path&)>& real_file_of) {
   const auto rename = [&](std::string& file) {
-    if (!file.empty()) file = display_path(real_file(file));
+    if (!file.empty()) file = display_path(real_file_of(file));
   };
   for (auto* findings : {&outcome.findings, &outcome.warnings}) {
     for (Finding& finding : *findings) {

@@ -29,6 +29,8 @@ struct FileCheck {
   Report report() const {
     const Lab& lab = runner.lab;
     Report report{lab, own.source, runner.seed, devices, evidence.verdict(lab)};
+    if (devices.any())
+      report.parts = runner.parts(devices.gpu ? gpu_target(*devices.gpu) : simulator_target);
     const bool is_right = evidence.correctness().passed();
     report.goals = judge_goals(lab, is_right ? report.outcome.metrics : Metrics{});
     if (lab.offloads() && !devices.gpu && report.outcome.passed()) {
@@ -51,6 +53,7 @@ struct FileCheck {
 
     const Activity activity(runner.control, "Asking compute-sanitizer");
     pass.pictures.clear();
+    if (!so_far.text.empty()) pass.input.clear();  // It has been told once.
     pass.sanitizer_tool = in_memory ? "memcheck" : "racecheck";
     pass.largest_scale = in_memory ? harness::Scale::large : harness::Scale::small;
     const Outcome outcome = outcome_of(pass);
@@ -159,8 +162,11 @@ void run_passes_at_once(FileCheck& check, const CheckSettings& settings) {
   const Activity activity(runner.control, "Checking " + display_path(check.own.source));
   if (devices.simulator) {
     Pass counting = counting_pass();
-    if (!devices.gpu)
-      std::tie(counting.input, counting.pictures) = std::tie(settings.input, settings.pictures);
+    if (!devices.gpu) {
+      counting.input = settings.input;
+      counting.input_settings = settings.input_settings;
+      counting.pictures = settings.pictures;
+    }
     start(safety_pass());
     start(counting);
   }
@@ -168,6 +174,7 @@ void run_passes_at_once(FileCheck& check, const CheckSettings& settings) {
     start({.target = gpu_target(*devices.gpu),
            .largest_scale = settings.thorough ? harness::Scale::huge : harness::Scale::large,
            .input = settings.input,
+           .input_settings = settings.input_settings,
            .pictures = settings.pictures});
   }
   collect(check, running);

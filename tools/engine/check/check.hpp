@@ -19,6 +19,7 @@ struct CheckSettings {
   std::string input;
   fs::path pictures;  ///< where to save what the lab draws; empty for nowhere
   fs::path before;    ///< the student's own file of the step below, to be timed beside this one
+  SettingValues input_settings;  ///< from choose_settings()
 };
 
 struct Timed {
@@ -36,6 +37,8 @@ struct Report {
   std::string workload;        ///< what was timed, if anything was
   std::vector<Timed> times;    ///< the file itself, and then what it is compared with
   std::optional<double> gain;  ///< of a step: its measured speed over that of the one below
+  std::vector<LabPart>
+      parts;  ///< what stood for the labs that it uses; on the GPU, if there is one
 
   Status status() const;
   const char* verdict() const;  ///< pass, fail or unchecked

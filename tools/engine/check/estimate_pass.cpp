@@ -41,9 +41,14 @@ Response estimate_pass(Runner runner, const Implementation& implementation, cons
   const fs::path kept = compiled.binary.parent_path() /
                         ("estimate-" + digest_of(fmt::format("{}{}{}", model.words(),
                                                              workload.sizes, workload.data)));
-  const std::string key = fmt::format(
-      "{} {} {} {}\n", stamp_of(compiled.binary), stamp_of(lab.checker),
-      stamp_of(program_path("libwarpcamp-simulator.so")), digest_of(fs::current_path()));
+  std::string stamps = stamp_of(compiled.binary);
+  for (const Compiled& part : runner.compile_parts(pass.target)) {
+    if (!part.outcome.passed()) return {.outcomes = {part.outcome}};
+    stamps += ' ' + digest_of(part.binary) + stamp_of(part.binary);
+  }
+  const std::string key = fmt::format("{} {} {} {}\n", stamps, stamp_of(lab.checker),
+                                      stamp_of(program_path("libwarpcamp-simulator.so")),
+                                      digest_of(fs::current_path()));
   if (const std::string text = recall(kept); text.starts_with(key))
     return decode<Response>(text.substr(key.size()));
   Response response = runner.run(pass, {implementation});

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cstring>
 #include <random>
+#include <thread>
 
+#include "common/channel.hpp"
 #include "common/machine.hpp"
 #include "common/process.hpp"
 #include "common/status.hpp"
@@ -44,6 +46,7 @@ Request request_for(const Runner& runner, const Pass& pass) {
                   .traced_case = pass.traced_case,
                   .recounts = pass.recounts && !runner.lab.mpi,
                   .input = pass.input,
+                  .input_settings = pass.input_settings,
                   .pictures = pass.pictures,
                   .jobs = simulated ? parallel_jobs() : std::min(parallel_jobs(), most_on_one_gpu),
                   .memory_bytes = runner.custody != nullptr ? 0 : runner.control.memory_limit()};
@@ -58,6 +61,23 @@ Request request_for(const Runner& runner, const Pass& pass) {
   return request;
 }
 
+void pass_on_narration(Channel& checker, const Control& control) {
+  std::string text = "\n";
+  while (const auto line = checker.receive()) {
+    text = decode<Narration>(*line).text;
+    control.on_event({ProgressEvent::Type::narration, text});
+  }
+  if (!text.ends_with('\n')) control.on_event({ProgressEvent::Type::narration, "\n"});
+}
+
+Exit run_with_narration(Command command, const Control& control) {
+  auto channels = Channel::pair();
+  const std::jthread listener([&] { pass_on_narration(channels.first, control); });
+  const Channel theirs = std::move(channels.second);  // Its end is the listener's.
+  command.descriptors.push_back(theirs.descriptor());
+  return run(command);
+}
+
 Response ask_checker(const Runner& runner, const Request& request,
                      const std::vector<std::string>& flags,
                      const std::map<std::string, std::string>& environment = {}) {
@@ -67,7 +87,8 @@ Response ask_checker(const Runner& runner, const Request& request,
                   .descriptors = {reply.descriptor()},
                   .stop = runner.control.stop};
   append(command.arguments, flags);
-  const Exit exit = run(command);
+  const Exit exit =
+      request.input.empty() ? run(command) : run_with_narration(command, runner.control);
   if (!exit.succeeded() || reply.size() == 0) {
     const auto how =
         exit.signal == 0 ? "stopped" : std::string("crashed: ") + strsignal(exit.signal);
@@ -80,9 +101,10 @@ Response ask_checker(const Runner& runner, const Request& request,
 
 Response ask_about_submission(const Runner& runner, Request request) {
   const Custody& custody = *runner.custody;
-  const fs::path module = request.settings.modules.front().path;
-  const Cell cell =
-      custody.sandbox.for_worker(request.worker, module.parent_path(), !request.simulated);
+  std::vector folders = {fs::path(request.settings.modules.front().path).parent_path()};
+  for (const auto& [lab, module] : request.settings.parts)
+    folders.push_back(fs::path(module).parent_path());
+  const Cell cell = custody.sandbox.for_worker(request.worker, folders, !request.simulated);
   request.wrapper = cell.wrapper();
   request.slowdown = custody.sandbox.patience();
   Response response = request.simulated ? ask_checker(runner, request, {})
@@ -102,6 +124,7 @@ void try_other_way(const Runner& runner, Pass pass, const Implementation& implem
   const bool is_older = capability < pass.target.capability;
   pass.target = {true, capability, pass.target.optimised, true};
   pass.pictures.clear();
+  if (!outcome.text.empty()) pass.input.clear();  // It has been told once.
   Outcome other = runner.run(pass, {implementation}).outcomes.front();
   const std::string way = fmt::format("compute capability {}.{}", capability / 10, capability % 10);
   if (!other.unchecked.empty() || (is_older && other.has(Kind::compile_error))) {
@@ -136,11 +159,27 @@ Compiled Runner::compile(const Implementation& implementation, const Target& tar
   return compile_module(lab, implementation, target, custody->cache, control, &custody->sandbox);
 }
 
+std::vector<Compiled> Runner::compile_parts(const Target& target) const {
+  const std::vector<LabPart> chosen = parts(target);
+  std::vector<Compiled> compiled(chosen.size());
+  run_jobs(chosen.size(), parallel_jobs(), [&](std::size_t i) {
+    const LabPart& part = chosen[i];
+    compiled[i] = compile_module(part.lab, {part.lab.id, part.file}, target, cache, control);
+    name_real_files(compiled[i].outcome, part.file, part.lab);
+  });
+  return compiled;
+}
+
 Response Runner::run(const Pass& pass, const std::vector<Implementation>& implementations) const {
+  const std::vector<LabPart> chosen = parts(pass.target);
   std::vector<Compiled> compiled(implementations.size());
   run_jobs(compiled.size(), parallel_jobs(),
            [&](std::size_t i) { compiled[i] = compile(implementations[i], pass.target, i == 0); });
   Request request = request_for(*this, pass);
+  for (std::size_t i = 0; const Compiled& part : compile_parts(pass.target)) {
+    if (!part.outcome.passed()) return {.outcomes = {implementations.size(), part.outcome}};
+    request.settings.parts[chosen[i++].lab.base()] = part.binary;
+  }
   for (std::size_t i = 0; i < compiled.size(); ++i) {
     if (!compiled[i].outcome.passed()) continue;
     // A binary library has a runtime of its own, whose launches the worker does not see.
@@ -166,7 +205,9 @@ Response Runner::run(const Pass& pass, const std::vector<Implementation>& implem
     } else {
       response.outcomes.insert(place, of_compiler);
     }
-    name_real_files(response.outcomes[i], implementations[i].source, lab);
+    rename_files(response.outcomes[i], [&](const fs::path& named) {
+      return real_file(named, implementations[i].source, lab, chosen);
+    });
     for (const int capability : compiled[i].other_ways)
       try_other_way(*this, pass, implementations[i], capability, response.outcomes[i]);
   }

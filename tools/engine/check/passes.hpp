@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/build/compiler.hpp"
+#include "engine/check/parts.hpp"
 #include "engine/control.hpp"
 #include "engine/course/lab.hpp"
 #include "protocol/messages.hpp"
@@ -18,6 +19,7 @@ struct Pass {
   Task task = Task::check;
   std::string sanitizer_tool;  ///< memcheck or racecheck, to run under compute-sanitizer
   std::string input;
+  SettingValues input_settings;
   fs::path pictures;  ///< the folder for what the lab draws, if that is wanted
   std::vector<std::string> benchmark_flags;
   bool only_goal = false;         ///< `bench` times the goal workload
@@ -57,6 +59,13 @@ struct Runner {
   const Custody* custody = nullptr;
   std::vector<std::string> wrapper;  ///< a command to run the worker under, such as a profiler
   double slowdown = 1;               ///< what that multiplies time limits by
+  std::vector<LabPart> own_parts;    ///< the student's passing files, from the foot of each ladder
+
+  std::vector<LabPart> parts(const Target& target) const {
+    return choose_parts(lab, own_parts, target);
+  }
+  /// Each as the check of its own lab compiles it, and in the order of parts().
+  std::vector<Compiled> compile_parts(const Target& target) const;
 
   /// Builds the programs that passes on the simulator, or on a GPU, need.
   void prepare(bool simulated) const;

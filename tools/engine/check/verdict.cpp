@@ -130,6 +130,7 @@ Outcome merged(const std::vector<Outcome>& outcomes) {
     }
     if (all.unchecked.empty()) all.unchecked = outcome.unchecked;
     if (all.printed.empty()) all.printed = outcome.printed;
+    if (all.text.empty()) all.text = outcome.text;
     if (!outcome.lines.empty())
       std::tie(all.lines, all.counted_case) = std::tie(outcome.lines, outcome.counted_case);
     for (const auto& [name, value] : outcome.metrics) all.metrics[name] = value;

@@ -35,6 +35,9 @@ Course::Course(const fs::path& further, const fs::path& cache) : cache_(cache) {
       add_labs(course, track, track.filename());
     add_labs(course, course / "labs", {});
   }
+  for (auto* labs : {&listed_, &unlisted_}) {
+    for (Lab& lab : *labs) find_used_labs(lab);
+  }
   // Tracks that no course names follow, in the order of the alphabet.
   std::ranges::stable_sort(listed_, {}, [&](const Lab& lab) {
     return std::tuple(std::ranges::find(order, lab.track), lab.track, lab.number);
@@ -58,6 +61,18 @@ void Course::add_labs(const fs::path& course, const fs::path& parent, const std:
         course == further_ ? built / "entry/entry.o" : program_path("labs/" + lab.id + "-entry.a");
     for (const Step& step : lab.steps) unlisted_.push_back(lab.at(step));
     (track.empty() ? unlisted_ : listed_).push_back(std::move(lab));
+  }
+}
+
+void Course::find_used_labs(Lab& lab) const {
+  for (const std::string& id : lab.uses) {
+    const Lab* used = lookup(id);
+    if (used == nullptr || used->step || !used->uses.empty() || used->mpi || used->offloads()) {
+      throw misuse("{}: it cannot use {}, {}.", display_path(lab.folder / "lab.json"), id,
+                   used == nullptr || used->step ? "which is no lab"
+                                                 : "which needs other labs, MPI or directives");
+    }
+    lab.used.push_back(*used);
   }
 }
 

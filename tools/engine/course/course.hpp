@@ -49,6 +49,7 @@ class Course {
 
  private:
   void add_labs(const fs::path& course, const fs::path& parent, const std::string& track);
+  void find_used_labs(Lab& lab) const;
 
   fs::path further_;
   fs::path cache_;

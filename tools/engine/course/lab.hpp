@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/files.hpp"
+#include "engine/course/settings.hpp"
 #include "protocol/messages.hpp"
 
 namespace warpcamp {
@@ -84,6 +85,11 @@ struct Lab {
   bool gpu_only = false;                    ///< it calls a library that is machine code
   std::vector<std::string> handout;         ///< further files for students, relative to `folder`
   std::vector<std::string> handout_peer;    ///< the peer's files, if students may have them
+
+  std::vector<std::string> uses;  ///< the ids of the labs whose functions its code may call
+  std::vector<Lab> used;          ///< those labs, once it belongs to a Course
+  std::vector<Setting> settings;
+  std::string items;  ///< what its speed is also counted in, such as "tokens"
 
   std::vector<Step> steps;   ///< of the whole ladder, from the lowest
   std::optional<Step> step;  ///< the one that this is

@@ -113,10 +113,27 @@ Step parse_step(const json& object, const Lab& lab) {
   return step;
 }
 
+// Its type is that of its default: "text", 1 or 1.0.
+Setting parse_setting(const json& object) {
+  allow_only(object, {"name", "says", "default", "at_least", "at_most"});
+  const json& preset = object.at("default");
+  Setting setting{.name = object.at("name"),
+                  .says = object.at("says"),
+                  .type = preset.is_string()           ? Setting::Type::text
+                          : preset.is_number_integer() ? Setting::Type::integer
+                                                       : Setting::Type::number,
+                  .preset = preset.is_string() ? preset.get<std::string>() : preset.dump(),
+                  .at_least = object.at("at_least"),
+                  .at_most = object.at("at_most")};
+  if (const std::string objection = setting.objection_to(setting.preset); !objection.empty())
+    throw std::invalid_argument("the default of " + objection);
+  return setting;
+}
+
 Lab parse_lab(const json& object, const fs::path& folder) {
   allow_only(object, {"format", "number", "title", "peer", "forbidden", "goals", "devices", "mpi",
                       "kernel_required", "compiler", "libraries", "peer_libraries", "gpu_only",
-                      "handout", "handout_peer", "steps"});
+                      "handout", "handout_peer", "uses", "settings", "items", "steps"});
   const auto names = [&](const char* key) { return object.value(key, std::vector<std::string>{}); };
   const auto number_in_name = static_cast<int>(std::strtol(folder.filename().c_str(), nullptr, 10));
   Lab lab{.id = without_number(folder.filename()),
@@ -133,7 +150,11 @@ Lab parse_lab(const json& object, const fs::path& folder) {
           .peer_libraries = names("peer_libraries"),
           .gpu_only = object.value("gpu_only", false),
           .handout = names("handout"),
-          .handout_peer = names("handout_peer")};
+          .handout_peer = names("handout_peer"),
+          .uses = names("uses"),
+          .items = object.value("items", "")};
+  for (const json& setting : object.value("settings", json::array()))
+    lab.settings.push_back(parse_setting(setting));
   for (const json& goal : object.value("goals", json::array()))
     lab.goals.push_back(parse_goal(goal));
   for (const json& step : object.value("steps", json::array()))

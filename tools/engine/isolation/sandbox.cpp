@@ -173,10 +173,11 @@ Cell Sandbox::for_compiler(const fs::path& build_folder,
   return {warrant, "The compiler"};
 }
 
-Cell Sandbox::for_worker(const fs::path& worker, const fs::path& module_folder, bool on_gpu) const {
+Cell Sandbox::for_worker(const fs::path& worker, const std::vector<fs::path>& module_folders,
+                         bool on_gpu) const {
   Mounts mounts = mounts_;
   mounts.show(worker);
-  mounts.show(module_folder);
+  for (const fs::path& folder : module_folders) mounts.show(folder);
   Warrant warrant = warrant_for(mounts, "/tmp", on_gpu);
   warrant.descriptors = results_descriptor - reply_descriptor + 1;
   return {warrant, "The code"};

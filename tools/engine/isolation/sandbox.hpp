@@ -49,7 +49,8 @@ class Sandbox {
   /// Commands start in `build_folder`, and can write to it.
   Cell for_compiler(const fs::path& build_folder, const std::vector<fs::path>& inputs) const;
 
-  Cell for_worker(const fs::path& worker, const fs::path& module_folder, bool on_gpu) const;
+  Cell for_worker(const fs::path& worker, const std::vector<fs::path>& module_folders,
+                  bool on_gpu) const;
 
  private:
   void show_toolchain();

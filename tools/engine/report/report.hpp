@@ -30,6 +30,9 @@ std::string detail_text(const GoalResult& result, const Devices& devices);
 /// "3,131 GB/s" or "51.6 TFLOP/s", whichever the figures hold.
 std::string rate_text(const Metrics& figures);
 
+/// "1,250 tokens/s", or nothing if the lab counts no such items.
+std::string item_rate_text(const Lab& lab, const Metrics& figures);
+
 /// The fields are a public contract, described in docs/commands.md.
 nlohmann::json report_json(const Report& report);
 

@@ -55,6 +55,13 @@ json report_json(const Report& report) {
   json times = json::array();
   for (const auto& [name, figures] : report.times)
     times.emplace_back(metrics_json(figures))["name"] = name;
+  json parts = json::array();
+  for (const LabPart& part : report.parts) {
+    parts.push_back({{"lab", part.lab.base()},
+                     {"answers", part.lab.id},
+                     {"file", part.file.filename().string()},
+                     {"yours", part.is_own}});
+  }
   return {{"lab", report.lab.id},
           {"device", report.devices.gpu         ? json("gpu")
                      : report.devices.simulator ? json("sim")
@@ -73,6 +80,8 @@ json report_json(const Report& report) {
           {"gain", or_null(report.gain)},
           {"results", outcome.results},
           {"pictures", outcome.pictures},
+          {"parts", parts},
+          {"text", outcome.text},
           {"output", outcome.printed}};
 }
 

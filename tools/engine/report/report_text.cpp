@@ -57,6 +57,13 @@ std::string not_tried_text(const std::vector<Untried>& all, const Layout& layout
   return text;
 }
 
+std::string parts_text(const std::vector<LabPart>& parts) {
+  std::string text;
+  for (const LabPart& part : parts)
+    text += fmt::format("  lab::{} is {}\n", part.lab.function(), printable(part.origin()));
+  return text;
+}
+
 std::string line_cost_text(const LineCost& cost, const Layout& layout) {
   const auto per_request = [&](std::uint64_t total) {
     return static_cast<double>(total) /
@@ -93,6 +100,8 @@ std::string times_text(const Report& report) {
     if (figures.contains(Metric::share_of_ceiling)) {
       text += fmt::format("   {:3.0f}% of the ceiling", 100 * figures.at(Metric::share_of_ceiling));
     }
+    if (const std::string rate = item_rate_text(report.lab, figures); !rate.empty())
+      text += "   " + rate;
     text += '\n';
   }
   if (report.gain) {
@@ -148,6 +157,12 @@ std::string rate_text(const Metrics& figures) {
          " GB/s";
 }
 
+std::string item_rate_text(const Lab& lab, const Metrics& figures) {
+  if (lab.items.empty() || !figures.contains(Metric::items_per_second)) return {};
+  return fmt::format("{} {}/s", with_commas(std::llround(figures.at(Metric::items_per_second))),
+                     lab.items);
+}
+
 std::string verdict_text(const Report& report, const Layout& layout) {
   const Outcome& outcome = report.outcome;
   const auto heading = [&](const char* verdict, Style style, const std::string& detail) {
@@ -179,7 +194,8 @@ std::string verdict_text(const Report& report, const Layout& layout) {
     text +=
         fmt::format("  Picture: {}\n", layout.styled(printable(display_path(path)), Style::cyan));
   }
-  return text + warnings_text(outcome.warnings, layout) + printed_text(outcome.printed);
+  return text + parts_text(report.parts) + warnings_text(outcome.warnings, layout) +
+         printed_text(outcome.printed);
 }
 
 std::string goals_text(const Report& report, const Layout& layout) {

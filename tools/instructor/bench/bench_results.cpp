@@ -51,8 +51,8 @@ BenchRow parse_bench_row(const nlohmann::json& entry) {
                  counter("compute_bound") > 0
                      ? std::pair(Metric::flops_per_second, row.flops_per_second)
                      : std::pair(Metric::bytes_per_second, row.bytes_per_second)};
-  for (const Metric metric :
-       {Metric::ceiling, Metric::share_of_ceiling, Metric::share_of_peer, Metric::efficiency}) {
+  for (const Metric metric : {Metric::ceiling, Metric::share_of_ceiling, Metric::share_of_peer,
+                              Metric::efficiency, Metric::items_per_second}) {
     if (const std::string name(name_of(metric)); entry.contains(name))
       row.figures[metric] = counter(name.c_str());
   }

@@ -30,11 +30,15 @@ std::vector<Lab> labs_to_hand_out(const Course& course, const std::vector<std::s
   return labs;
 }
 
-// A step cannot be begun without those below it, so a ladder is handed out whole.
+// A step cannot be begun without those below it, so a ladder is handed out whole. Nor can a lab
+// without those that it uses.
 std::vector<Lab> whole_labs(const Course& course, const std::vector<Lab>& chosen) {
   std::vector<Lab> labs = course.labs();
-  std::erase_if(
-      labs, [&](const Lab& lab) { return std::ranges::count(chosen, lab.id, &Lab::base) == 0; });
+  std::erase_if(labs, [&](const Lab& lab) {
+    return std::ranges::none_of(chosen, [&](const Lab& each) {
+      return each.base() == lab.id || std::ranges::count(each.uses, lab.id) > 0;
+    });
+  });
   return labs;
 }
 
@@ -80,16 +84,18 @@ std::string write_student_copy(const HandoutOptions& options, const std::vector<
   return text + "Share the folder as it is. Students start with ./warpcamp there.\n";
 }
 
-// The autograder has nvcc, but neither Open MPI nor an offloading compiler.
+// The autograder has nvcc, but no Open MPI, no offloading compiler, and no answers to be parts.
 std::string keep_within_autograder(std::vector<Lab>& labs) {
-  const auto is_beyond = [](const Lab& lab) { return lab.mpi || lab.offloads(); };
+  const auto is_beyond = [](const Lab& lab) {
+    return lab.mpi || lab.offloads() || !lab.uses.empty();
+  };
   std::vector<std::string> ids;
   for (const Lab& lab : labs) {
     if (is_beyond(lab)) ids.push_back(lab.id);
   }
   if (ids.empty()) return {};
   const std::string notice = fmt::format(
-      "Left out, as the autograder lacks the packages to build them: {}. Use `warpcamp grade`.",
+      "Left out, as the autograder lacks what it takes to build them: {}. Use `warpcamp grade`.",
       join(ids, ", "));
   std::erase_if(labs, is_beyond);
   if (labs.empty()) throw misuse(notice);

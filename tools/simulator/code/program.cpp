@@ -69,6 +69,12 @@ Program::~Program() {
   }
 }
 
+u64 Program::identity() const {
+  std::string files;
+  for (const auto& [index, name] : module_.files) files += name;
+  return std::hash<std::string>{}(files);
+}
+
 void Program::reset() {
   for (auto& [index, kernel] : kernels_) {
     kernel.dynamic_shared_limit.reset();

@@ -66,6 +66,9 @@ class Program {
   ~Program();
 
   const ptx::Module& module() const { return module_; }
+  /// Tells it from other modules, whose kernels may have the same names. Every process agrees on
+  /// it.
+  u64 identity() const;
   Device& device() const { return device_; }
 
   /// Gives variables their first values again, and forgets what was set for kernels.

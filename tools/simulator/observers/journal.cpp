@@ -48,6 +48,7 @@ class Journal final : public Observer {
     add({{.type = Type::launch,
           .device = static_cast<u32>(grid.device.number),
           .bytes = launch.dynamic_shared_bytes,
+          .source = launch.kernel->program->identity(),
           .kind = launch.is_cooperative ? 1U : 0U,
           .grid = launch.grid,
           .block = launch.block,

@@ -10,7 +10,9 @@ namespace {
 
 class Replay {
  public:
-  explicit Replay(const std::string& module) : program_on_(open_module(module)) {}
+  explicit Replay(const std::vector<std::string>& modules) {
+    for (const std::string& module : modules) programs_on_.push_back(open_module(module));
+  }
 
   /// Throws ApiError.
   void follow(const JournalEntry& entry) {
@@ -46,8 +48,11 @@ class Replay {
         return own.get();
     }
     const auto kind = static_cast<Kind>(entry.numbers.kind);
-    const auto variable =
-        kind == Kind::device ? std::nullopt : program_on_(device.number).address_of(entry.name);
+    std::optional<u64> variable;
+    for (const auto& program_on : programs_on_) {
+      if (!variable && kind != Kind::device)
+        variable = program_on(device.number).address_of(entry.name);
+    }
     Allocation* found = variable
                             ? address_space().find(*variable)
                             : device.allocate(kind == Kind::device ? kind : Kind::managed, bytes);
@@ -85,7 +90,11 @@ class Replay {
   }
 
   void launch(const JournalEntry& entry, Device& device) const {
-    Kernel* kernel = program_on_(device.number).kernel(entry.name);
+    Kernel* kernel = nullptr;
+    for (const auto& program_on : programs_on_) {
+      Program& program = program_on(device.number);
+      if (program.identity() == entry.numbers.source) kernel = program.kernel(entry.name);
+    }
     if (kernel == nullptr) reject("there is no such kernel");
     if (entry.data.size() != kernel->argument_bytes()) reject("its arguments do not fit");
     kernel->allows_large_clusters = true;
@@ -105,15 +114,15 @@ class Replay {
     host_thread().device = 0;
   }
 
-  std::function<Program&(int)> program_on_;
+  std::vector<std::function<Program&(int)>> programs_on_;
   std::map<u64, Allocation*> places_;  // by their addresses in the journal
 };
 
 }  // namespace
 
-bool replay(const std::string& module, std::string_view journal) {
+bool replay(const std::vector<std::string>& modules, std::string_view journal) {
   const auto run = [&] {
-    Replay again(module);
+    Replay again(modules);
     while (!journal.empty()) {
       const auto entry = JournalEntry::take(journal);
       if (!entry) reject("it is cut short");

@@ -25,8 +25,8 @@ struct JournalEntry {
     u32 device = 0;
     u64 address = 0;
     u64 bytes = 0;
-    u64 source = 0;
-    u32 kind = 0;  ///< an allocation's, or whether a launch is cooperative
+    u64 source = 0;  ///< of a copy; for a launch, the identity of its module
+    u32 kind = 0;    ///< an allocation's, or whether a launch is cooperative
     std::array<u32, 3> grid{};
     std::array<u32, 3> block{};
     std::array<u32, 3> cluster{};

@@ -148,6 +148,14 @@ export function reportView(report, lab, name, speed, goTo) {
     ...Object.entries(report.results).map(([figure, value]) =>
       html("p", {}, html("code", {}, figure), ` = ${Number(value.toPrecision(7))}`),
     ),
+    ...report.parts.map((part) =>
+      html(
+        "p",
+        { class: "muted" },
+        html("code", {}, `lab::${part.lab.replaceAll("-", "_")}`),
+        part.yours ? ` is your ${part.file}` : ` is the course's ${part.answers}`,
+      ),
+    ),
     ...report.warnings.map((warning) => findingCard(warning, "doubtful", name, goTo)),
     verdict === "pass" &&
       report.not_tried.length > 0 &&

@@ -94,6 +94,7 @@ interface CheckReport {
   not_tried: string[];
   results: Record<string, number>;
   output: string;
+  parts: { lab: string; answers: string; file: string; yours: boolean }[];
   pictures: Picture[];
   isRight: boolean;
   canBeDebugged: boolean;

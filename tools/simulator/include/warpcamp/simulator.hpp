@@ -128,10 +128,10 @@ void mark_uninitialized(const void* pointer, std::size_t bytes);
 /// What has happened since the last call. Synchronise the devices first.
 Activity take_activity();
 
-/// Runs another process's journal with the PTX beside `module`, and none of that module's host
+/// Runs another process's journal with the PTX beside the `modules`, and none of their host
 /// code. A named allocation here stands for the one of its name there. False if the journal is not
 /// whole.
-bool replay(const std::string& module, std::string_view journal);
+bool replay(const std::vector<std::string>& modules, std::string_view journal);
 
 }  // namespace warpcamp::sim
 #pragma GCC visibility pop
