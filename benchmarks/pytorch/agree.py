@@ -12,14 +12,7 @@ from pathlib import Path
 import torch
 
 from lab_scripts import LABS, script_of
-from modules import ROOT, Module, architecture_for, lab_folder
-
-
-def sources_of(lab: str) -> list[Path]:
-    """The solution, and the highest rung that this GPU can run."""
-    rungs = [rung for rung in ROOT.glob(f"solutions/{lab}/[0-9]*.cu") if architecture_for(rung)]
-    rungs.sort(key=lambda rung: int(rung.name.partition("-")[0]))
-    return [lab_folder(lab) / "solution.cu", *rungs[-1:]]
+from modules import Module, sources_of
 
 
 def agrees(lab: str, source: Path, module: Module) -> bool:

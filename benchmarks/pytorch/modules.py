@@ -1,6 +1,7 @@
 """Builds a lab's .cu file as a shared library, and calls it on PyTorch's tensors."""
 
 import ctypes
+import json
 import re
 import subprocess
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 Argument: TypeAlias = "torch.Tensor | int | float | ctypes._CData | None"
 
 AllocateScratch = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t)
+CallPart = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class Gpu(ctypes.Structure):
@@ -26,6 +28,7 @@ class Gpu(ctypes.Structure):
         ("stream", ctypes.c_void_p),
         ("sm_count", ctypes.c_int),
         ("allocate_scratch", AllocateScratch),
+        ("call_part", CallPart),
     )
 
 
@@ -70,6 +73,30 @@ def lab_folder(lab: str) -> Path:
     return folder
 
 
+def sources_of(lab: str) -> list[Path]:
+    """The solution, and the highest rung that this GPU can run."""
+    rungs = [rung for rung in ROOT.glob(f"solutions/{lab}/[0-9]*.cu") if architecture_for(rung)]
+    rungs.sort(key=lambda rung: int(rung.name.partition("-")[0]))
+    return [lab_folder(lab) / "solution.cu", *rungs[-1:]]
+
+
+class Scratch:
+    """Small arrays are cut from one that is there already, as a capture forbids cudaMalloc."""
+
+    def __init__(self) -> None:
+        self._free = torch.empty(64 << 20, dtype=torch.uint8, device="cuda")
+        self._taken: list[torch.Tensor] = []
+
+    def allocate(self, count: int, element_bytes: int) -> int:
+        size = (count * element_bytes + 255) // 256 * 256
+        if size > len(self._free):
+            self._taken.append(torch.empty(size, dtype=torch.uint8, device="cuda"))
+        else:
+            self._taken.append(self._free[:size])
+            self._free = self._free[size:]
+        return int(self._taken[-1].data_ptr())
+
+
 class Module:
     """One implementation of a lab. Call it with the lab's arguments, less the last, `gpu`."""
 
@@ -82,23 +109,21 @@ class Module:
             f"-DWARPCAMP_LAB_HEADER=<{lab}.hpp>",
             f"-DWARPCAMP_LAB_FUNCTION={lab.replace('-', '_')}",
         ]
-        self._library = build(source, entry)
+        self.entry = build(source, entry).warpcamp_entry
+        self.entry.argtypes = (ctypes.c_void_p, ctypes.c_void_p)
+        uses = json.loads((lab_folder(lab) / "lab.json").read_text()).get("uses", [])
+        self._parts = {used.encode(): Module(used, sources_of(used)[-1]) for used in uses}
 
     def __call__(self, *arguments: Argument) -> None:
-        scratch: list[torch.Tensor] = []
-
-        def allocate(count: int, element_bytes: int) -> int:
-            scratch.append(torch.empty(count * element_bytes, dtype=torch.uint8, device="cuda"))
-            return int(scratch[-1].data_ptr())
-
         gpu = Gpu(
             torch.cuda.current_stream().cuda_stream,
             torch.cuda.get_device_properties().multi_processor_count,
-            AllocateScratch(allocate),
+            AllocateScratch(Scratch().allocate),
+            CallPart(lambda lab, values, caller: self._parts[lab].entry(values, caller)),
         )
         values = [to_c(argument) for argument in arguments]
         addresses = (ctypes.c_void_p * len(values))(*map(ctypes.addressof, values))
-        self._library.warpcamp_entry(addresses, ctypes.byref(gpu))
+        self.entry(addresses, ctypes.byref(gpu))
         torch.cuda.synchronize()
 
 

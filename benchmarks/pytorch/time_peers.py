@@ -63,10 +63,11 @@ def time_like(ours: Json, peer: Peer, timer: ctypes.CDLL) -> Json:
     entry = ours | {"name": f"{run_name}_median", "run_name": run_name, "time_unit": "s"}
     entry |= {"real_time": timing.median, "cpu_time": 0, "spread": timing.spread}
     speed = ours["real_time"] * SECONDS[ours["time_unit"]] / timing.median
-    for rate in ("bytes_per_second", "flops_per_second", "share_of_ceiling", "share_of_peer"):
-        if rate in entry:
+    for rate in entry:
+        if rate.endswith("_per_second") or rate.startswith("share_of_"):
             entry[rate] *= speed
-    print(f"{lab}   {ours['label']}: PyTorch takes {timing.median * 1e6:.1f} us")
+    items = f", {entry['items_per_second']:,.0f} a second" if "items_per_second" in entry else ""
+    print(f"{lab}   {ours['label']}: PyTorch takes {timing.median * 1e6:.1f} us{items}")
     return entry
 
 
