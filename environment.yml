@@ -30,6 +30,7 @@ dependencies:
   - libgd
   - libutf8proc
   - xxhash
+  - pcre2
   - libarchive
   - libjpeg-turbo
   - libpng

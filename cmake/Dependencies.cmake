@@ -71,6 +71,7 @@ endmacro()
 
 warpcamp_optional_library(cmark cmark-gfm.h cmark-gfm-extensions cmark-gfm)
 warpcamp_optional_library(gd gd.h gd)
+warpcamp_optional_library(pcre2 pcre2.h pcre2-8)
 warpcamp_optional_library(utf8proc utf8proc.h utf8proc)
 warpcamp_optional_library(xxhash xxhash.h xxhash)
 

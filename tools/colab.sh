@@ -5,8 +5,8 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 if ((EUID == 0)) && command -v apt-get >/dev/null && [[ ! -e $root/build/launcher/.configured ]]; then
   packages=(ninja-build libbenchmark-dev libcli11-dev libfmt-dev nlohmann-json3-dev libarchive-dev
-    libcmark-gfm-dev libcmark-gfm-extensions-dev libgd-dev libjpeg-dev libpng-dev libutf8proc-dev
-    libxxhash-dev zlib1g-dev)
+    libcmark-gfm-dev libcmark-gfm-extensions-dev libgd-dev libjpeg-dev libpcre2-dev libpng-dev
+    libutf8proc-dev libxxhash-dev zlib1g-dev)
   if (($(g++ -dumpversion | cut -d . -f 1) < 12)); then packages+=(g++-12); fi
   echo "Installing a compiler and small libraries..."
   apt-get -qq update

@@ -3,6 +3,7 @@
 
 #include "checker/canvas.hpp"
 #include "checker/gallery.hpp"
+#include "checker/llm/pattern.hpp"
 #include "checker/worker_process.hpp"
 
 namespace warpcamp::harness {
@@ -25,6 +26,11 @@ Picture read_jpeg(const std::string&) { lack("JPEG files", "libjpeg-turbo", "lib
 #ifndef WARPCAMP_HAS_PNG
 Picture read_png(const std::string&) { lack("PNG files", "libpng", "libpng-dev"); }
 std::string encode_png(const Picture&) { lack("PNG files", "libpng", "libpng-dev"); }
+#endif
+
+#ifndef WARPCAMP_HAS_PCRE2
+Pattern::Pattern(std::string_view) { lack("Tokenizers", "pcre2", "libpcre2-dev"); }
+std::vector<std::string_view> Pattern::split(std::string_view) const { return {}; }
 #endif
 
 // Drawing must not fail, or a review would stop short of its verdict. Saving the picture does.

@@ -48,7 +48,9 @@ std::string table_row(const Lab& lab) {
     packages.push_back(name + " for `bench`");
   if (lab.mpi) packages.emplace_back("openmpi");
   if (lab.offloads()) packages.push_back(fmt::format("{} (apt)", offloading_package));
-  if (std::ranges::count(lab.libraries, "png") > 0) packages.emplace_back("libpng for `--input`");
+  for (const auto& [id, package] : input_libraries()) {
+    if (std::ranges::count(lab.libraries, id) > 0) packages.push_back(package + " for `--input`");
+  }
   const std::string simulator = lab.gpu_only      ? "no"
                                 : lab.offloads()  ? "no, but the host checks the answer"
                                 : lab.devices > 1 ? fmt::format("yes, as {} devices", lab.devices)

@@ -42,8 +42,9 @@ class LlamaFiles {
             std::span<std::byte> destination) const;
 
  private:
+  struct Weights;
   LlamaShape shape_;
-  std::shared_ptr<const class Safetensors> tensors_;
+  std::shared_ptr<const Weights> weights_;
 };
 
 }  // namespace warpcamp::harness

@@ -35,6 +35,10 @@ bool has_kernel_from(const Library& library, const std::vector<std::string>& ent
 
 std::vector<Library> all_libraries() { return {known_libraries.begin(), known_libraries.end()}; }
 
+std::map<std::string, std::string> input_libraries() {
+  return {{"pcre2", "pcre2"}, {"png", "libpng"}};
+}
+
 std::vector<Library> libraries_used(const std::string& ptx, const std::string& imports) {
   auto entries = split_lines(ptx);
   // Merely including CUB makes the empty kernel with which it asks for the PTX version.

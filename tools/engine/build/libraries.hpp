@@ -1,6 +1,7 @@
 // The CUDA libraries that a file may use, recognised by what it compiled to and not by its text.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ struct Library {
 };
 
 std::vector<Library> all_libraries();
+
+/// The conda packages of the checker's own libraries that a lab's `--input` may need, by id.
+std::map<std::string, std::string> input_libraries();
 
 /// Those whose kernels are in `ptx`, or whose functions are in `imports`, a list from `nm -u`.
 std::vector<Library> libraries_used(const std::string& ptx, const std::string& imports);

@@ -140,7 +140,8 @@ Lab parse_lab(const json& object, const fs::path& folder) {
     lab.steps.push_back(parse_step(step, lab));
   for (const auto& ids : {lab.libraries, lab.peer_libraries}) {
     for (const std::string& id : ids) {
-      if (id != "png" && std::ranges::count(all_libraries(), id, &Library::id) == 0) {
+      if (!input_libraries().contains(id) &&
+          std::ranges::count(all_libraries(), id, &Library::id) == 0) {
         throw std::invalid_argument(fmt::format("unknown library \"{}\"", id));
       }
     }
