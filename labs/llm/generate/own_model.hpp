@@ -80,7 +80,7 @@ inline Case read_own_model(const std::string& folder, const Settings& settings) 
       text += tokenizer.decode(token);
     return text;
   };
-  // The simulator takes about a tenth of this.
+  // A time limit with room for slow code on a slow simulator.
   constexpr double seconds_for_a_weight = 2e-7;
   return {.sizes = {0, prompt.size(), static_cast<size_t>(job.count)},
           .seconds = 60 + seconds_for_a_weight * shape.size() * job.steps(),

@@ -70,8 +70,18 @@ struct Generate {
                      __nv_bfloat16* value_cache, int* tokens, float* logits, lab::Shape shape,
                      lab::Job job) {
     if (review.failed()) return;
-    const generation::Call call{weights,     frequencies, prompt, randoms, key_cache,
-                                value_cache, tokens,      logits, shape,   job};
+    const generation::Call call{weights,
+                                frequencies,
+                                prompt,
+                                randoms,
+                                key_cache,
+                                value_cache,
+                                tokens,
+                                logits,
+                                shape,
+                                job,
+                                review.before(key_cache),
+                                review.before(value_cache)};
     review.require(!is_untouched(review, call, job.past, job.capacity()),
                    "Nothing was filed in the caches: they still hold their stale entries.");
     review.require(is_untouched(review, call, 0, job.past),
@@ -84,8 +94,7 @@ struct Generate {
     const generation::Mistake mistakes[] = {
         {.advice = "Neighbours were turned together. Element i's partner is i + head_size / 2.",
          .pairs_neighbours = true},
-        {.advice = "The heads were dealt to the kv heads in turn. A group is made of neighbours.",
-         .deals_heads_in_turn = true},
+        {.advice = "Every head has attended to the first kv head.", .shares_first_kv_head = true},
         {.advice = "Stale entries were counted. The length is the position plus 1.",
          .reads_stale_entries = true},
         {.advice = "Every layer has attended to the caches of layer 0.",

@@ -31,6 +31,8 @@ struct Call {
   const float* logits;
   lab::Shape shape;
   lab::Job job;
+  const __nv_bfloat16* stale_keys;  ///< the caches as they were before the call
+  const __nv_bfloat16* stale_values;
 
   size_t entry(int layer, int kv_head, int position) const {
     return ((size_t{1} * layer * shape.kv_heads + kv_head) * job.capacity() + position) *
@@ -42,7 +44,7 @@ struct Call {
 struct Mistake {
   const char* advice = "";
   bool pairs_neighbours = false;
-  bool deals_heads_in_turn = false;
+  bool shares_first_kv_head = false;
   bool reads_stale_entries = false;
   bool attends_in_first_layer = false;
   bool swaps_gate_and_up = false;
@@ -137,23 +139,26 @@ class Reference {
 
   Vector attend(const Vector& q, int layer, int position) const {
     const size_t size = shape_.head_size;
-    const size_t length = mistake_.reads_stale_entries ? call_.job.capacity() : position + 1;
+    const size_t live = position + 1;
+    const size_t length = mistake_.reads_stale_entries ? call_.job.capacity() : live;
     Vector out(shape_.q_size());
     for (int head = 0; head < shape_.heads; ++head) {
-      const int kv_head = mistake_.deals_heads_in_turn ? head % shape_.kv_heads
-                                                       : head / (shape_.heads / shape_.kv_heads);
+      const int kv_head =
+          mistake_.shares_first_kv_head ? 0 : head / (shape_.heads / shape_.kv_heads);
       const size_t start = call_.entry(mistake_.attends_in_first_layer ? 0 : layer, kv_head, 0);
       Vector weights(length);
-      for (size_t key = 0; key < length; ++key)
-        weights[key] =
-            dot(call_.key_cache + start + key * size, &q[head * size], size) / std::sqrt(size);
+      for (size_t key = 0; key < length; ++key) {
+        const __nv_bfloat16* keys = key < live ? call_.key_cache : call_.stale_keys;
+        weights[key] = dot(keys + start + key * size, &q[head * size], size) / std::sqrt(size);
+      }
       const double peak = std::ranges::max(weights);
       for (double& each : weights) each = std::exp(each - peak);
       const double total = std::reduce(weights.begin(), weights.end());
       for (size_t key = 0; key < length; ++key) {
+        const __nv_bfloat16* values = key < live ? call_.value_cache : call_.stale_values;
         const double share = weights[key] / total;
         for (size_t col = 0; col < size; ++col)
-          out[head * size + col] += share * widen(call_.value_cache[start + key * size + col]);
+          out[head * size + col] += share * widen(values[start + key * size + col]);
       }
     }
     return out;
