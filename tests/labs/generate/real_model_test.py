@@ -37,7 +37,8 @@ class RealModel(unittest.TestCase):
                 command = [os.environ["WARPCAMP"], "check", lab, "--solution", "--device", "sim"]
                 command += ["--input", folder, "--set", f"prompt={prompt}"]
                 command += ["--set", f"tokens={count}", "--seed", "7", "--json"]
-                report = json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)
+                printed = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
+                report = json.loads(printed)
                 self.assertEqual(report.get("verdict"), "pass", report)
                 self.assertEqual(report["text"], tokenizer.decode(tokens))
 
