@@ -86,15 +86,19 @@ def weights_of(llama: Any) -> torch.Tensor:
     return torch.cat([part.weight.bfloat16().flatten() for part in parts])
 
 
-def logits_of(llama: Any, text: torch.Tensor) -> torch.Tensor:
-    """For each position. Its cache rounds keys and values to bfloat16, as the lab's does."""
+def logits_of(llama: Any, text: torch.Tensor, caches: torch.Tensor, error: float) -> Any:
+    """For each position. The model's keys and values must round to those in `caches`, and it goes
+    on with these: two ways of rounding would otherwise hide all errors of up to a few percent."""
     from transformers import DynamicCache
 
+    def update(keys: torch.Tensor, values: torch.Tensor, layer: int, *_: Any, **__: Any) -> Any:
+        ours = caches[:, layer, None].float()
+        for own, theirs in zip(ours, (keys, values), strict=True):
+            torch.testing.assert_close(own, theirs, rtol=2**-8, atol=error * float(theirs.std()))
+        return tuple(ours)
+
     cache = DynamicCache()
-    update = cache.update
-    cache.update = lambda keys, values, *rest, **named: update(
-        keys.bfloat16().float(), values.bfloat16().float(), *rest, **named
-    )
+    cache.update = update
     return llama(text[None].long(), past_key_values=cache, use_cache=True).logits[0]
 
 
@@ -106,17 +110,17 @@ def check(generate: Module) -> None:
     randoms = torch.rand(job.count, device="cuda")
     tokens = torch.full([job.count], -1, dtype=torch.int32, device="cuda")
     logits = unwritten_like(torch.empty(shape.vocabulary, device="cuda"))
-    keys, values = caches_for(shape, job.prompt_size + job.count - 1)
+    caches = caches_for(shape, job.prompt_size + job.count - 1)
     inputs = weights_of(llama), llama.model.rotary_emb.inv_freq.float(), prompt, randoms
     torch.cuda.synchronize()
     with torch.cuda.stream(torch.cuda.Stream()):  # The default stream cannot be captured.
-        generate(*inputs, keys, values, tokens, logits, shape, job)
+        generate(*inputs, *caches, tokens, logits, shape, job)
 
-    # Now and then the two round an entry different ways, and the next layer's entries then differ
-    # by more. In the end they may all differ by a rounding, 2^-8, in each of the layers.
     assert tokens.min() >= 0
-    expected = logits_of(llama, torch.cat([prompt, tokens[:-1]]))[job.prompt_size - 1 :]
-    allowed = 4 * 2**-8 * shape.layers**0.5 * float(expected.std())
+    error = 2**-13 * (1 + 5 * shape.layers) ** 0.5  # as the lab's judge.hpp derives it
+    text = torch.cat([prompt, tokens[:-1]])
+    expected = logits_of(llama, text, caches, error)[job.prompt_size - 1 :]
+    allowed = error * float(expected.std())
     torch.testing.assert_close(logits, expected[-1], rtol=0, atol=allowed)
     chosen = expected.gather(1, tokens[:, None].long())[:, 0]
     assert (chosen >= expected.amax(dim=1) - 2 * allowed).all()
