@@ -16,8 +16,7 @@
 namespace warpcamp::harness {
 namespace {
 
-// What the two libraries read alike. They differ on ^, $, \h, \w, \p{Han}, [a&&b], a{1,3}+ and
-// more.
+// What both libraries read alike. They differ on $, \h, \p{Han}, [a&&b] and a{1,3}+, for example.
 constexpr std::string_view common_syntax = R"((?x) (?:
     (?<escape> \\ (?: [dsSrnt[:punct:]] | [pP] \{ [A-Z][a-z]? \} ) )
   | \[ (?: (?&escape) | (?!&&) [^][\\] )+ \]

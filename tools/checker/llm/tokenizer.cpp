@@ -172,8 +172,11 @@ struct Tokenizer::Rules {
   std::vector<int> trailing;
 };
 
-Tokenizer::Tokenizer(const std::string& path)
-    : rules_(std::make_shared<const Rules>(JsonField::read(path))) {}
+Tokenizer::Tokenizer(const std::string& path) {
+  const auto file = JsonField::read(path);
+  file["version"].allow_only("1.0");
+  rules_ = std::make_shared<const Rules>(file);
+}
 
 std::vector<int> Tokenizer::encode(std::string_view text) const {
   if (text.size() > most_text_bytes) {
