@@ -88,8 +88,8 @@ struct Store {
 };
 
 struct AddTo {
+  static constexpr int distance = group_pairs;
   float* residual;
-  int distance = group_pairs;
 
   __device__ void operator()(int row, float first, float second) const {
     const float2 sums = {residual[row] + first, residual[row + distance] + second};
