@@ -25,7 +25,7 @@ class JsonField {
 
   explicit operator bool() const;
   bool is_list() const;
-  const JsonField& or_else(const JsonField& other) const { return *this ? *this : other; }
+  JsonField or_else(const JsonField& other) const { return *this ? *this : other; }
 
   /// What is absent has no members and no items.
   JsonField operator[](const std::string& key) const;

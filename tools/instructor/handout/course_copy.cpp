@@ -19,7 +19,7 @@ constexpr auto program_parts = std::to_array<std::string_view>(
 
 constexpr auto student_pages = std::to_array<std::string_view>(
     {"browser.md", "browser.png", "commands.md", "debugger.md", "estimate.md", "estimate.svg",
-     "own-programs.md", "results.md", "results.svg", "running.md", "simulator.md",
+     "models.md", "own-programs.md", "results.md", "results.svg", "running.md", "simulator.md",
      "simulator-accuracy.md", "student-guide.md", "topics.md"});
 
 constexpr auto lab_file_types =
