@@ -64,10 +64,13 @@ __global__ void __launch_bounds__(size* most_mergers)
 }
 
 // All parts at once is best, as then they end together. If that makes them so long that one
-// sequence could outlast the others by much, go for many waves of short ones.
+// sequence could outlast the others by much, go for many waves of short ones. A few keys take less
+// time than a merge would.
 int parts_for(int capacity, int that_fit) {
   constexpr int long_part = 8192;
   constexpr int short_part = 1024;
+  constexpr int few_keys = 256;
+  if (capacity <= few_keys) return 1;
   if (that_fit * long_part < capacity) return divide_up(capacity, short_part);
   return std::min(that_fit, divide_up(capacity, key_multiple));
 }
