@@ -59,6 +59,13 @@ target_link_options(warpcamp_simulator PRIVATE LINKER:--no-undefined,-Bsymbolic-
   INTERFACE LINKER:--wrap=dlopen)
 set_target_properties(warpcamp_simulator PROPERTIES OUTPUT_NAME warpcamp-simulator)
 
+# Once this is loaded, whoever asks for libcuda.so.1 by that name gets the simulator.
+file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
+add_library(warpcamp_simulator_driver MODULE "${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp")
+target_link_libraries(warpcamp_simulator_driver PRIVATE warpcamp_simulator)
+target_link_options(warpcamp_simulator_driver PRIVATE LINKER:-soname,libcuda.so.1,--no-as-needed)
+set_target_properties(warpcamp_simulator_driver PROPERTIES OUTPUT_NAME warpcamp-simulator-driver)
+
 foreach(target warpcamp_sim_operations warpcamp_sim_engine warpcamp_simulator)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PRIVATE warpcamp_warnings)

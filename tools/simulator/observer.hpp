@@ -82,6 +82,8 @@ class Observer {
   // Memory. A __shared__ variable is a region too, which later blocks inherit.
   /// May throw std::bad_alloc, and the allocation then fails.
   virtual void on_allocate(const Region&) {}
+  /// A program has given the driver a module.
+  virtual void on_image(std::string_view /*image*/) {}
   virtual void on_free(const Region&) {}
   virtual void on_name(const Allocation&) {}
   virtual void on_mark_uninitialized(const Allocation&, const Rows&) {}

@@ -87,8 +87,9 @@ Slot Builder::input(const ptx::Operand& operand, std::string_view type) {
   require(operand.kind == OperandKind::name);
   const std::optional<Slot> slot = find_register(operand.name);
   if (!slot) {
-    return operand.name.starts_with('%') ? special_register(operand.name)
-                                         : address_of(operand.name, operand.value);
+    return operand.name.starts_with('%') && find_variable(operand.name) == nullptr
+               ? special_register(operand.name)
+               : address_of(operand.name, operand.value);
   }
   require(operand.value == 0);
   if (!operand.negated) return *slot;

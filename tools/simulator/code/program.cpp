@@ -70,7 +70,7 @@ Program::~Program() {
 }
 
 u64 Program::identity() const {
-  std::string files;
+  std::string files(module_.image);
   for (const auto& [index, name] : module_.files) files += name;
   return std::hash<std::string>{}(files);
 }
@@ -197,6 +197,7 @@ Kernel* Program::kernel(std::string_view name) {
             .usage = source.usage,
             .symbol = std::string(name),
             .cluster = source.cluster,
+            .has_warps_as_threads = module_.variables.contains("__nvptx_uni"),
             .moves_registers = source.has_register_limit && source.usage.registers != 0,
             .shared_slots = shared_slots_of(index)};
   lay_out_shared(kernel);

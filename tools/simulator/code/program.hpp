@@ -27,7 +27,8 @@ struct Kernel {
 
   std::array<u32, 3> cluster{};  ///< that it must be launched with, unless it is zeros
   bool allows_large_clusters = false;
-  bool moves_registers = false;  ///< setmaxnreg has an effect
+  bool has_warps_as_threads = false;  ///< in GCC's OpenMP, a warp's lanes act as one thread
+  bool moves_registers = false;       ///< setmaxnreg has an effect
   u64 dynamic_shared_address = 0;
   mutable std::pair<u32, u32>
       side_by_side;  ///< attempts that have failed, and launches before the next

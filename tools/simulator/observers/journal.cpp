@@ -19,6 +19,8 @@ class Journal final : public Observer {
 
   void on_free(const Region& /*region*/) override { note_arrival(); }
 
+  void on_image(std::string_view image) override { add({{Type::image}, {}, image}); }
+
   void on_transfer(const Transfer& transfer) override {
     catch_up();
     const Allocation* to = transfer.allocation;

@@ -66,11 +66,17 @@ void add_packed_forms(FormTable& table) {
 u32 shift_left_add(u32 a, u32 count, u32 c) { return (count < 32 ? a << count : 0) + c; }
 u32 shift_right_add(u32 a, u32 count, u32 c) { return (count < 32 ? a >> count : 0) + c; }
 
+// GCC sums three numbers with these two.
+u32 add_add(u32 a, u32 b, u32 c) { return a + b + c; }
+u32 subtract_add(u32 a, u32 b, u32 c) { return a - b + c; }
+
 }  // namespace
 
 void add_video_forms(FormTable& table) {
   add_packed_forms<8>(table);
   add_packed_forms<16>(table);
+  table.add("vadd.u32.u32.u32.add", "0*4", each_lane<add_add>);
+  table.add("vsub.u32.u32.u32.add", "0*4", each_lane<subtract_add>);
   table.add("vshl.u32.u32.u32.clamp.add", "0*4", each_lane<shift_left_add>);
   table.add("vshr.u32.u32.u32.clamp.add", "0*4", each_lane<shift_right_add>);
 }

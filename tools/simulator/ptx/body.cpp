@@ -32,6 +32,10 @@ class BodyParser {
 
   Scope& scope() { return function_.scopes[scope_]; }
 
+  std::string_view keep(const std::string& name) {
+    return *function_.made_names.emplace_back(std::make_shared<std::string>(name));
+  }
+
   void parse_directive() {
     if (lexer_.accept(".loc")) {
       parse_location();
@@ -41,9 +45,27 @@ class BodyParser {
       forbids_unrolling_ |= lexer_.accept("\"nounroll\"");
       skip_statement(lexer_);
     } else {
-      scope().variables.push_back(parse_variable(lexer_));
-      lexer_.expect(";");
+      parse_variables();
     }
+  }
+
+  // `p<2>` declares p0 and p1.
+  void parse_variables() {
+    constexpr u64 most = 1000;
+    Variable variable = parse_variable(lexer_);
+    if (lexer_.accept("<")) {
+      const u64 count = lexer_.take_integer();
+      if (count > most) lexer_.fail("fewer variables");
+      lexer_.expect(">");
+      const std::string stem(variable.name);
+      for (u64 i = 0; i < count; ++i) {
+        variable.name = keep(stem + std::to_string(i));
+        scope().variables.push_back(variable);
+      }
+    } else {
+      scope().variables.push_back(std::move(variable));
+    }
+    lexer_.expect(";");
   }
 
   Position parse_position() {
@@ -80,7 +102,11 @@ class BodyParser {
 
   void parse_registers() {
     const bool is_predicate = lexer_.peek() == ".pred";
-    while (lexer_.kind() == Lexer::Kind::directive) lexer_.take();
+    std::string_view parts;
+    while (lexer_.kind() == Lexer::Kind::directive) {
+      const std::string_view word = lexer_.take();
+      if (word == ".v2" || word == ".v4") parts = word == ".v2" ? "xy" : "xyzw";
+    }
     do {
       Registers registers{lexer_.take(Lexer::Kind::word, "a register's name"), 0, is_predicate};
       if (lexer_.accept("<")) {
@@ -88,6 +114,11 @@ class BodyParser {
         lexer_.expect(">");
       }
       scope().registers.push_back(registers);
+      for (const char part : parts) {
+        const std::string_view name = keep(std::string(registers.name) + '.' + part);
+        scope().registers.push_back({name});
+        vectors_[registers.name].push_back({.name = name});
+      }
     } while (lexer_.accept(","));
     lexer_.expect(";");
   }
@@ -123,7 +154,26 @@ class BodyParser {
     }
     lexer_.expect(";");
     statement.forbids_unrolling = std::exchange(forbids_unrolling_, false);
-    function_.statements.push_back(std::move(statement));
+    add_without_vector_registers(std::move(statement));
+  }
+
+  // Such a register stands for the list of its parts, and a move of one is a move of each.
+  void add_without_vector_registers(Statement statement) {
+    std::vector<Operand>& operands = statement.operands;
+    for (Operand& operand : operands) {
+      if (const auto vector = vectors_.find(operand.name); vector != vectors_.end())
+        operand = {.kind = Operand::Kind::list, .items = vector->second};
+    }
+    constexpr std::string_view move = "mov.v2";
+    if (!statement.opcode.starts_with(move) || operands.size() != 2 ||
+        operands[0].items.size() != 2 || operands[1].items.size() != 2) {
+      return function_.statements.push_back(std::move(statement));
+    }
+    for (const int part : {0, 1}) {
+      Statement& single = function_.statements.emplace_back(statement);
+      single.opcode = keep("mov" + std::string(statement.opcode.substr(move.size())));
+      single.operands = {operands[0].items[part], operands[1].items[part]};
+    }
   }
 
   Lexer& lexer_;
@@ -133,6 +183,7 @@ class BodyParser {
   bool forbids_unrolling_ = false;
   bool is_lineless_ = false;
   std::map<Position, int> latest_at_;
+  std::map<std::string_view, std::vector<Operand>> vectors_;
 };
 
 }  // namespace

@@ -157,6 +157,7 @@ struct Function {
   std::vector<Statement> statements;
   std::vector<Location> locations;
   Usage usage;
+  std::vector<std::shared_ptr<const std::string>> made_names;  ///< that the text does not spell out
 
   // With -G. The variables are only the user's.
   std::vector<SourceScope> source_scopes;  ///< a scope comes after its parent
@@ -165,8 +166,9 @@ struct Function {
 };
 
 struct Module {
-  int capability = 0;     ///< that it was compiled for, as in sm_90
-  bool is_debug = false;  ///< compiled with -G
+  int capability = 0;      ///< that it was compiled for, as in sm_90
+  bool is_debug = false;   ///< compiled with -G
+  std::string_view image;  ///< all that a program gave the driver, unless it is from files
   std::map<int, std::string> files;
   std::unordered_map<std::string_view, Variable> variables;
   std::vector<Function> functions;

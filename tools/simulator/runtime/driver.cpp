@@ -1,11 +1,9 @@
-// The few calls of the driver's that libraries make beside the runtime's. A context is a device.
+// How the driver's functions are found, and its devices and contexts. A context is a device.
 #include "runtime/driver.hpp"
 
 #include <dlfcn.h>
 #include <elf.h>
-#include <cstring>
-
-#include "runtime/copies.hpp"
+#include <cstdio>
 
 using namespace warpcamp::sim;
 
@@ -14,15 +12,6 @@ namespace {
 constexpr std::uintptr_t first_context = 0xc0de00;
 
 thread_local std::vector<int> covered_devices;
-
-CUcontext context_of(int device) {
-  return reinterpret_cast<CUcontext>(first_context + require_device(device).number);
-}
-int device_of(CUcontext context) {
-  return require_device(static_cast<int>(reinterpret_cast<std::uintptr_t>(context) - first_context))
-      .number;
-}
-void* pointer_to(CUdeviceptr address) { return reinterpret_cast<void*>(address); }
 
 void* own_library() {
   Dl_info info;
@@ -44,6 +33,15 @@ void* find_function(const std::string& name, bool takes_stand_in) {
 }
 
 }  // namespace
+
+CUcontext warpcamp::sim::context_of(int device) {
+  return reinterpret_cast<CUcontext>(first_context + require_device(device).number);
+}
+
+int warpcamp::sim::device_of(CUcontext context) {
+  return require_device(static_cast<int>(reinterpret_cast<std::uintptr_t>(context) - first_context))
+      .number;
+}
 
 // A program is linked with --wrap=dlopen, so that it finds the simulator where it looks for the
 // driver.
@@ -98,6 +96,21 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
   return as_result(cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), device));
 }
 
+CUresult cuDeviceGetName(char* name, int bytes, CUdevice device) {
+  cudaDeviceProp properties{};
+  const cudaError_t code = cudaGetDeviceProperties(&properties, device);
+  std::snprintf(name, bytes, "%s", properties.name);
+  return as_result(code);
+}
+
+CUresult cuDeviceGetUuid(CUuuid* id, CUdevice device) {
+  return driver_api([&] { out(id) = {{static_cast<char>(require_device(device).number)}}; });
+}
+
+CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device) {
+  return driver_api([&] { out(bytes) = require_device(device).description.memory_bytes; });
+}
+
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   return driver_api([&] { out(context) = context_of(device); });
 }
@@ -108,6 +121,12 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
   return driver_api([&] { out(context) = context_of(host_thread().device); });
 }
 CUresult cuCtxGetDevice(CUdevice* device) { return as_result(cudaGetDevice(device)); }
+
+CUresult cuCtxSynchronize() { return as_result(cudaDeviceSynchronize()); }
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return driver_api([&] { host_thread().device = context == nullptr ? 0 : device_of(context); });
+}
 
 CUresult cuCtxPushCurrent(CUcontext context) {
   return driver_api(
@@ -121,82 +140,4 @@ CUresult cuCtxPopCurrent(CUcontext* context) {
     host_thread().device = covered_devices.back();
     covered_devices.pop_back();
   });
-}
-
-// A stream of their own stands for the whole context.
-CUresult cuCtxWaitEvent(CUcontext context, CUevent event) {
-  return driver_api([&] {
-    queue().precede_device({.clock = runtime().events[event].clock}, device_of(context));
-  });
-}
-
-CUresult cuCtxRecordEvent(CUcontext context, CUevent event) {
-  return driver_api([&] {
-    cudaStream_t stream = nullptr;
-    pass_on(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    queue().follow_device(queue().stream(stream), device_of(context));
-    pass_on(cudaEventRecord(event, stream));
-    pass_on(cudaStreamDestroy(stream));
-  });
-}
-
-CUresult cuStreamGetCtx(CUstream stream, CUcontext* context) {
-  return driver_api([&] { out(context) = context_of(queue().stream(stream).device); });
-}
-
-#if CUDA_VERSION >= 12080
-CUresult cuStreamGetDevice(CUstream stream, CUdevice* device) {
-  return as_result(cudaStreamGetDevice(stream, device));
-}
-#endif
-
-CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned flags, int priority) {
-  return as_result(cudaStreamCreateWithPriority(stream, flags, priority));
-}
-CUresult cuStreamDestroy(CUstream stream) { return as_result(cudaStreamDestroy(stream)); }
-CUresult cuStreamSynchronize(CUstream stream) { return as_result(cudaStreamSynchronize(stream)); }
-CUresult cuDeviceGetDefaultMemPool(CUmemoryPool* pool, CUdevice device) {
-  return as_result(cudaDeviceGetDefaultMemPool(pool, device));
-}
-
-#if CUDA_VERSION >= 13000
-CUresult cuMemGetDefaultMemPool(CUmemoryPool* pool, CUmemLocation* location,
-                                CUmemAllocationType type) {
-  if (location->type != CU_MEM_LOCATION_TYPE_DEVICE || type != CU_MEM_ALLOCATION_TYPE_PINNED)
-    report_unsupported_call("pools of host or managed memory");
-  return cuDeviceGetDefaultMemPool(pool, location->id);
-}
-#endif
-
-// A pool keeps nothing back here, so its threshold and its figures are all 0.
-CUresult cuMemPoolGetAttribute(CUmemoryPool /*pool*/, CUmemPool_attribute attribute, void* value) {
-  std::memset(value, 0,
-              attribute < CU_MEMPOOL_ATTR_RELEASE_THRESHOLD ? sizeof(int) : sizeof(cuuint64_t));
-  return CUDA_SUCCESS;
-}
-
-CUresult cuMemPoolSetAttribute(CUmemoryPool /*pool*/, CUmemPool_attribute /*attribute*/,
-                               void* /*value*/) {
-  return CUDA_SUCCESS;
-}
-
-CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t bytes, CUmemoryPool /*pool*/,
-                                 CUstream stream) {
-  return as_result(cudaMallocAsync(reinterpret_cast<void**>(address), bytes, stream));
-}
-
-CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
-  return as_result(cudaFreeAsync(pointer_to(address), stream));
-}
-
-CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  return driver_api([&] { submit_copy({to, bytes}, {from, bytes}, cudaMemcpyDefault, stream); });
-}
-
-CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream) {
-  return driver_api([&] { submit_fill({to, count}, value, stream); });
-}
-
-CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream) {
-  return driver_api([&] { submit_fill({to, count * sizeof value}, value, stream, sizeof value); });
 }

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <ranges>
 #include <sstream>
 
 #include "runtime/runtime.hpp"
@@ -26,6 +27,21 @@ class Module {
       if (word.starts_with("sm_"))
         runtime().present(static_cast<int>(std::strtol(&word[3], nullptr, 10)));
     }
+  }
+
+  explicit Module(std::string_view image) : is_linked_(true) {
+    const std::string_view whole = texts_.emplace_back(image);
+    try {
+      for (const auto piece : std::views::split(whole, image_separator)) {
+        const std::string_view text(piece.begin(), piece.end());
+        add(syntax_, text,
+            std::string(text.substr(std::min(text.find("ptxas info"), text.size()))));
+      }
+    } catch (const ptx::SyntaxError& error) {
+      refuse(error.what());
+    }
+    syntax_.image = whole;
+    runtime().present(std::max(syntax_.capability, runtime().capability == 0 ? 80 : 0));
   }
 
   void follow(const Module& earlier) {
@@ -58,6 +74,9 @@ class Module {
   }
 
   [[noreturn]] void refuse(const std::string& reason) const {
+    if (path_.empty())
+      report_unsupported_call(
+          format_text("a module that is not PTX which it can read ({})", reason).c_str());
     reporter().report(
         {FindingKind::unsupported,
          format_text("The simulator cannot use {}: {}.", file_of(number_, ".ptx"), reason),
@@ -77,18 +96,23 @@ class Module {
     return std::move(text).str();
   }
 
+  static void add(ptx::Module& syntax, std::string_view text, const std::string& listing) {
+    ptx::Module part = ptx::parse(text);
+    ptx::add_usage(part, listing);
+    ptx::link(syntax, std::move(part));
+  }
+
   void load(ptx::Module& syntax, const char* extension) try {
+    if (path_.empty()) return;
     for (int number = number_; const auto text = read(number, extension); ++number) {
-      ptx::Module part = ptx::parse(texts_.emplace_back(*text));
-      ptx::add_usage(part, read(number, ".ptxas").value_or(""));
-      ptx::link(syntax, std::move(part));
+      add(syntax, texts_.emplace_back(*text), read(number, ".ptxas").value_or(""));
       if (!is_linked_) break;
     }
   } catch (const ptx::SyntaxError& error) {
     refuse(error.what());
   }
 
-  std::string path_;  // Without an extension.
+  std::string path_;  // Without an extension; empty for an image.
   int number_ = 0;
   bool is_linked_;
   std::deque<std::string> texts_;
@@ -140,6 +164,19 @@ const Kernel* optimised_kernel(const void* host_function, int device) {
 std::function<Program&(int)> open_module(const std::string& path) {
   Module* module = registry().all.emplace_back(std::make_shared<Module>(path.c_str())).get();
   return [module](int device) -> Program& { return module->on(device); };
+}
+
+Module& load_image(std::string_view image) {
+  announce(&Observer::on_image, image);
+  return *registry().all.emplace_back(std::make_shared<Module>(image));
+}
+
+Program& program_of(Module& module, int device) { return module.on(device); }
+
+const void* kernel_handle(Module& module, const std::string& name) {
+  const Kernel* kernel = module.on(0).kernel(name);
+  if (kernel != nullptr) registry().kernels[kernel] = {&module, name};
+  return kernel;
 }
 
 void reset_modules(int device) {

@@ -20,6 +20,8 @@ class Replay {
     Device& device = require_device(static_cast<int>(numbers.device));
     if (numbers.type == JournalEntry::Type::allocation) {
       places_[numbers.address] = counterpart(entry, device);
+    } else if (numbers.type == JournalEntry::Type::image) {
+      programs_on_.emplace_back(std::bind_front(program_of, std::ref(load_image(entry.data))));
     } else if (numbers.type == JournalEntry::Type::texture) {
       Texture& texture = device.platform.textures[numbers.address];
       const std::vector<u8> data = with_own_pointers(entry.data);

@@ -18,6 +18,7 @@ struct JournalEntry {
     copy,        ///< from `source`
     texture,     ///< `data`, whose handle is `address`
     launch,      ///< of the kernel `name`, with `data` for arguments and `bytes` of shared memory
+    image,       ///< `data` is a module that was given to the driver
   };
 
   struct Numbers {

@@ -100,7 +100,7 @@ Site Sites::intern(const std::string& file, int line) {
 }
 
 bool is_library_file(const std::string& path) {
-  constexpr std::array<std::string_view, 12> marks = {
+  constexpr std::array marks = {
       "-linux/include/",     // the toolkit's targets/x86_64-linux, wherever it is installed
       "/usr/include/",       //
       "-packages/nvidia/",   // what pip installs
@@ -109,6 +109,12 @@ bool is_library_file(const std::string& path) {
       "/cccl/thrust/",       //
       "/include/c++/",       //
       "/lib/gcc/",           //
+      "-packages/numba",     //
+      "-packages/triton/",   //
+      "/libgomp/",           // what GCC links into offloaded code
+      "/libgcc/",            //
+      "/libgfortran/",       //
+      "/newlib/",            //
       "/sysdeps/",           // the C library's own sources
       ".cudafe1.",           // what nvcc generates
       "/tmpxft_",            //

@@ -63,6 +63,8 @@ class Races final : public AsynchronousOrdering {
                      (instruction.is_strong ? Stamp::atomic : 0) |
                      (instruction.block_scope ? Stamp::block_scope : 0) |
                      (instruction.is_only_tested ? Stamp::peeks : 0);
+    if (context.grid.launch.kernel->has_warps_as_threads)
+      return check_as_warp(context, access, kind);
     if (instruction.may_be_dropped) return unused_.hold(context, access, kind);
     if ((instruction.is_volatile || instruction.system_scope) && window_of(span.base) == 0) {
       history.running().signals_host |=
@@ -132,6 +134,17 @@ class Races final : public AsynchronousOrdering {
   }
 
  private:
+  // Such code keeps its lanes in step. Its runtime, which alone uses shared memory, is trusted.
+  void check_as_warp(const Context& context, const Access& access, u32 kind) {
+    Span span = access.span;
+    if (context.instruction->site == unknown_site || window_of(span.base) == shared_window) return;
+    for (const int lane : LanesOf{std::exchange(span.lanes, lane_bit(0))}) {
+      part_[0] = access.addresses[lane];
+      RaceCheck(*this, context, span, part_, access.bytes * access.values, context.site(), kind)
+          .run(has_lane(access.unchanged, lane) ? all_lanes : 0);
+    }
+  }
+
   void check_run(const Context& context, const Region& region, u64 offset, u64 bytes, int lane,
                  const Stamp& stamp) {
     const Span span{lane_bit(lane), const_cast<Region*>(&region), nullptr, region.base};
