@@ -40,7 +40,8 @@ target_compile_options(warpcamp_probe PRIVATE ${unoptimised})
 warpcamp_tool(warpcamp_probe)
 
 add_library(warpcamp_worker OBJECT
-  worker/guarded_array.cpp worker/launch_log.cpp worker/main.cpp worker/rank.cpp worker/relay.cpp
+  worker/guarded_array.cpp worker/hosted.cpp
+  worker/launch_log.cpp worker/main.cpp worker/rank.cpp worker/relay.cpp
   worker/offload_log.cpp worker/parts.cpp worker/stage.cpp)
 target_link_libraries(warpcamp_worker PUBLIC warpcamp_common ${CMAKE_DL_LIBS})
 # Modules must find the worker's versions of the launch functions, and nothing else of its.
@@ -51,10 +52,25 @@ target_link_options(warpcamp_worker INTERFACE "LINKER:--export-dynamic-symbol=*c
 target_compile_options(warpcamp_worker PRIVATE -O1)
 warpcamp_tool(warpcamp_worker)
 
-add_executable(warpcamp_worker_gpu worker/gpu_backend.cpp worker/gpu_timing.cu)
-target_link_libraries(warpcamp_worker_gpu PRIVATE warpcamp_worker CUDA::cudart)
-set_target_properties(warpcamp_worker_gpu PROPERTIES
-  OUTPUT_NAME warpcamp-worker-gpu RUNTIME_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}")
+# The worker for one device: a program, and the same as a library for an interpreter to load.
+function(warpcamp_add_worker device runtime)
+  set(name warpcamp_worker_${device})
+  add_library(${name}_backend OBJECT ${ARGN})
+  target_link_libraries(${name}_backend PUBLIC warpcamp_worker ${runtime})
+  set_target_properties(warpcamp_worker ${name}_backend PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+  add_executable(${name})
+  add_library(${name}_library MODULE)
+  target_link_options(${name}_library PRIVATE LINKER:--exclude-libs,ALL)
+  foreach(target ${name} ${name}_library)
+    target_link_libraries(${target} PRIVATE ${name}_backend warpcamp_worker)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME warpcamp-worker-${device} PREFIX ""
+      RUNTIME_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}" LIBRARY_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}")
+  endforeach()
+  add_dependencies(${name} ${name}_library)
+endfunction()
+
+warpcamp_add_worker(gpu CUDA::cudart worker/gpu_backend.cpp worker/gpu_timing.cu)
 
 set(has_simulator false)
 if(WARPCAMP_SIMULATOR)
@@ -62,12 +78,10 @@ if(WARPCAMP_SIMULATOR)
   add_subdirectory(simulator)
   set_target_properties(warpcamp_simulator warpcamp_simulator_driver PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${WARPCAMP_LIBEXEC}")
-  add_executable(warpcamp_worker_sim worker/sim_backend.cpp)
-  target_link_libraries(warpcamp_worker_sim PRIVATE warpcamp_worker warpcamp_simulator)
+  warpcamp_add_worker(sim warpcamp_simulator worker/sim_backend.cpp)
+  add_dependencies(warpcamp_worker_sim warpcamp_simulator_driver)
   target_link_options(warpcamp_worker_sim PRIVATE "LINKER:--export-dynamic-symbol=MPIX_*")
-  set_target_properties(warpcamp_worker_sim PROPERTIES OUTPUT_NAME warpcamp-worker-sim)
-  target_compile_options(warpcamp_worker_sim PRIVATE ${unoptimised})
-  warpcamp_tool(warpcamp_worker_sim)
+  target_compile_options(warpcamp_worker_sim_backend PRIVATE ${unoptimised})
 endif()
 
 # A library of the sources in the folders given.
@@ -120,6 +134,7 @@ if(WARPCAMP_HAS_PAGE)
     OUTPUT_NAME warpcamp-serve RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   set_source_files_properties(web/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   foreach(part IN ITEMS lib/codemirror.css lib/codemirror.js mode/clike/clike.js
+                        mode/python/python.js mode/fortran/fortran.js
                         addon/comment/comment.js addon/edit/matchbrackets.js)
     cmake_path(GET part FILENAME name)
     configure_file("${CodeMirror_FOLDER}/${part}" "${WARPCAMP_LIBEXEC}/editor/${name}" COPYONLY)

@@ -27,9 +27,9 @@ fi
 echo "ruff and mypy"
 matching '\.py$' | xargs -0 -r ruff check --quiet --no-cache
 matching '\.py$' | xargs -0 -r ruff format --check --quiet --no-cache
-mypy=(env MYPYPATH=benchmarks/pytorch mypy --strict --ignore-missing-imports --cache-dir build/mypy)
-# mypy refuses two files of one name, so each lab's PyTorch script has a run to itself.
-lab_script='^solutions/[^/]+/pytorch\.py$'
+mypy=(env MYPYPATH=benchmarks/pytorch mypy --cache-dir build/mypy)
+# mypy refuses two files of one name, so each of a lab's scripts has a run to itself.
+lab_script='^(labs|solutions)/.*\.py$'
 matching '\.py$' | { grep -zvE "$lab_script|^tests/" || true; } | xargs -0 -r "${mypy[@]}"
 matching "$lab_script" | xargs -0 -r -n 1 "${mypy[@]}"
 

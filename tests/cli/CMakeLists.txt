@@ -2,7 +2,7 @@ warpcamp_add_tests(cli_tests PREFIX "command line" LIBRARIES warpcamp_test_suppo
   SOURCES check_test.cpp usage_test.cpp)
 warpcamp_add_tests(cli_slow_tests SLOW PREFIX "command line" LIBRARIES warpcamp_test_support
   SOURCES accidents_test.cpp cache_test.cpp compile_errors_test.cpp contract_test.cpp
-          own_course_test.cpp programs_test.cpp rules_test.cpp run_test.cpp used_labs_test.cpp)
+          languages_test.cpp own_course_test.cpp programs_test.cpp rules_test.cpp run_test.cpp used_labs_test.cpp)
 
 add_test(NAME "command line: a new lab verifies at once"
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/new_lab.sh" "${PROJECT_SOURCE_DIR}"

@@ -148,7 +148,7 @@ class ModuleCheck {
     if (module_.kernel_required && test_case.scale > Scale::tiny && !reply_.launched_kernel) {
       return {{.kind = Kind::no_kernel,
                .message = "The answer is right, but no kernel was launched.",
-               .advice = "The work has to be done on the GPU, in a __global__ function."}};
+               .advice = "The work has to be done on the GPU, in a kernel."}};
     }
     take_counts(first);
     return {};
@@ -161,9 +161,7 @@ class ModuleCheck {
                              (metrics[Metric::busiest_block_share] > 0.25 ||
                               metrics[Metric::busiest_thread_share] > 0.01);
     if (!trial.is_counted && !(is_lopsided && trial.scrutiny == Scrutiny::bounds)) return;
-    Metrics counts = request_.recounts && !module_.offloads
-                         ? recount(request_, trials_, module_, trial)
-                         : Metrics{};
+    Metrics counts = request_.recounts ? recount(request_, trials_, module_, trial) : Metrics{};
     counts.insert(reply_.metrics.begin(), reply_.metrics.end());
     if (trial.is_counted) {
       outcome_.counted_case = trial.label;

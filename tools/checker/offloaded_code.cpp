@@ -1,5 +1,4 @@
-// With no GPU, directives run on the host, where nothing is counted. But GCC leaves the PTX that it
-// made of them in the module, and its declarations say a little.
+// GCC leaves the PTX that it made of directives in the module, and its declarations say a little.
 #include "checker/tasks.hpp"
 
 #include "common/files.hpp"

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/files.hpp"
 #include "common/text.hpp"
 
 namespace warpcamp::harness {
@@ -22,7 +23,7 @@ void take_location(std::string& line, Finding& finding) {
   if (at > in || in > colon || number == 0) return;
   const std::string file = line.substr(in + 4, colon - in - 4);
   line.erase(at);
-  if (!file.ends_with(".cu")) return;
+  if (answer_extension(file).empty()) return;
   if (finding.line == 0) {
     finding.file = file;
     finding.line = number;

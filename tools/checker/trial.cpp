@@ -167,6 +167,8 @@ Trial Trials::make(const Case& test_case, int call, Scrutiny scrutiny) {
     if (!argument.shape.empty()) slot.rows = argument.shape.front();
     Mapping& initial = trial.initial.emplace_back();
     Mapping& expected = trial.expected.emplace_back();
+    slot.type = argument.type;
+    slot.shape = argument.shape;
     slot.tolerates_races = argument.tolerates_races;
     slot.is_watched = argument.narrate && argument.role == Role::output && is_users_own;
     if (!has_inputs && argument.role != Role::scalar && argument.memory == Memory::device) {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double start_up_seconds = 120;
 constexpr double shut_down_seconds = 30;
+constexpr double compiling_seconds = 60;  // An interpreter compiles kernels as they are called.
 
 bool runs_peers(const Request& request, const WorkerSettings& settings) {
   return request.task == Task::goals &&
@@ -37,7 +38,13 @@ WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules
     command.arguments.insert(command.arguments.begin(), request.wrapper.begin(),
                              request.wrapper.end());
   }
-  append(command.arguments, {request.worker, encode(settings)});
+  const auto hosted = std::ranges::find_if(settings.modules, &Module::is_hosted);
+  if (hosted != settings.modules.end()) {
+    append(command.arguments, hosted->hosting.command);
+    extra_seconds_ = compiling_seconds * request.slowdown;
+  }
+  append(command.arguments,
+         {request.worker + (hosted != settings.modules.end() ? ".so" : ""), encode(settings)});
   {
     auto [ours, theirs] = Channel::pair();
     command.descriptors = {theirs.descriptor(), trials.inputs_descriptor(), results_->descriptor()};
@@ -62,7 +69,7 @@ WorkerProcess::~WorkerProcess() {
 Reply WorkerProcess::ask(const Order& order, double seconds) {
   printed_bytes_ = 0;
   channel_->send(encode(order));
-  return receive(seconds);
+  return receive(seconds + extra_seconds_);
 }
 
 Reply WorkerProcess::ask(Action action, const Trial& trial, double seconds,

@@ -57,6 +57,7 @@ class WorkerProcess {
   std::optional<Channel> channel_;
   std::optional<Process> process_;
   Probe probe_;
+  double extra_seconds_ = 0;
   bool has_ranks_;
   bool is_simulated_;
   std::size_t memory_limit_;

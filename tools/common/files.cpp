@@ -79,6 +79,13 @@ std::string display_path(const fs::path& path) {
   return relative.empty() || *relative.begin() == ".." ? path : relative;
 }
 
+std::string answer_extension(const fs::path& file) {
+  for (const char* known : {".cu", ".py", ".f90"}) {
+    if (strcasecmp(file.extension().c_str(), known) == 0) return known;
+  }
+  return {};
+}
+
 fs::path backup_path(const fs::path& folder, const fs::path& file) {
   const std::time_t now = std::time(nullptr);
   std::tm local{};

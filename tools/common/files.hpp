@@ -31,6 +31,15 @@ bool is_within(const fs::path& path, const fs::path& folder);
 /// Relative to the current folder, if it is inside it.
 std::string display_path(const fs::path& path);
 
+/// ".cu", ".py" or ".f90", whatever the case of its own: a lab can be answered in CUDA, Python or
+/// Fortran. Empty for any other file.
+std::string answer_extension(const fs::path& file);
+
+/// An answer with any other name is taken for CUDA.
+inline std::string extension_or_cuda(const fs::path& file) {
+  return answer_extension(file).empty() ? ".cu" : answer_extension(file);
+}
+
 /// An unused name in `folder` for a copy of `file`, such as backups/saxpy-2026-01-31-093000.cu.
 fs::path backup_path(const fs::path& folder, const fs::path& file);
 

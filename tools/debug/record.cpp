@@ -91,8 +91,6 @@ void finish(Recording& recording, const fs::path& main_file,
 Recording record_lab(const Runner& runner, const fs::path& file, std::string test_case) {
   const Lab& lab = runner.lab;
   require_simulator();
-  if (lab.offloads())
-    throw inability("The debugger needs the simulator, which cannot run directives.");
   if (lab.mpi) throw inability("The debugger follows one process, and {} runs as several.", lab.id);
   Pass pass{.target = simulator_debug_target,
             .largest_scale = harness::Scale::medium,

@@ -6,7 +6,7 @@
 
 #include "common/text.hpp"
 #include "engine/build/compiler.hpp"
-#include "engine/build/offloading.hpp"
+#include "engine/languages/offloading.hpp"
 
 namespace warpcamp::doctor {
 namespace {
@@ -23,6 +23,10 @@ std::vector<std::string> packages_of(const std::vector<std::string>& ids,
     }
   }
   return packages;
+}
+
+std::string package_of(const Way& way) {
+  return way.package + (way.extension == ".py" ? " (pip)" : " (apt)");
 }
 
 std::vector<std::string> only_for_bench(const Lab& lab) {
@@ -43,17 +47,17 @@ int newest_capability(const Lab& lab) {
 }
 
 std::string table_row(const Lab& lab) {
-  const int newest = newest_capability(lab);
+  const int newest = lab.way ? 0 : newest_capability(lab);
   std::vector<std::string> packages = packages_of(lab.libraries);
   for (const auto& name : packages_of(only_for_bench(lab)))
     packages.push_back(name + " for `bench`");
   if (lab.mpi) packages.emplace_back("openmpi");
   if (lab.offloads()) packages.push_back(fmt::format("{} (apt)", offloading_package));
+  if (lab.way) packages.push_back(package_of(*lab.way));
   for (const auto& [id, package] : input_libraries()) {
     if (std::ranges::count(lab.libraries, id) > 0) packages.push_back(package + " for `--input`");
   }
   const std::string simulator = lab.gpu_only      ? "no"
-                                : lab.offloads()  ? "no, but the host checks the answer"
                                 : lab.devices > 1 ? fmt::format("yes, as {} devices", lab.devices)
                                                   : "yes";
   const auto least = needed_architecture(lab);
@@ -85,6 +89,8 @@ Readiness readiness(const Lab& lab, const Machine& machine) {
   if (lab.offloads() && !machine.libraries.contains("openacc")) {
     result.missing.emplace_back(offloading_package);
   }
+  if (lab.way && !machine.libraries.contains(lab.way->package))
+    result.missing.push_back(package_of(*lab.way));
   if (!result.missing.empty()) return result;
   const auto least = needed_architecture(lab);
   if (machine.gpu_launch.worked && (!least || least->suits({.capability = machine.capability}))) {

@@ -18,9 +18,10 @@
 #include "engine/build/libraries.hpp"
 #include "engine/build/library_search.hpp"
 #include "engine/build/mpi.hpp"
-#include "engine/build/offloading.hpp"
 #include "engine/build/program.hpp"
 #include "engine/check/devices.hpp"
+#include "engine/languages/offloading.hpp"
+#include "engine/languages/python.hpp"
 
 namespace warpcamp::doctor {
 namespace {
@@ -179,6 +180,8 @@ Machine survey(const fs::path& workspace, const Control& control) {
   const Activity activity(control, "Trying the compiler and the devices");
   survey_libraries(machine);
   if (offloading_compiler(Compiler::openacc)) machine.libraries.emplace("openacc");
+  if (can_compile_fortran()) machine.libraries.emplace("gfortran");
+  for (const std::string& package : python_packages()) machine.libraries.insert(package);
   if (open_mpi()) machine.libraries.emplace("mpi");
   if (has_simulator()) try_simulator(machine);
   if (machine.driver_problem.empty()) try_gpu(machine);

@@ -65,7 +65,8 @@ NsightProfile run_nsight(const Runner& runner, const Implementation& implementat
   // The profiler gives % and commas in paths a meaning, so it is kept away from the user's.
   const TemporaryFolder temporary;
   const fs::path draft = temporary.path() / "report.ncu-rep";
-  write_file(temporary.path() / compiled_name(runner.lab), read_source(implementation.source));
+  write_file(temporary.path() / compiled_name(runner.lab, implementation.source),
+             read_source(implementation.source));
   Runner profiler = runner;
   profiler.wrapper = nsight_wrapper(*ncu, draft);
   profiler.slowdown = profiler_slowdown;

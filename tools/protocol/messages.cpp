@@ -37,7 +37,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_capability, sm_count, t
                                    peak_bytes_per_second, peak_fp32_flops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_version, free_bytes,
                                    peers, error, driver_library)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hosting, command, function, simulated_capability,
+                                   forbids_libraries)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads, hosting)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, parts, seed, devices, counters, guarded,
                                    limits_of, mpirun, relay, model, trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseName, sizes, data)
@@ -51,7 +53,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, bad_input, outcomes, workload, noth
                                    arrays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Narration, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slot, name, role, memory, device, bytes, element_bytes,
-                                   input_offset, result_offset, rows, tolerates_races, is_watched)
+                                   input_offset, result_offset, rows, tolerates_races, is_watched,
+                                   type, shape)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, module, slots, poison, ceiling, ranks, label,
                                    scrutiny, seed, is_counted, journal_offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, grid, block, shared_bytes)
@@ -73,6 +76,7 @@ Message decode(std::string_view text) {
 }
 
 template std::string encode(const Probe&);
+template std::string encode(const Module&);
 template std::string encode(const WorkerSettings&);
 template std::string encode(const Request&);
 template std::string encode(const Response&);

@@ -43,11 +43,22 @@ struct Probe {
   bool simulated = false;               ///< set by the checker, and never sent
 };
 
+/// How a module is run that is no shared library, but a file for an interpreter.
+struct Hosting {
+  std::vector<std::string> command;  ///< loads the worker, which is its last argument but one
+  std::string function;
+  int simulated_capability = 0;  ///< 0 on a GPU
+  bool forbids_libraries = false;
+};
+
 struct Module {
   std::string name;
   std::string path;
   bool kernel_required = true;
   bool offloads = false;  ///< it was built from OpenACC or OpenMP directives
+  Hosting hosting;
+
+  bool is_hosted() const { return !hosting.command.empty(); }
 };
 
 struct WorkerSettings {
@@ -151,6 +162,8 @@ struct Slot {
   std::size_t rows = 1;  ///< the first extent, along which MPI ranks share the array out
   bool tolerates_races = false;
   bool is_watched = false;  ///< the checker reads its result while the call runs
+  std::string type;
+  harness::Shape shape;
 };
 
 enum class Action {
@@ -229,8 +242,8 @@ struct Reply {
   Estimate estimate;
 };
 
-/// One line of JSON. Defined for Probe, WorkerSettings, Request, Response, Narration, Order and
-/// Reply.
+/// One line of JSON. Defined for Probe, Module, WorkerSettings, Request, Response, Narration,
+/// Order and Reply.
 template <class Message>
 std::string encode(const Message& message);
 

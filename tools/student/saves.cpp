@@ -10,7 +10,7 @@ namespace {
 
 // Editors keep locks and drafts beside a file, under names such as .#saxpy.cu.
 bool is_source_name(const fs::path& path) {
-  constexpr std::array extensions = {".cu", ".cuh", ".h", ".hpp"};
+  constexpr std::array extensions = {".cu", ".cuh", ".h", ".hpp", ".py", ".f90"};
   return !path.filename().string().starts_with('.') &&
          std::ranges::count(extensions, path.extension().string()) > 0;
 }

@@ -38,7 +38,7 @@ json check(Site& site, const json& request) {
   answer.update({{"version", digest_of(contents)},
                  {"isRight", report->is_right()},
                  {"canBeDebugged", report->can_be_debugged()},
-                 {"where", device_text(lab, report->devices)},
+                 {"where", device_text(report->devices)},
                  {"nextStep", link(student.next_step(lab))},
                  {"nextLab", link(student.next_after(lab))},
                  {"pictures", pictures_of(site, lab)}});

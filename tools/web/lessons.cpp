@@ -15,7 +15,7 @@ fs::path target_of(const Lab& lab, const std::string& address) {
 struct LessonTree {
   const Site& site;
   const Lab& lab;
-  const std::vector<Lab> labs = with_steps(site.course.labs());
+  const std::vector<Lab> labs = with_steps_and_ways(site.course.labs());
 
   json of(const std::string& page) const { return of(parse_markdown(page)); }
 
@@ -33,7 +33,7 @@ struct LessonTree {
     if (!part.is_link() || contains(part.text, ":")) return node;
     const fs::path target = target_of(lab, part.text);
     const auto other = std::ranges::find_if(labs, [&](const Lab& each) {
-      return target == each.lesson() || (!each.step && target / "" == each.folder / "");
+      return target == each.lesson() || (each.is_base() && target / "" == each.folder / "");
     });
     if (other != labs.end()) node["lab"] = other->id;
     node["isFile"] = fs::is_regular_file(target);
@@ -48,10 +48,13 @@ json standing_of(Student& student, const std::string& id, const std::string& tit
 
 json ladder_of(Student& student, const Lab& lab) {
   json steps = json::array();
-  for (const Step& step : lab.steps)
+  json ways = json::array();
+  const Lab base = student.course().find(lab.base());
+  for (const Step& step : base.steps)
     steps.push_back(standing_of(student, lab.id_of(step), step.title));
-  json whole = standing_of(student, lab.base(), student.course().find(lab.base()).title);
-  whole.update({{"track", lab.track}, {"steps", steps}});
+  for (const Way& way : base.ways) ways.push_back(standing_of(student, lab.id_of(way), way.title));
+  json whole = standing_of(student, base.id, base.title);
+  whole.update({{"track", lab.track}, {"steps", steps}, {"ways", ways}});
   return whole;
 }
 

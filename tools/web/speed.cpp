@@ -73,12 +73,12 @@ json lines_json(const Report& report, const Forecast& forecast) {
 json ptx_json(const Runner& runner, const Report& report) {
   constexpr std::size_t most_lines = 20000;
   json ptx = {{"text", ""}, {"lines", json::array()}};
-  if (!report.devices.simulator || runner.lab.offloads()) return ptx;
+  if (!report.devices.simulator) return ptx;
   const fs::path module = runner.compile({"yours", report.file}, simulator_target).binary;
-  if (module.empty()) return ptx;
+  if (!fs::exists(fs::path(module).replace_extension(".ptx"))) return ptx;
   std::string text;
-  for (const PtxLine& line :
-       list_ptx(read_file(fs::path(module).replace_extension(".ptx")), compiled_name(runner.lab))) {
+  for (const PtxLine& line : list_ptx(read_file(fs::path(module).replace_extension(".ptx")),
+                                      compiled_name(runner.lab, report.file))) {
     ptx["lines"].push_back(line.source_line);
     if (ptx["lines"].size() > most_lines) {
       text += "// The rest is left out.";

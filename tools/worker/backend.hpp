@@ -31,6 +31,10 @@ void forget_contents(const std::byte* data, std::size_t bytes);
 /// Adds to `reply` what the device has seen since the last call of this function.
 void collect(Reply& reply, std::size_t journal_offset = 0);
 
+/// Comes before code that asks for the driver by its name. The simulator then answers, as a device
+/// of that compute capability.
+void offer_driver(int capability);
+
 /// Only the simulator can. False if the journal cannot be followed.
 bool replay(const WorkerSettings& settings, const Order& order);
 

@@ -59,6 +59,8 @@ void adopt(const std::byte* data, const Slot& slot) {
 void forget_contents(const std::byte* /*data*/, std::size_t /*bytes*/) {}
 void collect(Reply& /*reply*/, std::size_t /*journal_offset*/) {}
 
+void offer_driver(int /*capability*/) {}
+
 bool replay(const WorkerSettings& /*settings*/, const Order& /*order*/) { return false; }
 
 }  // namespace warpcamp::worker::backend

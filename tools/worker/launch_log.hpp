@@ -16,8 +16,8 @@ void note_unseen_launch();
 /// The launches with <<<...>>> since CUDA was last asked for its last error.
 int unchecked_launches();
 
-/// Directs offloaded loops to the GPU, or to the host if this worker has only the simulator.
-/// Comes before a module is loaded, since the runtime reads its settings then.
+/// Directs offloaded loops to this worker's device. Comes before a module is loaded, since the
+/// runtime reads its settings then.
 void prepare_offloading();
 
 /// Has the runtime that `library` brought with it report to the launch log.

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <functional>
 #include <limits>
 #include <map>
 
@@ -16,6 +17,7 @@
 #include "common/channel.hpp"
 #include "protocol/messages.hpp"
 #include "worker/backend.hpp"
+#include "worker/hosted.hpp"
 #include "worker/launch_log.hpp"
 #include "worker/mpi.hpp"
 #include "worker/parts.hpp"
@@ -52,7 +54,9 @@ class Worker {
     current = this;
   }
 
-  Reply obey(const Order& order) {
+  Reply obey(const std::string& text) {
+    const auto order = decode<Order>(text);
+    if (!order.slots.empty()) staged_order_ = text;
     Reply reply;
     try {
       dispatch(order, reply);
@@ -64,6 +68,8 @@ class Worker {
   }
 
  private:
+  using Callable = std::function<harness::Entry>;
+
   struct Fastest {
     double seconds = std::numeric_limits<double>::infinity();
     Stage::Snapshot results;
@@ -152,7 +158,7 @@ class Worker {
   }
 
   void invoke(std::size_t module, cudaStream_t stream) {
-    harness::Entry* const function = entry(module);
+    const Callable& function = entry(module);
     Gpu gpu{.stream = stream,
             .sm_count = probe_.device.sm_count,
             .allocate_scratch =
@@ -166,9 +172,14 @@ class Worker {
     check(cudaSetDevice(0));
   }
 
-  harness::Entry* entry(std::size_t module) {
-    auto& found = entries_[module];
-    if (found != nullptr) return found;
+  const Callable& entry(std::size_t module) {
+    Callable& found = entries_[module];
+    if (found) return found;
+    if (const Module& hosted = settings_.modules.at(module); hosted.is_hosted()) {
+      backend::offer_driver(hosted.hosting.simulated_capability);
+      if (backend::is_simulator()) probe_.device = describe_device(0);
+      return found = std::bind_front(call_hosted, encode(hosted), std::cref(staged_order_));
+    }
     const bool offloads = settings_.modules.at(module).offloads;
     if (offloads) prepare_offloading();
     for (const auto& [lab, path] : settings_.parts) parts_.add(lab, entry_in(load_module(path)));
@@ -200,7 +211,8 @@ class Worker {
   Parts parts_;
   Stage::Snapshot initial_;
   std::map<std::size_t, Fastest> fastest_;
-  std::map<std::size_t, harness::Entry*> entries_;
+  std::map<std::size_t, Callable> entries_;
+  std::string staged_order_;
 };
 
 }  // namespace
@@ -211,22 +223,17 @@ void stop_with(const Finding& finding) {
   std::_Exit(1);
 }
 
-}  // namespace warpcamp::worker
-
-int main(int argc, char** argv) {
-  using namespace warpcamp;
-  using namespace warpcamp::worker;
-  if (argc != 2) return std::fputs("This program is started by `warpcamp check`.\n", stderr), 2;
+int serve(const char* program, const char* settings_text) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // What was printed before a crash is worth the most.
   constexpr rlimit no_core_file{};
   setrlimit(RLIMIT_CORE, &no_core_file);
 
-  auto settings = decode<WorkerSettings>(argv[1]);
+  auto settings = decode<WorkerSettings>(settings_text);
   if (!settings.relay.empty()) {
     join_relay(settings);
     settings.devices = 1;
   } else if (!settings.mpirun.empty()) {
-    return relay_to_ranks(checker(), argv[0], settings);
+    return relay_to_ranks(checker(), program, settings);
   }
   backend::start(settings);
   const Probe probe = probe_device(true);
@@ -236,7 +243,7 @@ int main(int argc, char** argv) {
   Worker worker(settings, probe);
   try {
     while (const auto order = checker().receive()) {
-      checker().send(encode(worker.obey(decode<Order>(*order))));
+      checker().send(encode(worker.obey(*order)));
     }
   } catch (const std::exception& error) {
     stop_with(
@@ -246,4 +253,11 @@ int main(int argc, char** argv) {
   // Destructors of the code under test would run after its verdict, to no purpose.
   std::fflush(stdout);
   std::_Exit(0);
+}
+
+}  // namespace warpcamp::worker
+
+int main(int argc, char** argv) {
+  if (argc != 2) return std::fputs("This program is started by `warpcamp check`.\n", stderr), 2;
+  return warpcamp::worker::serve(argv[0], argv[1]);
 }

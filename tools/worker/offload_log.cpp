@@ -58,32 +58,27 @@ void on_acc_event(int event) {
 }  // namespace
 
 void prepare_offloading() {
-  if (backend::is_simulator()) {
-    setenv("ACC_DEVICE_TYPE", "host", 1);
-  } else {
-    unsetenv("ACC_DEVICE_TYPE");
-  }
-  setenv("OMP_TARGET_OFFLOAD", backend::is_simulator() ? "disabled" : "mandatory", 1);
+  backend::offer_driver(80);
+  unsetenv("ACC_DEVICE_TYPE");
+  setenv("OMP_TARGET_OFFLOAD", "mandatory", 1);
 }
 
 void watch_offloading(void* library) {
   // Modules share one runtime, and a module with no directives may have none.
   if (offloading_module != nullptr || dlsym(library, "acc_prof_register") == nullptr) return;
   offloading_module = library;
-  if (!backend::is_simulator() &&
-      runtime_function<int()>("acc_get_device_type")() == acc_device_host) {
+  if (runtime_function<int()>("acc_get_device_type")() == acc_device_host) {
     stop_with({.kind = Kind::unsupported,
-               .message = "The offloading compiler's runtime cannot use this GPU. GCC's needs the "
-                          "package libgomp-plugin-nvptx1, or on Fedora libgomp-offload-nvptx."});
+               .message =
+                   "The offloading compiler's runtime cannot use this device. GCC's needs the "
+                   "package libgomp-plugin-nvptx1, or on Fedora libgomp-offload-nvptx."});
   }
   for (const int start : {acc_device_init, acc_enter_data, acc_exit_data, acc_update,
                           acc_compute_construct, acc_wait}) {
     on_acc_event<enter_runtime>(start);
     on_acc_event<leave_runtime>(start + 1);
   }
-  // On the host nothing is launched, but a loop that would have been is still announced.
-  on_acc_event<note_unseen_launch>(backend::is_simulator() ? acc_compute_construct
-                                                           : acc_enqueue_launch);
+  on_acc_event<note_unseen_launch>(acc_enqueue_launch);
 }
 
 double seconds_outside_offloading() { return thread_seconds() - seconds_in_runtime; }
@@ -95,9 +90,7 @@ extern "C" [[gnu::visibility("default")]] void GOMP_target_ext(
     unsigned short* kinds, unsigned flags, void** dependences, void** launch) {
   constexpr int default_device = -1;
   const int devices = runtime_function<int()>("omp_get_num_devices")();
-  if (backend::is_simulator() || (device >= default_device && device < devices)) {
-    note_unseen_launch();
-  }
+  if (device >= default_device && device < devices) note_unseen_launch();
   enter_runtime();
   runtime_function<decltype(GOMP_target_ext)>(__func__)(device, region, count, addresses, sizes,
                                                         kinds, flags, dependences, launch);

@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -84,6 +85,12 @@ void adopt(const std::byte* data, const Slot& slot) {
 
 void forget_contents(const std::byte* data, std::size_t bytes) {
   sim::mark_uninitialized(data, bytes);
+}
+
+void offer_driver(int capability) {
+  if (dlopen("libwarpcamp-simulator-driver.so", RTLD_NOW) == nullptr)
+    stop_with({.kind = Kind::unsupported, .message = dlerror()});
+  sim::present(capability);
 }
 
 bool replay(const WorkerSettings& settings, const Order& order) {

@@ -14,6 +14,12 @@
 #include <warpcamp/compare.hpp>
 #include <warpcamp/lab/entry.hpp>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the toolkit's own
+struct __half;
+struct __nv_bfloat16;
+struct __nv_fp8_e4m3;
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 namespace warpcamp::harness {
 
 enum class Role { scalar, input, output, in_out };
@@ -28,6 +34,7 @@ struct Argument {
   Shape shape;
   std::size_t element_bytes = 0;
   bool is_integer = false;
+  std::string type;  ///< as other languages call it, such as "float32"; empty if it is no number
   double (*to_double)(const void* element) = nullptr;
 
   /// Writes elements [first, last) of the array at `data`. Empty for an output.
@@ -98,6 +105,16 @@ struct Typed : Argument {
 
 namespace detail {
 
+template <class T>
+std::string name_of_type() {
+  if (std::is_same_v<T, bool>) return "bool";
+  if (std::is_same_v<T, __nv_bfloat16>) return "bfloat16";
+  if (std::is_same_v<T, __nv_fp8_e4m3>) return "float8_e4m3fn";
+  const std::string bits = std::to_string(8 * sizeof(T));
+  if (std::is_floating_point_v<T> || std::is_same_v<T, __half>) return "float" + bits;
+  return std::is_integral_v<T> ? (std::is_signed_v<T> ? "int" : "uint") + bits : "";
+}
+
 template <class T, class Parameter>
 Typed<Parameter> describe(std::string name, Role role, Shape shape) {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -107,6 +124,7 @@ Typed<Parameter> describe(std::string name, Role role, Shape shape) {
   argument.shape = std::move(shape);
   argument.element_bytes = sizeof(T);
   argument.is_integer = std::is_integral_v<T>;
+  argument.type = name_of_type<T>();
   if constexpr (std::is_convertible_v<T, double>) {
     argument.to_double = [](const void* element) { return static_cast<double>(load<T>(element)); };
   }

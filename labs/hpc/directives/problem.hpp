@@ -27,7 +27,7 @@ struct Directives : PairProblem {
                      unsigned long long* counts) {
     const Frames input = frames_of(x, y, z, boxes, frames, atoms, bin_width);
     judge(review, input, {counts, counts + lab::bins});
-    if (!review.failed() || review.simulated()) return;
+    if (!review.failed()) return;
     if (std::count(counts, counts + lab::bins, 0) == lab::bins) {
       review.advise(
           "counts is all zeros, so the device's copy may never have come back. copyin goes one "

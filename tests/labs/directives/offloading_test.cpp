@@ -4,7 +4,7 @@
 #include "../rdf/water.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/offloading.hpp"
+#include "engine/languages/offloading.hpp"
 #include "instructor/handout/course_copy.hpp"
 #include "labs/input_files.hpp"
 #include "labs/passing_report.hpp"
@@ -21,7 +21,6 @@ TEST_CASE("directives gives the same entropies, and says where it ran") {
   check_water(report);
   const bool on_gpu = report.at("device") == "gpu";
   CHECK(report.at("results").at("on_gpu") == (on_gpu ? 1 : 0));
-  CHECK(contains(report.at("warnings").dump(), "ran on the host") == !on_gpu);
 }
 #endif
 

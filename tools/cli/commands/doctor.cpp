@@ -16,6 +16,12 @@ namespace {
 
 using namespace doctor;
 
+std::vector<Lab> labs_and_ways(const Course& course) {
+  std::vector<Lab> labs = with_steps_and_ways(course.labs());
+  std::erase_if(labs, [](const Lab& lab) { return lab.step.has_value(); });
+  return labs;
+}
+
 void print_fact(std::string_view name, const std::string& value) {
   fmt::print("  {:<11}{}\n", name, printable(value));
 }
@@ -73,7 +79,7 @@ void print_diagnosis(const Machine& machine, const Course& course) {
   print_fact("GPU", trial_text(machine.gpu_compile, machine.gpu_launch));
 
   std::map<std::string, std::vector<std::string>> groups;
-  for (const Lab& lab : course.labs()) {
+  for (const Lab& lab : labs_and_ways(course)) {
     groups[where_text(readiness(lab, machine))].push_back(lab.id);
   }
   for (const auto& [where, ids] : groups) {
@@ -88,7 +94,7 @@ nlohmann::json diagnosis_json(const Machine& machine, const Course& course, bool
         {{"id", id}, {"cause", cause}, {"fix", fix}, {"command", command}, {"minor", minor}});
   }
   auto labs = nlohmann::json::array();
-  for (const Lab& lab : course.labs()) {
+  for (const Lab& lab : labs_and_ways(course)) {
     const Readiness ready = readiness(lab, machine);
     labs.push_back({{"id", lab.id},
                     {"devices", ready.devices},
@@ -106,7 +112,7 @@ nlohmann::json diagnosis_json(const Machine& machine, const Course& course, bool
 Status doctor_command(const Options& options, const DoctorOptions& own) {
   const Course course = course_of(options);
   if (own.table) {
-    fmt::print("{}", device_page(course.labs()));
+    fmt::print("{}", device_page(labs_and_ways(course)));
     return Status::passed;
   }
   const Machine machine = own.report.empty()

@@ -33,8 +33,11 @@ Status list_command(const Options& options) {
     auto steps = nlohmann::json::array();
     for (const Step& step : lab.steps)
       steps.push_back(standing_json(lab.id_of(step), step.title, student));
+    auto ways = nlohmann::json::array();
+    for (const Way& way : lab.ways)
+      ways.push_back(standing_json(lab.id_of(way), way.title, student));
     labs.emplace_back(standing_json(lab.id, lab.title, student))
-        .update({{"track", lab.track}, {"steps", steps}});
+        .update({{"track", lab.track}, {"steps", steps}, {"ways", ways}});
   }
   print_json({{"labs", labs}, {"current", student.current().id}});
   return Status::passed;

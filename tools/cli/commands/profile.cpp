@@ -57,9 +57,6 @@ Status refuse_to_profile(const Report& report) {
 }
 
 Status profile_on_simulator(const Runner& runner, Report report) {
-  if (report.lab.offloads()) {
-    throw inability("The simulator cannot run directives, so this lab is profiled only on a GPU.");
-  }
   runner.prepare(true);
   {
     const Activity activity(runner.control, "Counting on the simulator");

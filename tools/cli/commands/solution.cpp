@@ -47,7 +47,7 @@ Status solution_command(const Options& options) {
   if (const auto step = student.next_step(lab)) {
     fmt::print("\nTo make it faster, one idea at a time, go on to {}.\n",
                student.command("lesson " + step->id));
-  } else if (lab.steps.empty() && !lab.rungs().empty()) {
+  } else if (lab.is_base() && lab.steps.empty() && !lab.rungs().empty()) {
     fmt::print("\nFaster versions, one idea at a time, are in {}\n",
                printable(display_path(lab.ladder_folder())));
   }

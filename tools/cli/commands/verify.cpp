@@ -44,13 +44,24 @@ Status verify_command(const Options& options) {
   const std::uint64_t seed = options.seed.value_or(fresh_seed());
 
   Status all = Status::passed;
-  for (const Lab& lab : with_steps(labs)) {
+  for (const Lab& lab : with_steps_and_ways(labs)) {
     fmt::print("{} (seed {})\n", styled(lab.id, Style::bold), seed);
     const Runner runner{lab, seed, Workspace(options.workspace).cache(), terminal_control()};
     Status status = verify_files(lab, course, print_part);
+    bool has_run = false;
+    const auto on_part = [&](const VerifiedPart& part) {
+      has_run |= part.mark != VerifiedPart::Mark::skipped;
+      print_part(part);
+    };
     if (status == Status::passed)
-      status = verify_code(runner, devices, {options.sanitize, lab.id != options.lab}, print_part);
-    fmt::print("{} {}\n", lab.id, status == Status::passed ? "is whole." : "is NOT verified.");
+      status = verify_code(runner, devices, {options.sanitize, lab.id != options.lab}, on_part);
+    // A way's language is optional, so its lab is whole without it.
+    const bool is_skipped = status == Status::passed && !has_run;
+    if (is_skipped && lab.id == options.lab) status = Status::unchecked;
+    fmt::print("{} {}\n", lab.id,
+               is_skipped                 ? "cannot run here."
+               : status == Status::passed ? "is whole."
+                                          : "is NOT verified.");
     all = combined(all, status);
   }
   return all;

@@ -69,10 +69,12 @@ std::string with_local_commands(const std::string& markdown, const Lab& lab,
 
 // A link would lead to the file, hints and all, and not to the command that opens the step.
 std::string with_steps_as_commands(const std::string& markdown, const Lab& lab) {
-  if (lab.steps.empty()) return markdown;
   std::vector<std::string> names;
   std::ranges::transform(lab.steps, std::back_inserter(names), &Step::name);
-  const std::regex link(fmt::format(R"(\[([^\]]*)\]\((?:steps/)?({})\.md\))", join(names, "|")));
+  std::ranges::transform(lab.ways, std::back_inserter(names), &Way::name);
+  if (names.empty()) return markdown;
+  const std::regex link(
+      fmt::format(R"(\[([^\]]*)\]\((?:steps/|ways/)?({})(?:/README)?\.md\))", join(names, "|")));
   return std::regex_replace(markdown, link, "$1 (`./warpcamp lesson " + lab.base() + ":$2`)");
 }
 
@@ -135,9 +137,15 @@ std::string course_text(TerminalStudent& student) {
     }
     text += lab_row(lab, student.record().of(lab.id), lab.id == current, id_width);
     text += ladder_text(student, lab, id_width + 8);
+    std::vector<std::string> ways;
+    for (const Way& way : lab.ways)
+      ways.push_back(mark_of(student.record().of(lab.id_of(way))) + ' ' + way.name);
+    if (!ways.empty()) text += fmt::format("{:{}}also in {}\n", "", id_width + 8, join(ways, "  "));
   }
   if (std::ranges::any_of(labs, [](const Lab& lab) { return !lab.steps.empty(); }))
-    text += "\nUnder a lab are the steps that make it fast. Name one as LAB:STEP.\n";
+    text +=
+        "\nUnder a lab are the steps that make it fast, and its other languages. Name one as "
+        "LAB:NAME.\n";
   return text;
 }
 

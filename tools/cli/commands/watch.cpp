@@ -143,11 +143,11 @@ class Watch {
   void follow_saves() {
     const auto saved = saves_->poll();
     const auto concerns_this_lab = [&](const fs::path& path) {
-      return path == file() || path.extension() != ".cu";
+      return path == file() || answer_extension(path).empty();
     };
     if (std::ranges::any_of(saved, concerns_this_lab)) return start_check();
     if (saved.empty()) return;
-    for (const Lab& lab : with_steps(student_.course().labs())) {
+    for (const Lab& lab : with_steps_and_ways(student_.course().labs())) {
       if (std::ranges::count(saved, student_.workspace().file_for(lab)) > 0) return open(lab);
     }
   }

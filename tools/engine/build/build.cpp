@@ -13,14 +13,16 @@
 #include "engine/build/linking.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/nvcc.hpp"
-#include "engine/build/offloading.hpp"
+#include "engine/languages/language.hpp"
 
 namespace warpcamp {
 namespace {
 
 // Why the recipe cannot be followed on this machine, if it cannot.
 std::string obstacle(const Recipe& recipe) {
-  if (recipe.offloads() && !offloading_compiler(recipe.compiler)) return no_offloading_advice;
+  if (recipe.language != nullptr) {
+    if (auto reason = recipe.language->obstacle(recipe); !reason.empty()) return reason;
+  }
   if (recipe.uses_mpi() && !open_mpi()) return no_mpi_advice;
   if (recipe.lab != nullptr) {
     if (auto advice = absent_library_advice(*recipe.lab); !advice.empty()) return advice;
@@ -69,10 +71,11 @@ class Build {
       const Workshop workshop(recipe_, text_, control_);
       const bool shares_host_code = recipe_.is_cuda() && recipe_.target.simulated &&
                                     recipe_.target.optimised && !recipe_.program.is_fast;
-      const Outcome outcome = recipe_.target.registers_of != 0 ? recount_registers(workshop, entry)
-                              : shares_host_code               ? build_device_code(workshop, entry)
-                              : recipe_.offloads()             ? build_directives(workshop, entry)
-                                                               : build_whole(workshop, entry);
+      const Outcome outcome = recipe_.language != nullptr ? build_by_language(workshop, entry)
+                              : recipe_.target.registers_of != 0
+                                  ? recount_registers(workshop, entry)
+                              : shares_host_code ? build_device_code(workshop, entry)
+                                                 : build_whole(workshop, entry);
       if (!outcome.passed()) return {.outcome = outcome};
     }
     const Notes notes = Notes::beside(entry.binary());
@@ -126,14 +129,13 @@ class Build {
     return headers;
   }
 
-  Outcome build_directives(const Workshop& workshop, const CacheEntry& entry) const {
-    write_file(workshop.folder() / "module.cpp", fmt::format("#include \"{}\"\n", recipe_.name));
-    const Exit compiled =
-        read_again(workshop, {}, {"-MMD", "-MF", "headers", "-c", "-o", "object.o"}, true);
-    if (!compiled.succeeded()) return workshop.failure(compiled);
-    const Exit linked = link_objects(workshop, {"object.o"}, "");
-    if (!linked.succeeded()) return workshop.failure(linked);
-    entry.keep(workshop.product("binary"), {{".log", compiled.output}}, own_headers(workshop));
+  Outcome build_by_language(const Workshop& workshop, const CacheEntry& entry) const {
+    if (Outcome outcome = recipe_.language->make(workshop); !outcome.passed()) return outcome;
+    Notes notes{first_guess(entry), "none"};
+    // Its kernels are compiled for the device that they find, so that had best be the modelled one.
+    if (recipe_.target.registers_of == newest_simulated)
+      notes.dialect.capability = newest_simulated;
+    entry.keep(workshop.product("binary"), {{".notes", notes.text()}}, own_headers(workshop));
     return {};
   }
 

@@ -55,7 +55,7 @@ struct Compiled {
 };
 
 /// The name that a file has in the compiler's messages and in line information.
-std::string compiled_name(const Lab& lab);
+std::string compiled_name(const Lab& lab, const fs::path& source);
 
 /// The lab's entry, and the simulator if it is the target, must have been built. In a
 /// sandbox the compiler sees all that lies beside the source, and `cache` does not notice when a
@@ -63,6 +63,10 @@ std::string compiled_name(const Lab& lab);
 Compiled compile_module(const Lab& lab, const Implementation& implementation, const Target& target,
                         const fs::path& cache, const Control& control = {},
                         const Sandbox* sandbox = nullptr);
+
+/// What a worker needs to know of it.
+Module module_of(const Lab& lab, const Implementation& implementation, const Target& target,
+                 const Compiled& compiled);
 
 /// The user's file, for the compiler's name for its copy or link.
 fs::path real_file(const fs::path& named, const fs::path& source, const Lab& lab);

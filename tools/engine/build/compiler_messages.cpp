@@ -105,6 +105,7 @@ Finding first_compile_error(const std::string& log) {
       }
     }
     auto finding = parse_line(*line, "error");
+    if (!finding) finding = parse_line(*line, "Error");       // as gfortran has it
     if (!finding || line->starts_with("collect2")) continue;  // That only says that ld has failed.
     // nvcc lets a host lambda reach a kernel, and then the code that it generates does not compile.
     static const std::regex mangled_lambda(R"(_ZZ\w+Ul\w*E\d*_\b)");

@@ -52,7 +52,7 @@ Exit link_objects(const Workshop& workshop, std::vector<std::string> objects,
                      code + "}\n");
       append(objects, {"-fPIC", "stand-ins.cpp"});
     }
-    return workshop.run(link_command(recipe, objects));
+    return workshop.run(link_command(recipe, {toolchain().host_compiler}, objects));
   }
   if (recipe.program.is_relocatable) {
     std::vector<std::string> command = {
@@ -77,7 +77,7 @@ Exit link_objects(const Workshop& workshop, std::vector<std::string> objects,
   };
   if (std::ranges::any_of(symbols, is_drivers))
     append(objects, {"-L", toolchain().cuda_libraries / "stubs", "-lcuda"});
-  return workshop.run(link_command(recipe, objects));
+  return workshop.run(link_command(recipe, {toolchain().host_compiler}, objects));
 }
 
 }  // namespace warpcamp

@@ -6,8 +6,8 @@
 #include "engine/build/installation.hpp"
 #include "engine/build/library_search.hpp"
 #include "engine/build/mpi.hpp"
-#include "engine/build/offloading.hpp"
 #include "engine/isolation/sandbox.hpp"
+#include "engine/languages/language.hpp"
 #include "engine/text/digest.hpp"
 
 namespace warpcamp {
@@ -52,19 +52,10 @@ std::vector<std::string> nvcc_command(const Recipe& recipe, const Dialect& diale
   return arguments;
 }
 
-// Such a compiler would take a .cu file for CUDA, so it is given one that includes it.
-std::vector<std::string> directives_command(const Recipe& recipe) {
-  std::vector<std::string> arguments = offloading_command(recipe.compiler);
-  append(arguments, {"-iquote", "lab", "-iquote", "include", "-iquote", "beside", "-idirafter",
-                     "beside", "module.cpp"});
-  for (const fs::path& folder : toolchain().header_folders())
-    arguments.push_back("-I" + folder.string());
-  return arguments;
-}
-
 }  // namespace
 
 fs::path Recipe::cached_name() const {
+  const bool is_hosted = language != nullptr && !language->host().empty();
   return fmt::format("{}-{}{}{}{}{}{}-{}/{}", fs::path(name).stem().string(),
                      target.simulated ? "sim" : "sm", target.capability,
                      target.is_fixed ? "-only" : "",
@@ -74,7 +65,9 @@ fs::path Recipe::cached_name() const {
                                         : "-debug",
                      program.is_relocatable ? "-rdc" : "",
                      digest_of(fs::absolute(source).string() + join(program.include_folders, "\n")),
-                     lab != nullptr ? "module.so" : "object.o");
+                     lab == nullptr ? "object.o"
+                     : is_hosted    ? name
+                                    : "module.so");
 }
 
 std::string Recipe::inputs() const {
@@ -85,8 +78,9 @@ std::string Recipe::inputs() const {
   for (const auto& [link, folder] : links())
     settings += link.starts_with("user") ? folder.string() + '\n' : "";
   return join({settings, join(program.definitions, "\n"), toolchain().cuda_version,
-               join(reading_command(*this, {target.capability}), " "), program_folder(),
-               join(forbidden, " "), lab != nullptr ? read_file(lab->entry) : ""},
+               language != nullptr ? language->settings(*this)
+                                   : join(reading_command(*this, {target.capability}), " "),
+               program_folder(), join(forbidden, " "), lab != nullptr ? read_file(lab->entry) : ""},
               " ");
 }
 
@@ -139,7 +133,7 @@ std::string architecture_of(const Recipe& recipe, int capability) {
 }
 
 std::vector<std::string> reading_command(const Recipe& recipe, const Dialect& dialect) {
-  auto arguments = recipe.offloads() ? directives_command(recipe) : nvcc_command(recipe, dialect);
+  auto arguments = nvcc_command(recipe, dialect);
   arguments.insert(arguments.begin() + 1, {"-Ilab", "-Iinclude"});
   for (std::size_t i = 0; i < recipe.program.include_folders.size(); ++i)
     arguments.push_back(fmt::format("-Iuser{}", i));
@@ -151,15 +145,14 @@ std::vector<std::string> reading_command(const Recipe& recipe, const Dialect& di
   return arguments;
 }
 
-std::vector<std::string> link_command(const Recipe& recipe,
+std::vector<std::string> link_command(const Recipe& recipe, std::vector<std::string> linker,
                                       const std::vector<std::string>& inputs) {
-  std::vector<std::string> arguments = {toolchain().host_compiler};
-  if (recipe.offloads()) arguments = offloading_command(recipe.compiler);
+  std::vector<std::string> arguments = std::move(linker);
   append(arguments, inputs);
   append(arguments, {"-o", "binary"});
   if (recipe.lab != nullptr) {
-    append(arguments, {"-shared", "-Wl,-z,defs", "-Wl,--whole-archive", recipe.lab->entry,
-                       "-Wl,--no-whole-archive"});
+    append(arguments,
+           {"-shared", "-Wl,-z,defs", "-Wl,--undefined=warpcamp_entry", recipe.lab->entry});
     for (const auto& [headers, binaries] : folders_of_libraries(*recipe.lab)) {
       if (!binaries.empty())
         append(arguments, {"-L", binaries, "-Xlinker", "-rpath", "-Xlinker", binaries});

@@ -11,6 +11,8 @@
 
 namespace warpcamp {
 
+class Language;
+
 /// What the command line adds for a program.
 struct ProgramFlags {
   std::vector<std::string> include_folders;
@@ -36,14 +38,14 @@ struct Recipe {
   std::vector<std::string> forbidden;
   const Sandbox* sandbox = nullptr;
   Compiler compiler = Compiler::nvcc;
+  const Language* language = nullptr;  ///< unless it is CUDA C++
   std::optional<Architecture> needs;
   bool is_peer = false;
   ProgramFlags program;
 
   bool uses_mpi() const { return lab != nullptr && lab->mpi; }
-  bool is_cuda() const { return name.ends_with(".cu") && !offloads(); }
+  bool is_cuda() const { return name.ends_with(".cu") && language == nullptr; }
   fs::path kept(const char* extension) const { return fs::path(name).replace_extension(extension); }
-  bool offloads() const { return compiler != Compiler::nvcc; }
 
   /// Where the result lies in a cache, and all that goes into it but the source and its headers.
   fs::path cached_name() const;
@@ -60,7 +62,8 @@ struct Recipe {
 /// The compiler and what it is to read, with nothing yet about what to make of it. It runs in a
 /// Workshop, and so does the linker, which leaves `binary` there.
 std::vector<std::string> reading_command(const Recipe& recipe, const Dialect& dialect);
-std::vector<std::string> link_command(const Recipe& recipe, const std::vector<std::string>& inputs);
+std::vector<std::string> link_command(const Recipe& recipe, std::vector<std::string> linker,
+                                      const std::vector<std::string>& inputs);
 
 /// As in sm_90a.
 std::string architecture_of(const Recipe& recipe, int capability);

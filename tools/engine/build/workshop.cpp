@@ -7,6 +7,7 @@
 #include <array>
 
 #include "common/text.hpp"
+#include "engine/languages/language.hpp"
 
 namespace warpcamp {
 
@@ -43,6 +44,7 @@ Workshop::Workshop(const Recipe& recipe, const std::string& text, const Control&
   if (recipe.sandbox == nullptr) return;
   std::vector<fs::path> inputs = {recipe.lab->entry};
   for (const auto& [name, real] : recipe.links()) inputs.push_back(real);
+  if (recipe.language != nullptr) append(inputs, recipe.language->folders(recipe.compiler));
   cell_ = recipe.sandbox->for_compiler(folder(), inputs);
 }
 

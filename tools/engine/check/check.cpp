@@ -33,13 +33,6 @@ struct FileCheck {
       report.parts = runner.parts(devices.gpu ? gpu_target(*devices.gpu) : simulator_target);
     const bool is_right = evidence.correctness().passed();
     report.goals = judge_goals(lab, is_right ? report.outcome.metrics : Metrics{});
-    if (lab.offloads() && !devices.gpu && report.outcome.passed()) {
-      report.outcome.warnings.push_back(
-          {.kind = Kind::skipped,
-           .message =
-               "With no GPU the loops ran on the host, which shows that the answer is right. "
-               "Only a GPU can show that the data clauses and atomics are."});
-    }
     return report;
   }
 
@@ -195,7 +188,7 @@ const char* Report::verdict() const {
 
 bool Report::can_be_debugged() const {
   return status() == Status::failed && outcome.findings.front().can_be_traced &&
-         devices.simulator && !lab.mpi && !lab.offloads();
+         devices.simulator && !lab.mpi;
 }
 
 Report check_file(const Runner& runner, const fs::path& file, const CheckSettings& settings,

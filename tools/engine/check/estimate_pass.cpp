@@ -19,7 +19,8 @@ Response declined(std::string why) { return {.outcomes = {{.unchecked = std::mov
 
 Response estimate_pass(Runner runner, const Implementation& implementation, const GpuModel& model) {
   const Lab& lab = runner.lab;
-  if (lab.offloads()) return declined("The simulator cannot run directives.");
+  if (lab.offloads())
+    return declined("The time that a runtime of directives takes is not modelled.");
   if (lab.mpi) return declined("The time of MPI's ranks is not modelled.");
   runner.prepare(true);
   runner.seed = 1;

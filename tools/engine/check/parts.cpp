@@ -48,7 +48,7 @@ std::vector<LabPart> choose_parts(const Lab& lab, const std::vector<LabPart>& ow
 fs::path real_file(const fs::path& named, const fs::path& source, const Lab& lab,
                    const std::vector<LabPart>& parts) {
   for (const LabPart& part : parts) {
-    if (named.filename() == compiled_name(part.lab)) return part.file;
+    if (named.filename() == compiled_name(part.lab, part.file)) return part.file;
   }
   // A header's name does not say which module it went into.
   std::error_code unreadable;

@@ -14,9 +14,10 @@
 #include "engine/build/compiler.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/build/mpi.hpp"
-#include "engine/build/offloading.hpp"
 #include "engine/isolation/gpu_pool.hpp"
 #include "engine/isolation/sandbox.hpp"
+#include "engine/languages/language.hpp"
+#include "engine/languages/offloading.hpp"
 
 namespace warpcamp {
 namespace {
@@ -99,11 +100,14 @@ Response ask_checker(const Runner& runner, const Request& request,
   return response;
 }
 
-Response ask_about_submission(const Runner& runner, Request request) {
+Response ask_about_submission(const Runner& runner, Request request, const Implementation& own) {
   const Custody& custody = *runner.custody;
   std::vector folders = {fs::path(request.settings.modules.front().path).parent_path()};
   for (const auto& [lab, module] : request.settings.parts)
     folders.push_back(fs::path(module).parent_path());
+  const Compiler compiler = compiler_for(runner.lab, own);
+  if (const Language* language = language_of(own.source, compiler))
+    append(folders, language->folders(compiler));
   const Cell cell = custody.sandbox.for_worker(request.worker, folders, !request.simulated);
   request.wrapper = cell.wrapper();
   request.slowdown = custody.sandbox.patience();
@@ -182,16 +186,13 @@ Response Runner::run(const Pass& pass, const std::vector<Implementation>& implem
   }
   for (std::size_t i = 0; i < compiled.size(); ++i) {
     if (!compiled[i].outcome.passed()) continue;
-    // A binary library has a runtime of its own, whose launches the worker does not see.
-    const bool kernel_required = lab.kernel_required && !implementations[i].may_use_libraries;
-    request.settings.modules.push_back({implementations[i].name, compiled[i].binary,
-                                        kernel_required,
-                                        compiler_for(lab, implementations[i]) != Compiler::nvcc});
+    request.settings.modules.push_back(
+        module_of(lab, implementations[i], pass.target, compiled[i]));
   }
 
   Response response;
   if (custody != nullptr && compiled.front().outcome.passed()) {
-    response = ask_about_submission(*this, request);
+    response = ask_about_submission(*this, request, implementations.front());
   } else if (!request.settings.modules.empty()) {
     response = ask_checker(*this, request, pass.benchmark_flags);
   }

@@ -60,6 +60,7 @@ void Course::add_labs(const fs::path& course, const fs::path& parent, const std:
     lab.entry =
         course == further_ ? built / "entry/entry.o" : program_path("labs/" + lab.id + "-entry.a");
     for (const Step& step : lab.steps) unlisted_.push_back(lab.at(step));
+    for (const Way& way : lab.ways) unlisted_.push_back(lab.at(way));
     (track.empty() ? unlisted_ : listed_).push_back(std::move(lab));
   }
 }
@@ -67,10 +68,12 @@ void Course::add_labs(const fs::path& course, const fs::path& parent, const std:
 void Course::find_used_labs(Lab& lab) const {
   for (const std::string& id : lab.uses) {
     const Lab* used = lookup(id);
-    if (used == nullptr || used->step || !used->uses.empty() || used->mpi || used->offloads()) {
+    if (used == nullptr || !used->is_base() || !used->uses.empty() || used->mpi ||
+        used->offloads()) {
       throw misuse("{}: it cannot use {}, {}.", display_path(lab.folder / "lab.json"), id,
-                   used == nullptr || used->step ? "which is no lab"
-                                                 : "which needs other labs, MPI or directives");
+                   used == nullptr || !used->is_base()
+                       ? "which is no lab"
+                       : "which needs other labs, MPI or directives");
     }
     lab.used.push_back(*used);
   }
@@ -88,12 +91,13 @@ Lab Course::find(const std::string& id) const {
   if (const Lab* lab = lookup(id)) return *lab;
   // People also type the lab's file, its folder, or the start of its name.
   const fs::path typed = fs::path(id.substr(0, id.find_last_not_of('/') + 1)).filename();
-  const std::string name = typed.extension() == ".cu" ? typed.stem() : typed;
+  const std::string name = answer_extension(typed).empty() ? typed : typed.stem();
   const auto mark = name.find_first_of(":.");
   const std::string base = without_number(name.substr(0, mark));
   std::vector<std::string> names;
   if (const Lab* lab = lookup(base); lab != nullptr && mark != name.npos && !lab->steps.empty()) {
     std::ranges::transform(lab->steps, std::back_inserter(names), &Step::name);
+    std::ranges::transform(lab->ways, std::back_inserter(names), &Way::name);
     throw misuse("There is no step called {}. Did you mean {}:{}? `warpcamp list` shows them all.",
                  id, base, nearest_name(without_number(name.substr(mark + 1)), names));
   }
@@ -113,6 +117,15 @@ std::vector<Lab> with_steps(const std::vector<Lab>& labs) {
   for (const Lab& lab : labs) {
     all.push_back(lab);
     for (const Step& step : lab.step ? std::vector<Step>() : lab.steps) all.push_back(lab.at(step));
+  }
+  return all;
+}
+
+std::vector<Lab> with_steps_and_ways(const std::vector<Lab>& labs) {
+  std::vector<Lab> all;
+  for (const Lab& lab : labs) {
+    append(all, with_steps({lab}));
+    for (const Way& way : lab.is_base() ? lab.ways : std::vector<Way>()) all.push_back(lab.at(way));
   }
   return all;
 }

@@ -12,6 +12,9 @@ namespace warpcamp {
 /// Each lab, followed by its steps.
 std::vector<Lab> with_steps(const std::vector<Lab>& labs);
 
+/// The same, and then its ways.
+std::vector<Lab> with_steps_and_ways(const std::vector<Lab>& labs);
+
 /// The labs of Warpcamp's own folder and of a further one, each with its labs/, solutions/ and
 /// tests/labs/. Where both have an id, the further course's lab is the one meant.
 class Course {
@@ -37,7 +40,7 @@ class Course {
 
   /// Puts what is about the labs in their order, ahead of anything else.
   void sort(auto& items, auto id_of) const {
-    const std::vector<Lab> order = with_steps(listed_);
+    const std::vector<Lab> order = with_steps_and_ways(listed_);
     std::ranges::stable_sort(items, {}, [&](const auto& item) {
       return std::ranges::find(order, std::invoke(id_of, item), &Lab::id);
     });
@@ -54,7 +57,7 @@ class Course {
   fs::path further_;
   fs::path cache_;
   std::vector<Lab> listed_;
-  std::vector<Lab> unlisted_;  // Steps are among them.
+  std::vector<Lab> unlisted_;  // Steps and ways are among them.
 };
 
 /// Writes a copy of the template, named as TRACK/NAME says, into the course at `folder`.

@@ -10,6 +10,7 @@ namespace {
 
 Implementation answer_to(const Lab& lab, const std::string& id) {
   if (id == lab.base()) return {"solution", lab.folder / "solution.cu"};
+  if (lab.way) return {lab.way->name, lab.own_folder() / ("solution" + lab.extension())};
   const std::string name = id.substr(id.find(':') + 1);
   for (const Implementation& rung : lab.rungs()) {
     if (without_number(rung.name) == name) return rung;
@@ -52,8 +53,22 @@ Lab Lab::at(const Step& each) const {
   return task;
 }
 
+Lab Lab::at(const Way& each) const {
+  Lab task = *this;
+  task.id = id_of(each);
+  task.title = each.title;
+  task.way = each;
+  task.steps.clear();
+  if (!each.is_library_code) return task;
+  task.gpu_only = true;
+  task.kernel_required = false;
+  task.goals.clear();
+  return task;
+}
+
 Implementation Lab::starter() const {
-  return step ? answer_to(*this, step->below) : Implementation{"starter", folder / "starter.cu"};
+  if (step) return answer_to(*this, step->below);
+  return {"starter", own_folder() / ("starter" + extension())};
 }
 
 Implementation Lab::solution() const { return answer_to(*this, id); }
@@ -92,7 +107,7 @@ std::vector<Implementation> Lab::yardsticks(const fs::path& before) const {
 }
 
 std::vector<Implementation> Lab::ladder() const {
-  auto all = step ? std::vector{solution()} : rungs();
+  auto all = step ? std::vector{solution()} : way ? std::vector<Implementation>() : rungs();
   all.insert(all.begin(), step ? starter() : solution());
   if (const auto peer_file = vendor()) all.push_back(*peer_file);
   return all;

@@ -62,9 +62,18 @@ struct Step {
   CaseName workload;               ///< the same, for what is timed and estimated
 };
 
-/// A lab, or one of its steps: the same problem with another id, lesson, answer and goals.
+/// The lab in another language, with a lesson, a starter and a solution of its own in ways/NAME.
+struct Way {
+  std::string name;
+  std::string title;
+  std::string extension;
+  std::string package;           ///< what it needs installed: for Python, by pip's name
+  bool is_library_code = false;  ///< it launches no kernel of its own, and takes a GPU
+};
+
+/// A lab, or one of its steps or ways: the same problem with another id, lesson, answer and goals.
 struct Lab {
-  std::string id;     ///< LAB, or LAB:STEP
+  std::string id;     ///< LAB, LAB:STEP or LAB:WAY
   std::string track;  ///< empty for one that is not listed, such as the template
   int number = 0;     ///< its place in the track
   fs::path course;    ///< holds labs/, solutions/ and tests/labs/
@@ -93,16 +102,22 @@ struct Lab {
 
   std::vector<Step> steps;   ///< of the whole ladder, from the lowest
   std::optional<Step> step;  ///< the one that this is
+  std::vector<Way> ways;
+  std::optional<Way> way;
 
   /// The lab's own id, also for a step of it.
   std::string base() const { return id.substr(0, id.find(':')); }
-  std::string id_of(const Step& each) const { return base() + ':' + each.name; }
+  bool is_base() const { return !step && !way; }
+  std::string id_of(const auto& step_or_way) const { return base() + ':' + step_or_way.name; }
   Lab at(const Step& each) const;
+  Lab at(const Way& each) const;
   const char* noun() const { return step ? "step" : "lab"; }
 
   /// Of the student's file. A step's has a full stop for the colon, which Windows does not allow.
-  std::string file_stem() const { return step ? base() + '.' + step->name : id; }
-  std::string file_name() const { return file_stem() + ".cu"; }
+  std::string file_stem() const { return is_base() ? id : base() + '.' + own_name(); }
+  std::string extension() const { return way ? way->extension : ".cu"; }
+  std::string file_name() const { return file_stem() + extension(); }
+  std::string own_name() const { return id.substr(id.find(':') + 1); }
 
   /// Its function's name. `template` is a keyword, so that lab's is template_lab.
   std::string function() const;
@@ -112,13 +127,14 @@ struct Lab {
   Implementation starter() const;
   Implementation solution() const;
   fs::path lesson() const {
-    return step ? steps_folder() / (step->name + ".md") : folder / "README.md";
+    return step ? steps_folder() / (step->name + ".md") : own_folder() / "README.md";
   }
+  fs::path own_folder() const { return way ? folder / "ways" / way->name : folder; }
   fs::path figures_folder() const { return folder / "figures"; }
   fs::path steps_folder() const { return folder / "steps"; }
   fs::path ladder_folder() const { return course / "solutions" / base(); }
   fs::path tests_folder() const {
-    return course / "tests/labs" / (step ? base() + '/' + step->name : id);
+    return course / "tests/labs" / (is_base() ? id : base() + '/' + own_name());
   }
 
   /// From the lowest rung to the highest.
@@ -126,7 +142,8 @@ struct Lab {
   /// In a handout, which has no ladders, it is peer.cu in the lab's folder.
   std::optional<Implementation> vendor() const;
 
-  /// The solution, the rungs and the peer. A step has only its own rung and the one below.
+  /// The solution, the rungs and the peer. A step has only its own rung and the one below, and a
+  /// way has no rungs.
   std::vector<Implementation> ladder() const;
 
   /// What a student's time stands beside, as far as the course has them: the solution and the top
@@ -173,7 +190,7 @@ std::string blank_text(const Lab& lab);
 /// Without a byte-order mark, and with every line ended by \n alone.
 std::string plain_text(std::string_view saved);
 
-/// The text after "// KEY:" on the first line that starts so.
+/// The text after "// KEY:" on the first line that starts so, or with # or ! for its comment mark.
 std::optional<std::string> find_note(const std::string& source, const std::string& key);
 
 }  // namespace warpcamp

@@ -6,8 +6,8 @@
 
 #include "common/text.hpp"
 #include "engine/build/libraries.hpp"
-#include "engine/build/offloading.hpp"
 #include "engine/course/manifest.hpp"
+#include "engine/languages/offloading.hpp"
 
 namespace warpcamp {
 namespace {
@@ -113,6 +113,20 @@ Step parse_step(const json& object, const Lab& lab) {
   return step;
 }
 
+Way parse_way(const json& object, const Lab& lab) {
+  allow_only(object, {"name", "title", "extension", "package", "library_code"});
+  Way way{object.at("name"), object.at("title"), object.at("extension"), object.at("package"),
+          object.value("library_code", false)};
+  if (!is_plain_name(way.name) || std::ranges::count(lab.steps, way.name, &Step::name) > 0 ||
+      answer_extension("a" + way.extension) != way.extension) {
+    throw std::invalid_argument(
+        fmt::format("the way \"{}\" needs a plain name that no step has, and .cu, .py or .f90 for "
+                    "its extension",
+                    way.name));
+  }
+  return way;
+}
+
 // Its type is that of its default: "text", 1 or 1.0.
 Setting parse_setting(const json& object) {
   allow_only(object, {"name", "says", "default", "at_least", "at_most"});
@@ -131,9 +145,11 @@ Setting parse_setting(const json& object) {
 }
 
 Lab parse_lab(const json& object, const fs::path& folder) {
-  allow_only(object, {"format", "number", "title", "peer", "forbidden", "goals", "devices", "mpi",
-                      "kernel_required", "compiler", "libraries", "peer_libraries", "gpu_only",
-                      "handout", "handout_peer", "uses", "settings", "items", "steps"});
+  allow_only(object,
+             {"format",   "number",  "title",           "peer",     "forbidden", "goals",
+              "devices",  "mpi",     "kernel_required", "compiler", "libraries", "peer_libraries",
+              "gpu_only", "handout", "handout_peer",    "uses",     "settings",  "items",
+              "steps",    "ways"});
   const auto names = [&](const char* key) { return object.value(key, std::vector<std::string>{}); };
   const auto number_in_name = static_cast<int>(std::strtol(folder.filename().c_str(), nullptr, 10));
   Lab lab{.id = without_number(folder.filename()),
@@ -159,6 +175,8 @@ Lab parse_lab(const json& object, const fs::path& folder) {
     lab.goals.push_back(parse_goal(goal));
   for (const json& step : object.value("steps", json::array()))
     lab.steps.push_back(parse_step(step, lab));
+  for (const json& way : object.value("ways", json::array()))
+    lab.ways.push_back(parse_way(way, lab));
   for (const auto& ids : {lab.libraries, lab.peer_libraries}) {
     for (const std::string& id : ids) {
       if (!input_libraries().contains(id) &&

@@ -27,9 +27,11 @@ std::string plain_text(std::string_view saved) {
 }
 
 std::optional<std::string> find_note(const std::string& source, const std::string& key) {
-  const std::string start = "// " + key + ':';
   for (const std::string& line : split_lines(source)) {
-    if (line.starts_with(start)) return std::string(trimmed(line.substr(start.size())));
+    for (const char* mark : {"// ", "# ", "! "}) {
+      const std::string start = mark + key + ':';
+      if (line.starts_with(start)) return std::string(trimmed(line.substr(start.size())));
+    }
   }
   return {};
 }

@@ -9,7 +9,6 @@
 #include "engine/build/installation.hpp"
 #include "engine/build/library_search.hpp"
 #include "engine/build/mpi.hpp"
-#include "engine/build/offloading.hpp"
 #include "protocol/messages.hpp"
 
 namespace warpcamp {
@@ -78,9 +77,6 @@ Sandbox::Sandbox(const Lab& lab, const Limits& limits, const std::vector<fs::pat
   }
 
   show_toolchain();
-  if (const auto compiler = lab.offloads() ? offloading_compiler(lab.compiler) : std::nullopt) {
-    mounts_.show(compiler->parent_path().parent_path());
-  }
   if (lab.mpi && open_mpi()) mounts_.show(open_mpi()->mpirun.parent_path().parent_path());
   for (const auto& [headers, binaries] : folders_of_libraries(lab)) {
     mounts_.show(headers);
@@ -182,6 +178,7 @@ Cell Sandbox::for_worker(const fs::path& worker, const std::vector<fs::path>& mo
                          bool on_gpu) const {
   Mounts mounts = mounts_;
   mounts.show(worker);
+  mounts.show(worker.string() + ".so");
   for (const fs::path& folder : module_folders) mounts.show(folder);
   Warrant warrant = warrant_for(mounts, "/tmp", on_gpu);
   warrant.descriptors = results_descriptor - reply_descriptor + 1;

@@ -22,7 +22,7 @@ std::string finding_text(const Finding& finding, const Layout& layout);
 std::string source_line(const std::string& file, int line, const Layout& layout);
 
 /// "the simulator", "the NVIDIA H200 and the simulator"
-std::string device_text(const Lab& lab, const Devices& devices);
+std::string device_text(const Devices& devices);
 
 /// A goal's value beside what is wanted, or why it has none.
 std::string detail_text(const GoalResult& result, const Devices& devices);

@@ -114,8 +114,7 @@ std::string times_text(const Report& report) {
 
 }  // namespace
 
-std::string device_text(const Lab& lab, const Devices& devices) {
-  if (lab.offloads()) return devices.gpu ? "the " + devices.gpu->device.name : "the host";
+std::string device_text(const Devices& devices) {
   if (!devices.gpu) return "the simulator";
   return "the " + devices.gpu->device.name + (devices.simulator ? " and the simulator" : "");
 }
@@ -174,7 +173,7 @@ std::string verdict_text(const Report& report, const Layout& layout) {
     text =
         heading("PASS", Style::green,
                 fmt::format("{} on {} (seed {})", counted(std::ssize(outcome.passed_cases), "case"),
-                            device_text(report.lab, report.devices), report.seed));
+                            device_text(report.devices), report.seed));
     for (const auto& [name, value] : outcome.results)
       text += fmt::format("  {} = {:.7g}\n", name, value);
     text += not_tried_text(outcome.not_tried, layout);

@@ -59,7 +59,7 @@ Expectation Expectation::read(const fs::path& file, const std::string& device) {
   if (const auto code = find_note(source, "line"); code && device == "sim") {
     const auto lines = split_lines(source);
     for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (!lines[i].starts_with("//") && contains(lines[i], *code))
+      if (!find_note(lines[i], "line") && !lines[i].starts_with("//") && contains(lines[i], *code))
         expectation.lines.push_back(static_cast<int>(i) + 1);
     }
     if (expectation.lines.empty()) throw std::invalid_argument("it has no line with " + *code);

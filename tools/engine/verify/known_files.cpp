@@ -49,10 +49,11 @@ std::string apply_edits(std::string source, const std::string& edits) {
       parsed.back().old_code += line.substr(1);
     } else if (line.starts_with('+') && !parsed.empty()) {
       parsed.back().new_lines.push_back(line.substr(std::min<std::size_t>(2, line.size())));
-    } else if (line.starts_with("//")) {
+    } else if (line.starts_with("//") || line.starts_with('#') || line.starts_with('!')) {
       comments += line + '\n';
     } else if (!trimmed(line).empty()) {
-      throw std::invalid_argument("each line starts with //, - or +, but this does not: " + line);
+      throw std::invalid_argument(
+          "each line is a comment or starts with - or +, but this does not: " + line);
     }
     continues = line.starts_with('-');
   }
@@ -63,19 +64,21 @@ std::string apply_edits(std::string source, const std::string& edits) {
 std::vector<fs::path> known_files(const Lab& lab) {
   auto files = entries_of(lab.tests_folder());
   std::erase_if(files, [](const fs::path& file) {
-    return file.extension() != ".cu" && file.extension() != ".edit";
+    return answer_extension(file).empty() && file.extension() != ".edit";
   });
   return files;
 }
 
 fs::path known_source(const fs::path& file, const Lab& lab, const fs::path& cache) {
-  if (file.extension() == ".cu") return file;
+  if (file.extension() != ".edit") return file;
   const std::string edits = read_source(file);
   const auto from = find_note(edits, "from");
-  const std::string base = whole_source(lab, from == "starter.cu" ? lab.starter().source
-                                             : from               ? lab.folder / *from
-                                                                  : lab.solution().source);
-  fs::path made = cache / "known" / lab.file_stem() / file.filename().replace_extension("cu");
+  const std::string base =
+      whole_source(lab, from == "starter" + lab.extension() ? lab.starter().source
+                        : from                              ? lab.folder / *from
+                                                            : lab.solution().source);
+  fs::path made =
+      cache / "known" / lab.file_stem() / file.filename().replace_extension(lab.extension());
   write_file(made, apply_edits(base, edits));
   return made;
 }

@@ -14,10 +14,10 @@ namespace warpcamp {
 /// Throws std::invalid_argument unless each run of "- " lines occurs exactly once, spacing aside.
 std::string apply_edits(std::string source, const std::string& edits);
 
-/// The lab's .cu and .edit files.
+/// The lab's answers and .edit files.
 std::vector<fs::path> known_files(const Lab& lab);
 
-/// A .cu file as it is, and an .edit file as a source written under `cache`.
+/// An answer as it is, and an .edit file as a source written under `cache`.
 fs::path known_source(const fs::path& file, const Lab& lab, const fs::path& cache);
 
 struct Expectation {

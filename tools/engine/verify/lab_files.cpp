@@ -54,6 +54,11 @@ void need_rung(const Lab& step, const Need& need) {
        "the same \"needs\" in lab.json as in its rung");
 }
 
+void need_answers(const Lab& way, const Need& need) {
+  for (const Implementation& file : {way.starter(), way.solution()})
+    need(fs::exists(file.source), display_path(file.source));
+}
+
 void need_ladder(const Lab& lab, const Need& need) {
   const fs::path page = lab.ladder_folder() / "README.md";
   const std::vector<Implementation> rungs = lab.rungs();
@@ -89,10 +94,10 @@ Status verify_files(const Lab& lab, const Course& course, const PartListener& on
   need(!known_files(lab).empty(), "known mistakes in " + display_path(lab.tests_folder()));
   if (lab.track.empty() && !fs::exists(lab.lesson())) return status;  // No student is shown it.
 
-  (lab.step ? need_rung : need_ladder)(lab, need);
+  (lab.step ? need_rung : lab.way ? need_answers : need_ladder)(lab, need);
   need_lesson(lab, need);
   if (const Lab* model = course.lookup("template");
-      model != nullptr && !lab.step && status == Status::passed) {
+      model != nullptr && lab.is_base() && status == Status::passed) {
     need(lab.id == model->id || !teaches_the_template(lab, *model),
          "a lesson for its own problem: README.md is still the template's");
   }

@@ -4,7 +4,7 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
-#include "engine/build/offloading.hpp"
+#include "engine/languages/offloading.hpp"
 
 namespace warpcamp {
 namespace {
@@ -48,7 +48,7 @@ VerifiedPart Subject::conclusion(const Lab& lab, bool simulated, bool sanitized)
   using enum VerifiedPart::Mark;
   const std::string name =
       fmt::format("{} ({})", implementation.name, simulated ? "simulator" : "GPU");
-  const bool may_be_skipped = (part == Part::rung || part == Part::vendor) &&
+  const bool may_be_skipped = (part == Part::rung || part == Part::vendor || lab.way) &&
                               outcome.findings.empty() && outcome.passed_cases.empty();
   if (expectation.verdict == Verdict::nothing || (may_be_skipped && !outcome.unchecked.empty())) {
     return {skipped, name,
@@ -95,6 +95,7 @@ std::vector<Subject> subjects_of(const Lab& lab, const VerifySettings& settings,
   }
   std::vector<Subject> all = {{lab.solution(), Part::solution},
                               {lab.starter(), Part::starter, {Verdict::fail}}};
+  if (lab.way) return all;
   for (const Implementation& rung : lab.rungs()) all.push_back({rung, Part::rung});
   if (const auto vendor = lab.vendor()) all.push_back({*vendor, Part::vendor});
   return all;

@@ -17,7 +17,12 @@ std::vector<Implementation> bench_entrants(const Lab& lab, const fs::path& own_f
   entrants.reserve(files.size());
   for (const fs::path file : files) entrants.push_back({file.stem(), file});
   if (!entrants.empty()) return entrants;
-  if (fs::exists(lab.solution().source)) return lab.ladder();
+  if (fs::exists(lab.solution().source)) {
+    entrants = lab.ladder();
+    for (const Way& way : lab.is_base() ? lab.ways : std::vector<Way>())
+      entrants.insert(entrants.end() - (lab.vendor() ? 1 : 0), lab.at(way).solution());
+    return entrants;
+  }
   if (!fs::exists(own_file)) return {};
   entrants = {{"yours", own_file}};
   if (const auto vendor = lab.vendor()) entrants.push_back(*vendor);

@@ -50,7 +50,9 @@ class Examiner {
   void rehearse() {
     const bool has_solution = fs::exists(lab_.solution().source);
     const Implementation ours =
-        has_solution ? lab_.solution() : Implementation{"starter", lab_.folder / "starter.cu"};
+        has_solution
+            ? lab_.solution()
+            : Implementation{"starter", lab_.own_folder() / ("starter" + lab_.extension())};
     const TemporaryFolder folder;
     write_file(folder.path() / lab_.file_name(), whole_source(lab_, ours.source));
     const Result result = examine(folder.path());
@@ -66,7 +68,10 @@ class Examiner {
   }
 
   Result examine(const fs::path& folder) {
-    const fs::path file = folder / lab_.file_name();
+    fs::path file = folder / lab_.file_name();
+    for (const fs::path& entry : entries_of(folder)) {
+      if (!answer_extension(entry).empty()) file = entry;  // The others are its headers.
+    }
     try {
       const TemporaryFolder modules;
       const Custody custody{sandbox_, gpus_, modules.path()};

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
+#include <set>
 #include <tuple>
 
 #include "common/status.hpp"
@@ -69,18 +71,31 @@ bool is_named_after(const fs::path& name, const std::string& id) {
 
 // The files of a lab and of its steps all define one function, so only their names tell them apart.
 std::string other_step_named(const fs::path& name, const Lab& lab) {
-  std::vector<std::string> ids = {lab.base()};
+  std::vector<std::string> ids;
   for (const Step& step : lab.steps) ids.push_back(lab.id_of(step));
+  // A lab takes the file of any of its ways, and a way takes one with the lab's own name.
+  for (const Way& way : lab.is_base() ? std::vector<Way>() : lab.ways)
+    ids.push_back(lab.id_of(way));
+  if (!lab.way) ids.push_back(lab.base());
   const auto named =
       std::ranges::find_if(ids, [&](const auto& id) { return is_named_after(name, id); });
   return named == ids.end() || is_named_after(name, lab.id) ? "" : *named;
 }
 
+bool defines(const std::string& text, const std::string& function, const std::string& extension) {
+  const std::string code = without_spaces(text);
+  if (extension == ".py") return contains(code, "def" + function + '(');
+  if (extension == ".f90")
+    return strcasestr(code.c_str(), ("subroutine" + function + '(').c_str()) != nullptr;
+  return contains(text, "lab::" + function) ||
+         (contains(text, "namespace lab") && contains(text, function));
+}
+
 /// `reasons` gets why a file is no answer to this lab, by its name.
 std::vector<Candidate> candidates_among(const std::vector<StudentFile>& files, const Lab& lab,
                                         std::map<fs::path, std::string>& reasons) {
-  const std::string starter = without_spaces(starter_text(lab));
-  const std::string function = lab.function();
+  std::set starters = {without_spaces(starter_text(lab))};
+  for (const Way& way : lab.ways) starters.insert(without_spaces(starter_text(lab.at(way))));
   std::vector<Candidate> candidates;
   for (const StudentFile& file : files) {
     const fs::path& name = file.own_name;
@@ -91,19 +106,20 @@ std::vector<Candidate> candidates_among(const std::vector<StudentFile>& files, c
     } catch (const Refusal&) {
       text.clear();  // If it is chosen, reading it fails again, and that is reported.
     }
-    const bool has_function = contains(text, "lab::" + function) ||
-                              (contains(text, "namespace lab") && contains(text, function));
-    const bool is_cuda = extension_of(name) == ".cu";
-    const bool has_labs_name = is_named_after(name, lab.id);
-    if (!is_cuda && !has_function) continue;
+    const std::string extension = answer_extension(name);
+    const bool has_function = defines(text, lab.function(), extension);
+    const bool has_labs_name = !extension.empty() && is_named_after(name, lab.id);
+    if (extension != lab.extension() && !has_function) continue;
+    if (lab.way && extension != lab.extension()) reasons[name] = "in another language";
     const std::string code = without_spaces(text);
-    if (code == starter && !(lab.step && code.empty())) reasons[name] = "the untouched starter";
+    if (starters.contains(code) && !(lab.step && code.empty()))
+      reasons[name] = "the untouched starter";
     if (const std::string other = other_step_named(name, lab); !other.empty())
       reasons[name] = "for " + other;
     if (const std::string other = lab_meant_by(code); !has_function && !other.empty())
       reasons[name] = "for " + one_line(other, 40);
     if (reasons.contains(name)) continue;
-    candidates.push_back({&file, is_cuda && has_labs_name, has_function, digest_of(text)});
+    candidates.push_back({&file, has_labs_name, has_function, digest_of(text)});
   }
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::rank);
   return candidates;
@@ -153,7 +169,7 @@ Answer choose_answer(const std::vector<StudentFile>& files, const Lab& lab,
           reasons.contains(file.own_name) ? reasons[file.own_name] : file.upload.problem;
       names.push_back(shown_name(file) + (problem.empty() ? "" : " (" + problem + ')'));
     }
-    const std::string lacking = reasons.empty() ? ".cu file" : "answer to " + lab.id;
+    const std::string lacking = reasons.empty() ? lab.extension() + " file" : "answer to " + lab.id;
     notes.push_back(files.empty()
                         ? "Nothing was handed in."
                         : fmt::format("There is no {}, only {}.", lacking, few_of(names)));
@@ -183,6 +199,7 @@ Answer choose_answer(const std::vector<StudentFile>& files, const Lab& lab,
     return answer;
   }
   answer.source = chosen.upload.content;
+  answer.extension = extension_or_cuda(chosen.own_name);
   add_headers(files, chosen, lab, answer);
   if (!others.empty()) {
     notes.push_back(fmt::format("Graded {}, and not {}.", name, few_of(others)));

@@ -20,7 +20,7 @@ std::set<fs::path> strip_course_copies(std::vector<Upload>& uploads) {
       continue;
     }
     const fs::path folder = upload.name.parent_path();
-    const bool is_code = extension_of(upload.name) == ".cu" || is_header_name(upload.name);
+    const bool is_code = !answer_extension(upload.name).empty() || is_header_name(upload.name);
     if (!is_code || (folder != copy && folder != copy / "work")) continue;
     upload.name = copy / upload.name.filename();
     own.push_back(upload);

@@ -157,8 +157,8 @@ class Grading {
       if (answer.source.empty()) continue;
       try {
         staged[i] = stage_answer(answer, submissions[i].slug, lab, batch);
-        part.copy =
-            (batch.files_of(staged[i].key) / lab.file_name()).lexically_relative(out_.path());
+        part.copy = (batch.files_of(staged[i].key) / (lab.file_stem() + answer.extension))
+                        .lexically_relative(out_.path());
       } catch (const Refusal& refusal) {
         // The file may have been unpacked, to a place that would mean nothing to a reader.
         std::string& note = part.notes.emplace_back(refusal.what());

@@ -82,7 +82,7 @@ std::string contents_digest(const std::map<std::string, fs::path>& files) {
 Staged stage_answer(const Answer& answer, const std::string& slug, const Lab& lab,
                     const Batch& batch) {
   std::map<std::string, fs::path> files = answer.headers;
-  files[lab.file_name()] = answer.source;
+  files[lab.file_stem() + answer.extension] = answer.source;
   const std::string digest = digest_of(read_source(answer.source));
 
   const std::string contents = contents_digest(files);

@@ -13,6 +13,7 @@ Answer kept_answer(const Part& part, const fs::path& folder) {
       .late = part.late, .is_missing = part.is_missing, .file = part.file, .notes = part.notes};
   if (part.copy.empty()) return answer;
   answer.source = folder / part.copy;
+  answer.extension = extension_or_cuda(answer.source);
   for (const fs::path& file : entries_of(answer.source.parent_path())) {
     if (file != answer.source) answer.headers[file.filename()] = file;
   }

@@ -82,7 +82,7 @@ std::optional<Label> label_of(const Upload& upload) {
   if (is_in_folder(upload)) return Label{first};
   if (auto label = anonymous_label(first)) return label;
   if (auto label = canvas_label(first)) return label;
-  const bool is_work = extension_of(first) == ".cu" || is_archive_name(first);
+  const bool is_work = !answer_extension(first).empty() || is_archive_name(first);
   // A link may stand for a student's folder.
   if (!is_work && (upload.name.has_extension() || upload.problem.empty())) return {};
   fs::path stem = upload.name.stem();
@@ -91,7 +91,9 @@ std::optional<Label> label_of(const Upload& upload) {
 }
 
 bool is_labs_file(const fs::path& name, const std::vector<Lab>& labs) {
-  return std::ranges::any_of(labs, [&](const Lab& lab) { return name == lab.file_name(); });
+  return std::ranges::any_of(labs, [&](const Lab& lab) {
+    return name.stem() == lab.file_stem() && !answer_extension(name).empty();
+  });
 }
 
 // As for a regrade: files that are named after labs, and nothing that is named after a student.
@@ -131,7 +133,7 @@ std::vector<Upload> list_uploads(const fs::path& path, const fs::path& store,
                                  const fs::path& except) try {
   if (fs::is_directory(path)) return list_folder(path, except);
   if (!fs::is_regular_file(path)) throw misuse("there is no such file or folder");
-  if (extension_of(path) == ".cu") return {{.name = path.filename(), .content = path}};
+  if (!answer_extension(path).empty()) return {{.name = path.filename(), .content = path}};
   return list_archive(path, class_limits, store / "class");
 } catch (const Refusal& refusal) {
   throw Refusal(refusal.status,

@@ -21,6 +21,7 @@ struct Answer {
   bool is_missing = false;  ///< nothing is meant for this lab, as against nothing that can be used
   std::string file;         ///< the one to grade, as it is named among the submissions
   fs::path source;  ///< where it can be read; empty if there is none, and then a note says why
+  std::string extension;                    ///< that says its language
   std::map<std::string, fs::path> headers;  ///< the student's own, from beside it
   std::vector<std::string> notes;
 };

@@ -25,8 +25,9 @@ std::uint64_t megabytes_allowed(const fs::path& name) {
   if (is_clutter(name)) return 0;
   if (is_archive_name(name)) return student_limits.megabytes;
   const std::string extension = extension_of(name);
-  const bool may_be_source = extension == ".cu" || extension == ".cpp" || extension == ".c" ||
-                             extension == ".txt" || extension.empty() || is_header_name(name);
+  const bool may_be_source = !answer_extension(name).empty() || extension == ".cpp" ||
+                             extension == ".c" || extension == ".txt" || extension.empty() ||
+                             is_header_name(name);
   return may_be_source ? 1 : 0;
 }
 

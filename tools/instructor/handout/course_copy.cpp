@@ -19,8 +19,8 @@ constexpr auto program_parts = std::to_array<std::string_view>(
 
 constexpr auto student_pages = std::to_array<std::string_view>(
     {"browser.md", "browser.png", "commands.md", "debugger.md", "estimate.md", "estimate.svg",
-     "models.md", "own-programs.md", "results.md", "results.svg", "running.md", "simulator.md",
-     "simulator-accuracy.md", "student-guide.md", "topics.md"});
+     "languages.md", "models.md", "own-programs.md", "results.md", "results.svg", "running.md",
+     "simulator.md", "simulator-accuracy.md", "student-guide.md", "topics.md"});
 
 constexpr auto lab_file_types =
     std::to_array<std::string_view>({".hpp", ".cuh", ".cpp", ".sh", ".png", ".svg"});
@@ -97,7 +97,8 @@ void add_lab(Bundle& bundle, const Lab& lab, std::size_t hints_kept) {
       add_tree(bundle, path, lab.course, fs::is_directory(path) ? is_header : may_be_handed_out);
     }
   }
-  for (const Lab& each : with_steps({lab})) {
+  for (const Lab& each : with_steps_and_ways({lab})) {
+    if (each.way) add_tree(bundle, each.starter().source, lab.course);
     bundle[each.lesson().lexically_relative(lab.course)].content =
         with_first_hints(read_file(each.lesson()), hints_kept);
   }

@@ -23,9 +23,9 @@ std::vector<Lab> labs_to_hand_out(const Course& course, const std::vector<std::s
     }
     chosen.insert(name);
   }
-  labs = with_steps(labs);
+  labs = with_steps_and_ways(labs);
   std::erase_if(labs, [&](const Lab& lab) {
-    return !chosen.contains(lab.id) && (lab.step || !chosen.contains(lab.track));
+    return !chosen.contains(lab.id) && (!lab.is_base() || !chosen.contains(lab.track));
   });
   return labs;
 }
@@ -84,10 +84,11 @@ std::string write_student_copy(const HandoutOptions& options, const std::vector<
   return text + "Share the folder as it is. Students start with ./warpcamp there.\n";
 }
 
-// The autograder has nvcc, but no Open MPI, no offloading compiler, and no answers to be parts.
+// The autograder has nvcc, but no Open MPI, no offloading compiler, no Numba or Triton, and no
+// answers to be parts.
 std::string keep_within_autograder(std::vector<Lab>& labs) {
   const auto is_beyond = [](const Lab& lab) {
-    return lab.mpi || lab.offloads() || !lab.uses.empty();
+    return lab.mpi || lab.offloads() || !lab.uses.empty() || lab.way;
   };
   std::vector<std::string> ids;
   for (const Lab& lab : labs) {

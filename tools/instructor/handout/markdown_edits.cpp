@@ -22,7 +22,7 @@ std::string without_dead_links(const std::string& markdown, const fs::path& page
   return unlinked(markdown, [&](const std::string& file) -> std::optional<std::string> {
     const fs::path target = (page.parent_path() / file).lexically_normal();
     if (shipped(target)) return {};
-    const bool is_answer = *target.begin() == "solutions" || target.extension() == ".cu";
+    const bool is_answer = *target.begin() == "solutions" || !answer_extension(target).empty();
     return is_answer ? " (in your instructor's copy)" : "";
   });
 }

@@ -17,9 +17,9 @@ std::string last_name(const std::string& qualified) {
   std::string outer;
   int depth = 0;
   for (const char c : qualified) {
-    if (c == '<' || c == '(') ++depth;
+    if (c == '<' || c == '(' || c == '[') ++depth;
     if (depth == 0) outer += c;
-    if (c == '>' || c == ')') --depth;
+    if (c == '>' || c == ')' || c == ']') --depth;
   }
   return outer.substr(outer.find_last_of(": ") + 1);
 }

@@ -41,7 +41,13 @@ class Module {
       refuse(error.what());
     }
     syntax_.image = whole;
-    runtime().present(std::max(syntax_.capability, runtime().capability == 0 ? 80 : 0));
+    // With no debug information, a function is one scope, so that the debugger has its lines.
+    for (ptx::Function& function : syntax_.functions) {
+      if (function.types) continue;
+      function.types = std::make_shared<std::vector<trace::Type>>();
+      function.source_scopes = {{.function = demangle(function.name)}};
+    }
+    runtime().present(std::max(syntax_.capability, usual_capability));
   }
 
   void follow(const Module& earlier) {
@@ -177,6 +183,11 @@ const void* kernel_handle(Module& module, const std::string& name) {
   const Kernel* kernel = module.on(0).kernel(name);
   if (kernel != nullptr) registry().kernels[kernel] = {&module, name};
   return kernel;
+}
+
+void present(int capability) {
+  const auto lock = runtime().enter();
+  runtime().present(capability);
 }
 
 void reset_modules(int device) {

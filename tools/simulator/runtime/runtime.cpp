@@ -127,7 +127,8 @@ void Runtime::estimate_with(const Figures& model, bool replaces_kernels) {
 void Runtime::present(int compiled_for) {
   capability = std::max(capability, compiled_for);
   for (Device& device : devices) {
-    device.description = DeviceDescription::of(capability == 0 ? 80 : capability, limits_of);
+    device.description =
+        DeviceDescription::of(capability == 0 ? usual_capability : capability, limits_of);
     // A grid that is sized by the device has to suit the GPU that it is timed on.
     if (estimator) device.description.sm_count = static_cast<int>(estimator->model().sm_count);
   }

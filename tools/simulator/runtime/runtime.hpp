@@ -12,6 +12,8 @@
 
 namespace warpcamp::sim {
 
+inline constexpr int usual_capability = 80;
+
 struct Array {
   Texture texture;
   cudaChannelFormatDesc format;

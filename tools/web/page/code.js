@@ -39,6 +39,15 @@ CodeMirror.defineMode("ptx", () => ({
 }));
 
 /**
+ * The mode of a file, by its name, or of a lesson's block, by its language.
+ * @param {string} name
+ */
+export function modeOf(name) {
+  if (/(^python|\.py)$/i.test(name)) return "python";
+  return /(^fortran|\.f90)$/i.test(name) ? "fortran" : "cuda";
+}
+
+/**
  * @param {string} label for a screen reader
  * @param {import("codemirror").EditorConfiguration & {matchBrackets?: boolean}} options
  */
@@ -104,9 +113,10 @@ export function reveal(editor, line) {
 /**
  * The tokens of code that is only to be read.
  * @param {string} text
+ * @param {string} language
  */
-export function highlighted(text) {
-  const mode = CodeMirror.getMode({ indentUnit: 2 }, "cuda");
+export function highlighted(text, language = "cuda") {
+  const mode = CodeMirror.getMode({ indentUnit: 2 }, modeOf(language));
   const state = CodeMirror.startState(mode);
   return text.split("\n").map((line) => {
     /** @type {Child[]} */

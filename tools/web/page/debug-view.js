@@ -1,7 +1,7 @@
 // The debugger: the source on the left, and pictures of one moment on the right.
 import { call, isSuperseded, messageOf } from "./api.js";
 import { arraysCard } from "./arrays.js";
-import { Marks, makeEditor, reveal } from "./code.js";
+import { Marks, makeEditor, modeOf, reveal } from "./code.js";
 import { button, emptyState, fill, html } from "./dom.js";
 import { withCommas } from "./format.js";
 import { Inspector } from "./inspector.js";
@@ -243,7 +243,10 @@ export class DebugView {
   showSource({ sources, mainFile, findings }, now, hasMoved) {
     const { editor } = this.source;
     const file = now.line && now.line.file in sources ? now.line.file : mainFile;
-    if (file !== this.file) editor.setValue(sources[file] ?? "");
+    if (file !== this.file) {
+      editor.setOption("mode", modeOf(file));
+      editor.setValue(sources[file] ?? "");
+    }
     this.file = file;
     editor.operation(() => {
       this.marks.clear();

@@ -25,7 +25,7 @@ function showPlace() {
   if (!bench) return fill(find("#place"));
   const { id, ladder } = bench.lab;
   const signs = { passed: "✓", begun: "◐", new: "○" };
-  const rungs = [ladder, ...ladder.steps].map((each) =>
+  const rungs = [ladder, ...ladder.steps, ...ladder.ways].map((each) =>
     html(
       "option",
       { value: each.id, selected: each.id === id },

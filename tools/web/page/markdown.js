@@ -46,11 +46,11 @@ function codeBlock({ text, language, figure }) {
       {},
       copyOfFigure(new DOMParser().parseFromString(figure, "image/svg+xml").documentElement),
     );
-  const isCode = language === "cpp" || language === "cuda";
+  const isCode = ["cpp", "cuda", "python", "fortran"].includes(language);
   return html(
     "pre",
     {},
-    isCode ? highlighted(text.trimEnd()).flatMap((tokens) => [...tokens, "\n"]) : text,
+    isCode ? highlighted(text.trimEnd(), language).flatMap((tokens) => [...tokens, "\n"]) : text,
   );
 }
 

@@ -1,6 +1,6 @@
 // The student's file in the editor. Whenever two versions meet, the one that gives way is backed up.
 import { call, messageOf } from "./api.js";
-import { makeEditor } from "./code.js";
+import { makeEditor, modeOf } from "./code.js";
 import { button, html } from "./dom.js";
 import { Draft } from "./drafts.js";
 import { banner } from "./widgets.js";
@@ -24,6 +24,7 @@ export class OwnFile {
     this.turn = Promise.resolve();
 
     let tabLeaves = false;
+    const indent = modeOf(file.name) === "python" ? 4 : 2;
     const { element, editor } = makeEditor(`${file.name}. Escape and then Tab leaves the editor.`, {
       value: file.text,
       matchBrackets: true,
@@ -33,7 +34,9 @@ export class OwnFile {
         "Ctrl-/": "toggleComment",
         "Cmd-/": "toggleComment",
       },
-      tabSize: 2,
+      mode: modeOf(file.name),
+      indentUnit: indent,
+      tabSize: indent,
     });
     editor.on("keydown", (_, event) => {
       if (tabLeaves && event.key === "Tab") Object.assign(event, { codemirrorIgnore: true });

@@ -13,6 +13,7 @@ interface Standing {
 interface Ladder extends Standing {
   track: string;
   steps: Standing[];
+  ways: Standing[];
 }
 interface Course {
   labs: Ladder[];

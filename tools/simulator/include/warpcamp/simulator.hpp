@@ -125,6 +125,9 @@ void tolerate_races(const void* pointer);
 /// Keeps the bytes, but makes a kernel's use of them a finding until they are written again.
 void mark_uninitialized(const void* pointer, std::size_t bytes);
 
+/// Gives the devices at least this compute capability, as a module that is compiled for it would.
+void present(int capability);
+
 /// What has happened since the last call. Synchronise the devices first.
 Activity take_activity();
 

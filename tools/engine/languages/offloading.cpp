@@ -1,4 +1,4 @@
-#include "engine/build/offloading.hpp"
+#include "engine/languages/offloading.hpp"
 
 #include <cstdlib>
 #include <stdexcept>
@@ -10,8 +10,6 @@
 
 namespace warpcamp {
 namespace {
-
-bool is_nvidias(const fs::path& compiler) { return compiler.filename() == "nvc++"; }
 
 // Distributions build g++ for offloading, but package the half that makes PTX separately.
 bool can_offload(const fs::path& compiler) {
@@ -37,6 +35,8 @@ std::optional<fs::path> find_offloading_compiler() {
 
 }  // namespace
 
+bool is_nvidias(const fs::path& compiler) { return compiler.filename() == "nvc++"; }
+
 Compiler parse_compiler(const std::string& name) {
   if (name == "nvcc") return Compiler::nvcc;
   if (name == "openacc") return Compiler::openacc;
@@ -45,7 +45,7 @@ Compiler parse_compiler(const std::string& name) {
 }
 
 Compiler compiler_for(const Lab& lab, const Implementation& implementation) {
-  if (!lab.offloads()) return lab.compiler;
+  if (!lab.offloads() || answer_extension(implementation.source) == ".py") return Compiler::nvcc;
   const auto note = find_note(read_source(implementation.source), "compiler");
   if (note == "nvcc" && implementation.may_use_libraries) return Compiler::nvcc;
   return note == "openacc" || note == "openmp" ? parse_compiler(*note) : lab.compiler;
@@ -58,10 +58,17 @@ std::optional<fs::path> offloading_compiler(Compiler kind) {
   return found;
 }
 
+// g++ hands a Fortran file to gfortran's compiler of the same version, if that is installed.
+bool can_compile_fortran() {
+  const auto compiler = offloading_compiler(Compiler::openmp);
+  return compiler &&
+         run({.arguments = {*compiler, "-print-prog-name=f951"}}).output.starts_with('/');
+}
+
 std::vector<std::string> offloading_command(Compiler kind) {
   const fs::path compiler = offloading_compiler(kind).value();
   if (is_nvidias(compiler)) return {compiler, "-O3", "-fPIC", "-acc=gpu,host", "-gpu=nordc"};
-  return {compiler, "-O3", "-fPIC", "-fvisibility=hidden",
+  return {compiler, "-O3", "-g1", "-fPIC", "-fvisibility=hidden",
           kind == Compiler::openacc ? "-fopenacc" : "-fopenmp", "-foffload=nvptx-none",
           // The driver compiles this PTX for the GPU at hand. CUDA has dropped GCC's default.
           "-foffload-options=nvptx-none=-misa=sm_75 -lm",

@@ -22,6 +22,9 @@ Compiler compiler_for(const Lab& lab, const Implementation& implementation);
 /// used for OpenACC alone.
 std::optional<fs::path> offloading_compiler(Compiler kind);
 
+bool is_nvidias(const fs::path& compiler);
+bool can_compile_fortran();
+
 /// That compiler, with the flags that both compiling and linking need. It must exist.
 std::vector<std::string> offloading_command(Compiler kind);
 
@@ -30,5 +33,7 @@ inline constexpr const char* no_offloading_advice =
     "No compiler that offloads to NVIDIA GPUs is installed. The package gcc-offload-nvptx adds one "
     "to g++ 12 or later, on Debian, Ubuntu and Fedora. For OpenACC, nvc++ from NVIDIA's HPC SDK "
     "will do too. WARPCAMP_OFFLOAD_CXX can name one that is not on the PATH.";
+inline constexpr const char* no_fortran_advice =
+    "Fortran needs the package gfortran, of the same version as the g++ that offloads.";
 
 }  // namespace warpcamp
