@@ -30,6 +30,17 @@ Finding finding_for(const Shape& shape, const std::function<float(std::size_t, f
                   {.launches = {{{3, 1, 1}, {256, 1, 1}}}, .launched_kernel = true});
 }
 
+TEST_CASE("an expendable array may be left holding anything, and counts as no output") {
+  const Argument argument =
+      in_out<float>("work", {2}, [](std::size_t i) { return i; }).expendable();
+  const float before[] = {0, 1};
+  const float after[] = {NAN, 7};
+  const Output result{argument, reinterpret_cast<const std::byte*>(after),
+                      reinterpret_cast<const std::byte*>(before), nullptr, 0xCB};
+  CHECK(find_mismatch(result).wrong.count == 0);
+  CHECK(used_size(result) == 0);
+}
+
 TEST_CASE("a missing last block is counted and explained") {
   const auto finding =
       finding_for({1000}, [](std::size_t i, float y) { return i < 768 ? y : poison; });

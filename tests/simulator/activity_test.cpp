@@ -71,6 +71,20 @@ TEST_CASE_METHOD(Simulated, "an asynchronous copy reads global memory, beside ot
   CHECK(metrics.at("prefetches") == 32);
 }
 
+TEST_CASE_METHOD(Simulated, "occupancy is that of the launch which has the least") {
+  int* y = zeros(256);
+  const auto occupancy_of = [&](std::initializer_list<kernels::Shape> launches) {
+    for (const kernels::Shape& shape : launches) kernels::increment(y, shape);
+    return activity().metrics.at("occupancy");
+  };
+  CHECK(occupancy_of({{.block = 256}}) == 1);
+  CHECK(occupancy_of({{.block = 32}}) == 0.5);
+  CHECK(occupancy_of({{.block = 256, .shared_bytes = 40'960}}) == 0.5);
+  CHECK(occupancy_of({{.block = 256}, {.block = 32, .shared_bytes = 40'960}, {.block = 64}}) ==
+        0.0625);
+  CHECK(occupancy_of({}) == 0);
+}
+
 TEST_CASE_METHOD(Simulated, "arithmetic is counted by its kind") {
   kernels::calculate(zeros(256));
   const auto metrics = activity().metrics;

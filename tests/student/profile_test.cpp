@@ -88,6 +88,13 @@ TEST_CASE("the simulator blames atomics by their share of the instructions") {
   CHECK(contains(waste_with(3200).evidence, "one in every 10 instructions"));
 }
 
+TEST_CASE("the simulator shows the occupancy beside what it follows from") {
+  const Metrics metrics = {
+      {Metric::occupancy, 0.1875}, {Metric::registers, 40}, {Metric::block_shared_bytes, 16'384}};
+  const auto readings = diagnose_counts({.metrics = metrics}).readings;
+  CHECK(readings.back().value == "19%, with 40 registers a thread and 16,384 shared bytes a block");
+}
+
 TEST_CASE("launches are summed by kernel, and the longest comes first") {
   const std::string saxpy = recording("bandwidth.raw");
   const auto kernels = read_kernels(saxpy + saxpy + recording("atomics.raw"));

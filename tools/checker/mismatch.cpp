@@ -35,6 +35,7 @@ class Scanner {
         poison_value_(output.value(poison_.data(), 0)) {}
 
   std::size_t used_size() const {
+    if (output_.argument.is_expendable) return 0;
     std::size_t size = output_.argument.size();
     if (!output_.argument.has_unused_tail || output_.expected == nullptr) return size;
     while (size > 0 && same(at(output_.expected, size - 1), poison_.data())) --size;

@@ -54,9 +54,10 @@ std::string part_text(const TimedPart& part, const Forecast& forecast, const Lay
   constexpr std::size_t indent = 13;
   text += layout.wrapped(
       fmt::format(
-          "{} registers, {}, occupancy {:.0f}%", part.registers,
+          "{} registers, {}, occupancy {:.0f}%{}", part.registers,
           part.spill_bytes == 0 ? "no spills" : counted(part.spill_bytes, "byte") + " spilled",
-          100 * part.occupancy),
+          100 * part.occupancy,
+          part.occupancy_limit.empty() ? "" : ", limited by " + part.occupancy_limit),
       indent);
   text += layout.wrapped(roofline_text(part, {part, forecast.model.figures}), indent);
   for (const auto& [file, line, share] : part.lines)
@@ -159,6 +160,7 @@ nlohmann::json forecast_json(const Forecast& forecast) {
                   {"registers", part.registers},
                   {"spill_bytes", part.spill_bytes},
                   {"occupancy", part.occupancy},
+                  {"occupancy_limit", part.occupancy_limit},
                   {"flops", part.flops},
                   {"dram_bytes", part.dram_bytes},
                   {"lines", json::array()}});

@@ -19,6 +19,12 @@ class SimulatedCounts {
                                  counted(std::llround(of(Metric::blocks_launched)), "block"))},
         {"instructions", fmt::format("{} by warps, with {:.1f} of 32 lanes active",
                                      whole(Metric::warp_instructions), active_lanes())}};
+    if (of(Metric::occupancy) > 0) {
+      list.push_back({"occupancy",
+                      fmt::format("{:.0f}%, with {} registers a thread and {} shared bytes a block",
+                                  100 * of(Metric::occupancy), whole(Metric::registers),
+                                  whole(Metric::block_shared_bytes))});
+    }
     if (of(Metric::global_requests) > 0) {
       list.push_back(
           {"global memory",
@@ -102,7 +108,7 @@ class SimulatedCounts {
     }
     return at_worst_line(
         {.evidence = "The counts show little waste. This line moves the most data:",
-         .advice = "Latency and occupancy show only on a GPU."},
+         .advice = "Counts do not show latency. The estimate does, and so does a GPU."},
         traffic, false);
   }
 

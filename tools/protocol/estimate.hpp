@@ -56,6 +56,7 @@ struct TimedPart {
   double occupancy = 0;
   double tensor_flops = 0;
   double fp64_flops = 0;
+  std::string occupancy_limit;  ///< in words; empty at 100%
 };
 
 struct Estimate {

@@ -28,7 +28,7 @@ namespace warpcamp {
   X(flops) X(divisions) X(special_functions) X(guarded_functions) X(conversions) \
   X(library_instructions) X(barriers) X(barrier_phases) X(votes) X(prefetches) \
   X(async_copy_bytes) X(bulk_load_bytes) X(bulk_store_bytes) X(matrix_loads) X(matrix_stores) \
-  X(group_products) X(block_shared_bytes) X(cluster_blocks) X(dependent_launches) \
+  X(group_products) X(block_shared_bytes) X(occupancy) X(cluster_blocks) X(dependent_launches) \
   X(atomic_stores) X(neighbour_store_share) X(busiest_multiprocessor_share) \
   X(load_bytes_per_wait) X(work_beside_copies) X(flops_beside_products) X(stores_beside_products) \
   X(flops_after_barriers) X(loads_after_barriers) X(products_per_fragment_wait) X(producer_bytes) \

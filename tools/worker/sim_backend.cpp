@@ -44,7 +44,7 @@ Estimate convert_estimate(const sim::Estimate& given) {
     estimate.parts.push_back({part.name, part.is_kernel, part.count, part.seconds,
                               bottleneck_named(part.limit).value(), lines, part.flops,
                               part.dram_bytes, part.registers, part.spill_bytes, part.occupancy,
-                              part.tensor_flops, part.fp64_flops});
+                              part.tensor_flops, part.fp64_flops, part.occupancy_limit});
   }
   return estimate;
 }

@@ -41,6 +41,7 @@ struct Argument {
   Memory memory = Memory::device;
   int device = 0;
   bool has_unused_tail = false;
+  bool is_expendable = false;
   bool tolerates_races = false;
 
   std::size_t size() const {
@@ -81,6 +82,12 @@ struct Typed : Argument {
   /// Whatever follows the last element that the reference writes may hold anything.
   Typed with_unused_tail() && {
     has_unused_tail = true;
+    return std::move(*this);
+  }
+
+  /// An in/out array that the code may work in, and leave holding anything.
+  Typed expendable() && {
+    is_expendable = true;
     return std::move(*this);
   }
 

@@ -35,15 +35,21 @@ u64 Kernel::threads_with_registers() const {
   return program->device().description.registers / parts / of_warp * parts * warp_size;
 }
 
-int Kernel::blocks_per_sm(u64 threads, u64 dynamic_shared_bytes) const {
+Occupancy Kernel::occupancy(u64 threads, u64 dynamic_shared_bytes) const {
   const DeviceDescription& limits = program->device().description;
-  if (threads > max_threads || dynamic_shared_bytes > limits.shared_bytes_opt_in) return 0;
+  if (threads > max_threads || dynamic_shared_bytes > limits.shared_bytes_opt_in) return {};
+  const u64 places = round_up(threads, warp_size);
   const u64 shared =
       round_up(shared_bytes + dynamic_shared_bytes + limits.reserved_shared_bytes, 128);
-  return static_cast<int>(
-      std::min<u64>({limits.blocks_per_sm, limits.shared_bytes_per_sm / std::max<u64>(shared, 1),
-                     std::min<u64>(limits.threads_per_sm, threads_with_registers()) /
-                         round_up(threads, warp_size)}));
+  // Of two that allow equally few blocks, the earlier is named.
+  const std::pair<u64, std::string_view> allowed[] = {
+      {std::min<u64>(limits.blocks_per_sm, limits.threads_per_sm / places), "block size"},
+      {limits.shared_bytes_per_sm / std::max<u64>(shared, 1), "shared memory"},
+      {threads_with_registers() / places, "registers"}};
+  const auto [blocks, limit] =
+      std::ranges::min(allowed, {}, [](const auto& each) { return each.first; });
+  const double share = static_cast<double>(blocks * places) / limits.threads_per_sm;
+  return {static_cast<int>(blocks), share, share < 1 ? limit : ""};
 }
 
 Program::Program(const ptx::Module& module, Device& device, Program* home, Program* twin)

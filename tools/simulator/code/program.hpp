@@ -15,6 +15,13 @@ namespace warpcamp::sim {
 
 class Program;
 
+/// How much of a launch one multiprocessor holds at once.
+struct Occupancy {
+  int blocks = 0;
+  double share = 0;        ///< of its places for warps
+  std::string_view limit;  ///< what keeps more out; empty if all places are taken
+};
+
 struct Kernel {
   Program* program = nullptr;
   const Function* function = nullptr;
@@ -45,8 +52,10 @@ struct Kernel {
 
   /// The threads that a multiprocessor has registers for.
   u64 threads_with_registers() const;
-  /// How many blocks one multiprocessor holds.
-  int blocks_per_sm(u64 threads, u64 dynamic_shared_bytes) const;
+  Occupancy occupancy(u64 threads, u64 dynamic_shared_bytes) const;
+  int blocks_per_sm(u64 threads, u64 dynamic_shared_bytes) const {
+    return occupancy(threads, dynamic_shared_bytes).blocks;
+  }
 };
 
 struct SharedVariable {

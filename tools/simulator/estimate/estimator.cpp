@@ -30,7 +30,7 @@ Estimator::Part& Estimator::part_named(const std::string& name) {
 void Estimator::time(const Launch& launch, const WorkPointer& work) try {
   const Demand& demand = sampler_.demand_of(launch, work);
   const DramUse dram = warm_arrays_.pass(demand.traffic);
-  const auto [running, limit, share, occupancy] = time_of(launch, demand, dram, model_);
+  const auto [running, limit, share] = time_of(launch, demand, dram, model_);
   const double gap = work->early_clock   ? 0
                      : work->is_in_graph ? model_.node_seconds
                                          : model_.kernel_seconds;
@@ -49,8 +49,13 @@ void Estimator::time(const Launch& launch, const WorkPointer& work) try {
   part.limits[Limit::launches] += gap;
   part.demands[&demand] += running;
   if (running <= part.longest) return;
-  std::tie(part.longest, part.occupancy, part.registers, part.spill_bytes) = std::tuple(
-      running, occupancy, launch.kernel->usage.registers, launch.kernel->usage.spill_bytes);
+  const Kernel& kernel = *launch.kernel;
+  const Occupancy occupancy = kernel.occupancy(volume(launch.block), launch.dynamic_shared_bytes);
+  part.longest = running;
+  part.registers = kernel.usage.registers;
+  part.spill_bytes = kernel.usage.spill_bytes;
+  part.occupancy = occupancy.share;
+  part.occupancy_limit = occupancy.limit;
 } catch (const Declined& declined) {
   const std::string message =
       format_text("Kernel {} {}.", launch.kernel->short_name(), declined.reason);

@@ -119,7 +119,6 @@ KernelTime time_of(const Launch& launch, const Demand& demand, const DramUse& dr
   if (limit == Limit::latency && busy > 0.7 * alone) limit = times[1].second;
   if (limit == Limit::latency && demand.queueing * waves / blocks > alone / 2)
     limit = Limit::shared_atomics;
-  const double threads_per_sm = launch.kernel->program->device().description.threads_per_sm;
   // More multiprocessors would help if some have no block, and more warps if all are waiting.
   const bool is_sparse = limit == Limit::latency
                              ? resident.at_once < resident.room / 2 || blocks < model.sm_count
@@ -129,8 +128,7 @@ KernelTime time_of(const Launch& launch, const Demand& demand, const DramUse& dr
       high / model.clock_hz, limit,
       std::min(std::max(blocks / model.sm_count / resident.room,
                         std::max(busy * blocks / resident.in_all / model.sm_count, of_dram) / high),
-               1.0),
-      resident.room * warps * warp_size / threads_per_sm};
+               1.0)};
 }
 
 double blame(const Load& line, Limit limit) {

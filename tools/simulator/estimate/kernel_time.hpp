@@ -34,7 +34,6 @@ struct KernelTime {
   double seconds = 0;  ///< from its first block's start
   Limit limit = Limit::latency;
   double share = 1;  ///< of the GPU, which leaves the rest to other streams
-  double occupancy = 0;
 };
 
 KernelTime time_of(const Launch& launch, const Demand& demand, const DramUse& dram,

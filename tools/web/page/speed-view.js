@@ -56,6 +56,7 @@ function summary({ isMeasured, seconds, gpu, workload, cause, peer, estimate }) 
           kernel.spill_bytes > 0 ? `${counted(kernel.spill_bytes, "byte")} spilled` : "no spills",
         ),
         html("td", { class: "number" }, `occupancy ${Math.round(kernel.occupancy * 100)}%`),
+        html("td", {}, kernel.occupancy_limit && `limited by ${kernel.occupancy_limit}`),
       ),
     );
   return card(

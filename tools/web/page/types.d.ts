@@ -137,6 +137,7 @@ interface KernelTime {
   registers: number;
   spill_bytes: number;
   occupancy: number;
+  occupancy_limit: string;
 }
 interface Speed {
   text: string;

@@ -91,6 +91,7 @@ struct TimedPart {
   unsigned registers = 0;
   unsigned spill_bytes = 0;
   double occupancy = 0;
+  std::string occupancy_limit;  ///< "registers", "shared memory" or "block size"; empty at 100%
 };
 
 struct Estimate {

@@ -16,6 +16,9 @@ class Techniques final : public Observer {
     const Launch& launch = grid.launch;
     raise(block_shared_bytes, launch.kernel->shared_bytes + launch.dynamic_shared_bytes);
     raise(cluster_blocks, volume(launch.cluster));
+    const double share =
+        launch.kernel->occupancy(volume(launch.block), launch.dynamic_shared_bytes).share;
+    totals_[occupancy] = totals_[occupancy] > 0 ? std::min(totals_[occupancy], share) : share;
     totals_[dependent_launches] += work->early_clock ? 1 : 0;
     return true;
   }
