@@ -27,6 +27,17 @@ Forecast forecast_saxpy(const std::string& kernels, const std::string& host) {
                     host + "}\n"));
 }
 
+TEST_CASE("what limits the occupancy is named") {
+  const auto [file, limit] = GENERATE(table<std::string, std::string>(
+      {{"tests/estimate/seen/saxpy/eight-thread-blocks.cu", "block size"},
+       {"labs/essentials/occupancy/solution.cu", "shared memory"},
+       {"solutions/cooperative-groups/2-turn-back.cu", "registers"}}));
+  const User user;
+  const fs::path path = course_folder() / file;
+  const Forecast forecast = forecast_of(user, path.parent_path().filename(), path);
+  CHECK(forecast.estimate.parts.at(0).occupancy_limit == limit);
+}
+
 TEST_CASE("a slow answer is told its cause, and the line") {
   using enum Bottleneck;
   const auto [lab, name, limit, words] =

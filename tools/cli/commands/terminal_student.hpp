@@ -35,7 +35,7 @@ fs::path solution_of(const Lab& lab);
 /// "./warpcamp" where that would work, and otherwise "warpcamp".
 std::string program_name();
 
-/// "essentials [###...........] 3 of 14 passed"
+/// "essentials [###.............] 3 of 16 passed"
 std::string track_text(TerminalStudent& student, const std::string& track);
 
 /// "[x] unroll  [~] large-tiles  [ ] write-order", on as many lines as it takes.
