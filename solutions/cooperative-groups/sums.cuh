@@ -4,6 +4,8 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
+#include <algorithm>
+
 #include <warpcamp/error.hpp>
 
 #include "cooperative-groups.hpp"
@@ -52,12 +54,13 @@ inline size_t blocks_for(Kernel* kernel, size_t vectors, const Gpu& gpu) {
   int per_sm = 0;
   warpcamp::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, kernel, block_size, 0));
   const size_t resident = static_cast<size_t>(per_sm) * gpu.sm_count;
-  return min((vectors + block_size - 1) / block_size, resident);
+  return std::min((vectors + block_size - 1) / block_size, resident);
 }
 
 inline void launch_together(Kernel* kernel, size_t blocks, const float* x, float* y, float* length,
                             size_t vectors, Gpu& gpu) {
   float* partials = gpu.scratch<float>(blocks);
+  // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): CUDA wants their addresses.
   void* arguments[] = {&x, &y, &length, &vectors, &partials};
   warpcamp::check(
       cudaLaunchCooperativeKernel(kernel, blocks, block_size, arguments, 0, gpu.stream));

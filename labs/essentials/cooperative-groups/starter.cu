@@ -1,6 +1,7 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
+#include <algorithm>
 #include <cuda/atomic>
 
 #include <warpcamp/error.hpp>
@@ -53,7 +54,7 @@ void lab::cooperative_groups(const float* x, float* y, float* length, size_t n, 
   auto* y4 = reinterpret_cast<float4*>(y);
   const size_t vectors = n / 4;
   const size_t wanted = (vectors + block_size - 1) / block_size;
-  const size_t blocks = min(wanted, size_t{blocks_per_sm} * gpu.sm_count);
+  const size_t blocks = std::min(wanted, size_t{blocks_per_sm} * gpu.sm_count);
 
   float* partials = gpu.scratch<float>(blocks);
   unsigned* tickets = gpu.scratch<unsigned>(1);
