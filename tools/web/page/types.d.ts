@@ -138,6 +138,7 @@ interface KernelTime {
   registers: number;
   spill_bytes: number;
   occupancy: number;
+  occupancy_limit: string;
 }
 interface Speed {
   text: string;
