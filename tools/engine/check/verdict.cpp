@@ -117,6 +117,10 @@ Outcome merged(const std::vector<Outcome>& outcomes) {
     }
     for (const Finding& warning : outcome.warnings) {
       const auto is_same = [&](const Finding& known) {
+        // A race is the same whichever of its two lines ran first.
+        if (known.other_line > 0 && known.other_line == warning.line &&
+            known.line == warning.other_line)
+          return true;
         return known.line == warning.line && (known.line > 0 || known.message == warning.message);
       };
       if (std::ranges::none_of(all.warnings, is_same)) all.warnings.push_back(warning);

@@ -89,7 +89,8 @@ struct Lab {
   std::vector<std::string> uses;  ///< the ids of the labs whose functions its code may call
   std::vector<Lab> used;          ///< those labs, once it belongs to a Course
   std::vector<Setting> settings;
-  std::string items;  ///< what its speed is also counted in, such as "tokens"
+  std::string items;        ///< what its speed is also counted in, such as "tokens"
+  std::string no_estimate;  ///< why a sample of its work cannot stand for the whole, if it cannot
 
   std::vector<Step> steps;   ///< of the whole ladder, from the lowest
   std::optional<Step> step;  ///< the one that this is

@@ -131,9 +131,11 @@ Setting parse_setting(const json& object) {
 }
 
 Lab parse_lab(const json& object, const fs::path& folder) {
-  allow_only(object, {"format", "number", "title", "peer", "forbidden", "goals", "devices", "mpi",
-                      "kernel_required", "compiler", "libraries", "peer_libraries", "gpu_only",
-                      "handout", "handout_peer", "uses", "settings", "items", "steps"});
+  allow_only(object, {"format",          "number",   "title",        "peer",
+                      "forbidden",       "goals",    "devices",      "mpi",
+                      "kernel_required", "compiler", "libraries",    "peer_libraries",
+                      "gpu_only",        "handout",  "handout_peer", "uses",
+                      "settings",        "items",    "steps",        "no_estimate"});
   const auto names = [&](const char* key) { return object.value(key, std::vector<std::string>{}); };
   const auto number_in_name = static_cast<int>(std::strtol(folder.filename().c_str(), nullptr, 10));
   Lab lab{.id = without_number(folder.filename()),
@@ -152,7 +154,8 @@ Lab parse_lab(const json& object, const fs::path& folder) {
           .handout = names("handout"),
           .handout_peer = names("handout_peer"),
           .uses = names("uses"),
-          .items = object.value("items", "")};
+          .items = object.value("items", ""),
+          .no_estimate = object.value("no_estimate", "")};
   for (const json& setting : object.value("settings", json::array()))
     lab.settings.push_back(parse_setting(setting));
   for (const json& goal : object.value("goals", json::array()))
