@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <initializer_list>
 #include <istream>
 #include <numeric>
@@ -302,5 +304,12 @@ class MatrixMarketReader {
   int dense_col_ = 0;
   std::vector<Entry> entries_;
 };
+
+inline SparseMatrix read_matrix_market(const std::string& path) {
+  std::ifstream file;
+  if (std::filesystem::is_regular_file(path)) file.open(path, std::ios::binary);
+  if (!file.is_open()) throw BadInput(path + " is not a file that can be read.");
+  return MatrixMarketReader(file, path).read();
+}
 
 }  // namespace warpcamp::harness

@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <filesystem>
-#include <fstream>
 #include <memory>
 #include <string>
 #include <vector>
@@ -57,10 +55,7 @@ inline Vector solve_for_ones(const lab::Csr& a, std::size_t most_steps) {
 }
 
 inline Case read_case(const std::string& path) {
-  std::ifstream file;
-  if (std::filesystem::is_regular_file(path)) file.open(path, std::ios::binary);
-  if (!file.is_open()) throw BadInput(path + " is not a file that can be read.");
-  const auto own = std::make_shared<OwnMatrix>(OwnMatrix{MatrixMarketReader(file, path).read()});
+  const auto own = std::make_shared<OwnMatrix>(OwnMatrix{read_matrix_market(path)});
   const lab::Csr a = own->matrix.view();
   if (!std::isfinite(norm(own->matrix.values) * std::sqrt(a.nonzeros))) {
     throw BadInput(path + " has values so large that their sums could overflow a double.");
