@@ -6,10 +6,10 @@
 #include "pieces.cuh"
 
 constexpr int block_size = 512;
-constexpr int tasks_per_flush = 4;  // for each thread
+constexpr int tasks_per_flush = 8;  // for each thread
 
 struct BlockQueue {
-  static constexpr int capacity = block_size * tasks_per_flush;
+  static constexpr int capacity = 4000;  // Two such queues fit in 64 KB.
 
   Edges pieces[capacity];
   Size size;  // Its pieces may pass the capacity. Its edges are only those that found room.

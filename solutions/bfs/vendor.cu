@@ -2,6 +2,7 @@
 // level is a loop over the frontier's vertices or, after a scan of their degrees, over its edges:
 // whichever is faster on the graph. A large frontier of an undirected graph is pulled instead.
 // It is not cuGraph or Gunrock, and says nothing of their speed.
+#include <array>
 #include <cub/device/device_for.cuh>
 #include <cub/device/device_scan.cuh>
 #include <map>
@@ -77,16 +78,19 @@ struct Pull : Level {
     if (levels[vertex] != unreached) return;
     const int last = graph.starts[vertex + 1];
     int edge = graph.starts[vertex];
-    while (edge < last &&
-           LevelRef(levels[graph.neighbours[edge]]).load(cuda::memory_order_relaxed) !=
-               number - 1) {
-      ++edge;
-    }
+    while (edge < last && load_relaxed(&levels[graph.neighbours[edge]]) != number - 1) ++edge;
     if (edge == last) return;
-    LevelRef(levels[vertex]).store(number, cuda::memory_order_relaxed);
+    store_relaxed(&levels[vertex], number);
     append(vertex);
   }
 };
+
+struct Way {
+  bool by_edges;
+  int pull_divisor;  // A level pulls if its edges pass the vertices and edges left, over this.
+};
+
+constexpr std::array<Way, 4> ways = {{{false, 4}, {false, 12}, {true, 4}, {true, 12}}};
 
 class Search {
  public:
@@ -100,7 +104,8 @@ class Search {
     scan_storage_ = gpu.scratch<char>(scan_bytes_);
   }
 
-  void run(bool by_edges, cudaStream_t stream) const {
+  void run(Way way, cudaStream_t stream) const {
+    const auto [by_edges, pull_divisor] = way;
     Level level = first_;
     if (!by_edges) level.degrees = nullptr;
     const int vertices = level.graph.vertices;
@@ -112,7 +117,7 @@ class Search {
       const int edges = by_edges ? scan_degrees(level, stream)
                                  : static_cast<int>(1.0 * level.graph.edges * size / vertices);
       edges_left -= edges;
-      if (undirected_ && edges > (vertices + edges_left) / 12) {
+      if (undirected_ && edges > (vertices + edges_left) / pull_divisor) {
         check(cub::DeviceFor::Bulk(vertices, Pull{level}, stream));
       } else if (by_edges) {
         check(cub::DeviceFor::Bulk(edges, PushEdge{level}, stream));
@@ -150,14 +155,14 @@ class Search {
 
 void lab::bfs(int vertices, int edges, const int* starts, const int* neighbours, bool undirected,
               int source, int* levels, Gpu& gpu) {
-  static std::map<std::tuple<int, int, bool>, bool> goes_by_edges;
+  static std::map<std::tuple<int, int, bool>, Way> fastest;
   const Search search({vertices, edges, starts, neighbours}, undirected, source, levels, gpu);
   // A small graph takes far less time to search than to time.
-  if (edges < 100'000) return search.run(edges > 8LL * vertices, gpu.stream);
-  const auto [choice, is_new] = goes_by_edges.try_emplace({vertices, edges, undirected});
+  if (edges < 200'000) return search.run({edges > 8LL * vertices, 4}, gpu.stream);
+  const auto [choice, is_new] = fastest.try_emplace({vertices, edges, undirected});
   if (is_new) {
-    const auto run = [&](int way, cudaStream_t stream) { search.run(way == 1, stream); };
-    choice->second = warpcamp::vendor::fastest_way(2, run) == 1;
+    const auto run = [&](int way, cudaStream_t stream) { search.run(ways.at(way), stream); };
+    choice->second = ways.at(warpcamp::vendor::fastest_way(ways.size(), run));
   }
   search.run(choice->second, gpu.stream);
 }

@@ -14,3 +14,13 @@ inline __device__ unsigned long long load_relaxed(const unsigned long long* word
   asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
   return value;
 }
+
+inline __device__ void store_relaxed(int* word, int value) {
+  asm volatile("st.relaxed.gpu.s32 [%0], %1;" : : "l"(word), "r"(value) : "memory");
+}
+
+inline __device__ int load_relaxed(const int* word) {
+  int value = 0;
+  asm volatile("ld.relaxed.gpu.s32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+  return value;
+}

@@ -39,7 +39,7 @@ struct Bfs {
             {{3001}, Scale::small, sparse_arrows},
             {{1024}, Scale::small, power_law},
             {{1024}, Scale::small, web},
-            {{80'001}, Scale::medium, star},  // A block finds more than shared memory holds.
+            {{150'001}, Scale::medium, star},  // A block finds more than shared memory holds.
             {{size_t{701} * 701}, Scale::large, roads},
             {{1'000'003}, Scale::large, uniform},
             {{2'000'003}, Scale::large, sparse_arrows},
