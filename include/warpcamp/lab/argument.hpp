@@ -141,7 +141,7 @@ template <class T, class Writer>
 Typed<const T*> input_from(std::string name, Shape shape, Writer write) {
   auto argument = detail::describe<T, const T*>(std::move(name), Role::input, std::move(shape));
   argument.is_filled_at_once = true;
-  argument.fill = [write](void* data, std::size_t /*first*/, std::size_t size) {
+  argument.fill = [write = std::move(write)](void* data, std::size_t /*first*/, std::size_t size) {
     write(std::span(static_cast<T*>(data), size));
   };
   return argument;

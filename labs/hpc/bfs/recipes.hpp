@@ -60,7 +60,7 @@ inline Recipe lattice(int vertices, int dimensions) {
 }
 
 /// A square of crossings, each with a street to the north or to the west, and a third of them with
-/// both. As on a road map, a vertex has 2.7 neighbours, and the way between two is seldom straight.
+/// both. As on a road map, a vertex has 2.8 neighbours, and the way between two is seldom straight.
 inline Recipe road_map(int vertices, Random& random) {
   const auto side = static_cast<int>(std::lround(std::sqrt(vertices)));
   const std::size_t tree = vertices - 1;
