@@ -67,10 +67,9 @@ std::string table_row(const Lab& lab) {
 
 std::vector<Library> optional_libraries() {
   std::vector<Library> libraries = all_libraries();
-  // The course has no use for cuSOLVER or cuFFT, so `doctor` does not ask for them.
+  // The course has no use for cuSOLVER, so `doctor` does not ask for it.
   std::erase_if(libraries, [](const Library& library) {
-    return (!library.is_binary() && !library.wheel) || library.id == "cufft" ||
-           library.id == "cusolver";
+    return (!library.is_binary() && !library.wheel) || library.id == "cusolver";
   });
   return libraries;
 }

@@ -4,6 +4,5 @@
 
 int main(int argc, char** argv) {
   using namespace warpcamp::harness;
-  return run(argc, argv, make_problem<Rdf>(),
-             {.goal = Rdf::workload(10, 6144), .benchmarks = {Rdf::workload(10, 16'384)}});
+  return run(argc, argv, make_problem<Rdf>(), Rdf::device_workloads());
 }

@@ -1,4 +1,4 @@
-// All of the problem that does not depend on where the arrays are. The directives lab shares it.
+// All of the problem that does not depend on where the arrays are. Other labs share it.
 #pragma once
 
 #include <algorithm>
@@ -48,6 +48,11 @@ struct PairProblem {
             .bytes = 3.0 * sizeof(float) * static_cast<double>(frames * atoms),
             .flops = 19 * pairs_in(frames, atoms),
             .ceiling = Ceiling::fp32};
+  }
+
+  /// For every lab whose arrays are on the device, so that their times can stand side by side.
+  static Workloads device_workloads() {
+    return {.goal = workload(10, 6144), .benchmarks = {workload(10, 16'384)}};
   }
 
   static size_t frames_wanted() {
