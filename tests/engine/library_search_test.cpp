@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "common/text.hpp"
+
 namespace warpcamp::test {
 namespace {
 
@@ -24,6 +26,20 @@ TEST_CASE("a library's variable names its prefix, or the folder of its headers")
   write_file(prefix / "lib/libtoy.so.1", "");
   CHECK(find_in(prefix).binaries == prefix / "lib");
   CHECK(find_in("").headers.empty());
+}
+
+TEST_CASE("a lab is told of a library that it declares and that is not there") {
+  const TemporaryFolder empty;
+  const std::string before = variable("NCCL_HOME");
+  setenv("NCCL_HOME", empty.path().c_str(), 1);
+  const Lab lab{.libraries = {"curand", "nccl"}};
+  CHECK(folders_of_libraries(lab).empty());
+  CHECK(contains(absent_library_advice(lab), "NCCL is not there: it has no nccl.h"));
+  CHECK(absent_library_advice(Lab{.libraries = {"curand"}}).empty());
+  write_file(empty.path() / "include/nccl.h", "");
+  CHECK(folders_of_libraries(lab).size() == 1);
+  CHECK(absent_library_advice(lab).empty());
+  setenv("NCCL_HOME", before.c_str(), 1);
 }
 
 }  // namespace

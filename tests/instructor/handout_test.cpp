@@ -199,7 +199,8 @@ TEST_CASE("a handout leaves what is there alone, and writes nothing after a mist
       {{"handout", "saxpy"}, "The folder comes before the labs"},
       {{"handout", "new", "saxpi"}, "Did you mean saxpy?"},
       {{"handout", "new", "template"}, "not a lab of the course"},
-      {{"handout", "new", "mpi-halo", "directives", "--gradescope"}, "lacks what it takes"},
+      {{"handout", "new", "mpi-halo", "directives", "stdpar", "--gradescope"},
+       "lacks what it takes"},
       {{"handout", "new", "--hints", "4"}, "--hints"},
       {{"handout", "new", "saxpy", "--gradescope", "--rubric", "rubric.json"},
        "has no goal \"fsat\""}};

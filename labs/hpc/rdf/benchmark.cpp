@@ -4,5 +4,5 @@
 
 int main(int argc, char** argv) {
   using namespace warpcamp::harness;
-  return run(argc, argv, make_problem<Rdf>(), Rdf::device_workloads());
+  return run(argc, argv, make_problem<Rdf>(), Rdf::workloads());
 }

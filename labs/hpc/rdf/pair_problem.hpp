@@ -1,4 +1,4 @@
-// All of the problem that does not depend on where the arrays are. Other labs share it.
+// All of the problem but its signature. The directives and stdpar labs share it.
 #pragma once
 
 #include <algorithm>
@@ -48,11 +48,6 @@ struct PairProblem {
             .bytes = 3.0 * sizeof(float) * static_cast<double>(frames * atoms),
             .flops = 19 * pairs_in(frames, atoms),
             .ceiling = Ceiling::fp32};
-  }
-
-  /// For every lab whose arrays are on the device, so that their times can stand side by side.
-  static Workloads device_workloads() {
-    return {.goal = workload(10, 6144), .benchmarks = {workload(10, 16'384)}};
   }
 
   static size_t frames_wanted() {
@@ -140,6 +135,24 @@ struct PairProblem {
     }
     if (review.failed() && test_case.scale == Scale::tiny)
       review.advise(explain_counts(input, counts));
+  }
+};
+
+/// With its arrays on the device. Such labs time the same workloads, so that they can be compared.
+struct DevicePairProblem : PairProblem {
+  static Workloads workloads() {
+    return {.goal = workload(10, 6144), .benchmarks = {workload(10, 16'384)}};
+  }
+
+  static auto arguments(const Case& test_case, Random& random) {
+    return arguments_in(Memory::device, test_case, random);
+  }
+
+  static void review(Review& review, const float* x, const float* y, const float* z,
+                     const float* boxes, int frames, int atoms, float bin_width,
+                     unsigned long long* counts) {
+    judge(review, frames_of(x, y, z, boxes, frames, atoms, bin_width),
+          {counts, counts + distance_bins});
   }
 };
 

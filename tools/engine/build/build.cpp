@@ -108,7 +108,7 @@ class Build {
     Dialect dialect = Notes::beside(entry.binary()).dialect;
     dialect.capability = recipe_.target.capability;
     // A second attempt would read all of such a library's headers again.
-    if (recipe_.lab != nullptr && !folders_of_libraries(*recipe_.lab).empty())
+    if (recipe_.lab != nullptr && !declared_wheels(*recipe_.lab).empty())
       dialect.has_extended_lambdas = true;
     if (recipe_.needs && !recipe_.target.is_fixed)
       dialect.capability = std::max(dialect.capability, recipe_.needs->capability);

@@ -31,6 +31,8 @@ const std::vector<std::string>& python_folders() {
   return folders;
 }
 
+}  // namespace
+
 std::vector<Library> declared_wheels(const Lab& lab) {
   std::vector<Library> libraries = all_libraries();
   std::erase_if(libraries, [&](const Library& library) {
@@ -38,8 +40,6 @@ std::vector<Library> declared_wheels(const Lab& lab) {
   });
   return libraries;
 }
-
-}  // namespace
 
 std::optional<LibraryFolders> find_library(const Wheel& wheel) {
   if (const std::string named = variable(wheel.variable); !named.empty())

@@ -17,11 +17,14 @@ struct LibraryFolders {
   fs::path binaries;  ///< empty if it has none, or the linker finds them unaided
 };
 
+/// Those of the lab's `libraries` that have a Wheel.
+std::vector<Library> declared_wheels(const Lab& lab);
+
 /// Looks where the library's variable says, and nowhere else if that is set. Otherwise in the
 /// toolkit, the system and the packages of the python3 on the PATH.
 std::optional<LibraryFolders> find_library(const Wheel& wheel);
 
-/// Of those libraries that the lab declares, and that are installed.
+/// Of those that the lab declares, as far as they are installed.
 std::vector<LibraryFolders> folders_of_libraries(const Lab& lab);
 
 /// What to install, if one of them is not.

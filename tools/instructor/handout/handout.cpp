@@ -7,6 +7,7 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/build/library_search.hpp"
 #include "instructor/grading/policy.hpp"
 #include "instructor/handout/course_copy.hpp"
 
@@ -84,10 +85,11 @@ std::string write_student_copy(const HandoutOptions& options, const std::vector<
   return text + "Share the folder as it is. Students start with ./warpcamp there.\n";
 }
 
-// The autograder has nvcc, but no Open MPI, no offloading compiler, and no answers to be parts.
+// The autograder has nvcc, but no Open MPI, no offloading compiler, no pip packages, and no answers
+// to be parts.
 std::string keep_within_autograder(std::vector<Lab>& labs) {
   const auto is_beyond = [](const Lab& lab) {
-    return lab.mpi || lab.offloads() || !lab.uses.empty();
+    return lab.mpi || lab.offloads() || !declared_wheels(lab).empty() || !lab.uses.empty();
   };
   std::vector<std::string> ids;
   for (const Lab& lab : labs) {
