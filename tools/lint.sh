@@ -63,11 +63,9 @@ for manifest in $(git ls-files --cached --others --exclude-standard '*/lab.json'
 done
 # The headers that every CUDA file gets are most of what a small one costs, so they are read once.
 clang++-22 "${flags[@]}" -c -Xclang -emit-pch /dev/null -o build/lint/cuda.pch
-tidy() {
-  xargs -0 -r -P "$(nproc)" -I '{}' clang-tidy-22 --quiet '{}' -- "$@" "${flags[@]}" \
-    -Xclang -include-pch -Xclang build/lint/cuda.pch
-}
-matching '\.cu$' | { grep -zv /stdpar/ || true; } | tidy
-# That lab needs the CCCL of the pip package nvidia-cuda-cccl.
+tidy() { xargs -0 -r -P "$(nproc)" -I '{}' clang-tidy-22 --quiet '{}' -- "$@" "${flags[@]}"; }
+matching '\.cu$' | { grep -zv /stdpar/ || true; } |
+  tidy -Xclang -include-pch -Xclang build/lint/cuda.pch
+# That lab needs the CCCL of the pip package nvidia-cuda-cccl, and those headers have the older one.
 packages=$(python3 -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 matching '/stdpar/.*\.cu$' | tidy -isystem "${WARPCAMP_CCCL:-$packages/nvidia/cu13/include/cccl}"

@@ -36,8 +36,8 @@ void launch(const float2* x, float2* y, int batch, int length, cudaStream_t stre
   if constexpr (n < lab::max_length) {
     if (n < length) return launch<2 * n>(x, y, batch, length, stream);
   }
-  // It takes four threads of a row to fill a sector with each load and store.
-  constexpr int points = std::clamp(n / 4, 2, 8);
+  // With eight threads, a row that is long enough fills two sectors with each load and store.
+  constexpr int points = std::clamp(n / 8, 2, 8);
   constexpr int threads = n / points;
   constexpr int rows = std::max(1, 128 / threads);
   fft_kernel<n, points, rows>

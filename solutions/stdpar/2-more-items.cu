@@ -7,7 +7,7 @@
 #include "pair_steps.cuh"
 #include "stdpar.hpp"
 
-constexpr int most_copies = 64;
+constexpr int most_copies = 256;
 constexpr int shares = 32;
 
 void lab::stdpar(const float* x, const float* y, const float* z, const float* boxes, int frames,
@@ -18,14 +18,15 @@ void lab::stdpar(const float* x, const float* y, const float* z, const float* bo
     const int i = static_cast<int>(item / shares);
     const int share = static_cast<int>(item % shares);
     const int frame = i / atoms;
-    const float* box = boxes + 3 * frame;
-    unsigned long long* own = partial + i % copies * bins;
+    const float3 own = {x[i], y[i], z[i]};
+    const float3 box = {boxes[3 * frame], boxes[3 * frame + 1], boxes[3 * frame + 2]};
+    unsigned long long* histogram = partial + i % copies * bins;
     for (int j = i + 1 + share; j < (frame + 1) * atoms; j += shares) {
-      const float dx = offset(x[i], x[j], box[0]);
-      const float dy = offset(y[i], y[j], box[1]);
-      const float dz = offset(z[i], z[j], box[2]);
+      const float dx = offset(own.x, x[j], box.x);
+      const float dy = offset(own.y, y[j], box.y);
+      const float dz = offset(own.z, z[j], box.z);
       const int bin = static_cast<int>(cuda::std::sqrt(dx * dx + dy * dy + dz * dz) / bin_width);
-      if (bin < bins) add(own[bin], 2);
+      if (bin < bins) add(histogram[bin], 2);
     }
   };
   const auto total = [=] __host__ __device__(int bin) {

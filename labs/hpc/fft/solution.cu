@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <warpcamp/error.hpp>
 
 #include "complex.cuh"
@@ -38,7 +40,7 @@ __global__ void fft_kernel(const float2* x, float2* y, int n) {
 }
 
 void lab::fft(const float* x, float* y, int batch, int n, Gpu& gpu) {
-  const int threads = min(n / 2, 256);
+  const int threads = std::min(n / 2, 256);
   const int bytes = 2 * n * sizeof(float2);
   // More than 48 KB has to be asked for.
   warpcamp::check(

@@ -21,11 +21,12 @@ void lab::stdpar(const float* x, const float* y, const float* z, const float* bo
                  int atoms, float bin_width, unsigned long long* counts, Gpu& gpu) {
   const auto count_pairs = [=] __device__(int i) {
     const int frame = i / atoms;
-    const float* box = boxes + 3 * frame;
+    const float3 own = {x[i], y[i], z[i]};
+    const float3 box = {boxes[3 * frame], boxes[3 * frame + 1], boxes[3 * frame + 2]};
     for (int j = i + 1; j < (frame + 1) * atoms; ++j) {
-      const float dx = offset(x[i], x[j], box[0]);
-      const float dy = offset(y[i], y[j], box[1]);
-      const float dz = offset(z[i], z[j], box[2]);
+      const float dx = offset(own.x, x[j], box.x);
+      const float dy = offset(own.y, y[j], box.y);
+      const float dz = offset(own.z, z[j], box.z);
       const int bin = static_cast<int>(cuda::std::sqrt(dx * dx + dy * dy + dz * dz) / bin_width);
       if (bin < bins) add(counts[bin], 2);
     }
