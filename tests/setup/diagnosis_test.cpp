@@ -191,6 +191,9 @@ TEST_CASE("what a lab includes decides where it runs") {
   CHECK(ready(cudnn, {}).devices == Names{"gpu"});
   CHECK(ready(cudnn, {no_gpu}).devices.empty());
   CHECK(ready(cudnn, {R"({"libraries": []})"}).missing == Names{"libcudnn-dev"});
+  const std::string cccl = R"(, "libraries": ["cccl"])";
+  CHECK(ready(cccl, {}).missing == Names{"nvidia-cuda-cccl (pip)"});
+  CHECK(ready(cccl, {no_gpu, R"({"libraries": ["cccl"]})"}).devices == Names{"sim"});
   write_file(folder.path() / "starter.cu", "// needs: sm_89\n");
   CHECK(ready("", {R"({"capability": 89})"}).devices == Names{"gpu", "sim"});
   CHECK(ready("", {R"({"capability": 86})"}).devices == Names{"sim"});

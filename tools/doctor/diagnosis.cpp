@@ -167,7 +167,7 @@ std::vector<Problem> diagnose(const Machine& machine) {
   // These libraries run only on a GPU.
   if (!machine.gpu_launch.worked) return problems;
   for (const Library& library : optional_libraries()) {
-    if (!machine.libraries.contains(std::string(library.id))) {
+    if (library.is_binary() && !machine.libraries.contains(std::string(library.id))) {
       problems.push_back(missing_library(machine, library));
     }
   }

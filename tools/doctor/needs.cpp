@@ -18,7 +18,8 @@ std::vector<std::string> packages_of(const std::vector<std::string>& ids,
   for (const Library& library : optional_libraries()) {
     if (std::ranges::count(ids, library.id) > 0 &&
         !machine.libraries.contains(std::string(library.id))) {
-      packages.emplace_back(library.package);
+      packages.push_back(library.is_binary() ? std::string(library.package)
+                                             : fmt::format("{} (pip)", library.wheel->package));
     }
   }
   return packages;
@@ -66,9 +67,10 @@ std::string table_row(const Lab& lab) {
 
 std::vector<Library> optional_libraries() {
   std::vector<Library> libraries = all_libraries();
-  // The course has no use for the two that are left out, so `doctor` does not ask for them.
+  // The course has no use for cuSOLVER or cuFFT, so `doctor` does not ask for them.
   std::erase_if(libraries, [](const Library& library) {
-    return !library.is_binary() || library.id == "cufft" || library.id == "cusolver";
+    return (!library.is_binary() && !library.wheel) || library.id == "cufft" ||
+           library.id == "cusolver";
   });
   return libraries;
 }

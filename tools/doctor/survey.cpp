@@ -16,6 +16,7 @@
 #include "engine/build/compiler.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/build/libraries.hpp"
+#include "engine/build/library_search.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/offloading.hpp"
 #include "engine/build/program.hpp"
@@ -109,9 +110,10 @@ void survey_libraries(Machine& machine) {
   const std::vector<Library> libraries = optional_libraries();
   std::mutex mutex;
   run_jobs(libraries.size(), parallel_jobs(), [&](std::size_t i) {
-    if (!can_link(libraries[i])) return;
+    const Library& library = libraries[i];
+    if (library.wheel ? !find_library(*library.wheel) : !can_link(library)) return;
     const std::scoped_lock lock(mutex);
-    machine.libraries.emplace(libraries[i].id);
+    machine.libraries.emplace(library.id);
   });
 }
 

@@ -9,6 +9,7 @@
 #include "engine/build/cache_entry.hpp"
 #include "engine/build/device_code.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/build/library_search.hpp"
 #include "engine/build/linking.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/nvcc.hpp"
@@ -21,6 +22,9 @@ namespace {
 std::string obstacle(const Recipe& recipe) {
   if (recipe.offloads() && !offloading_compiler(recipe.compiler)) return no_offloading_advice;
   if (recipe.uses_mpi() && !open_mpi()) return no_mpi_advice;
+  if (recipe.lab != nullptr) {
+    if (auto advice = absent_library_advice(*recipe.lab); !advice.empty()) return advice;
+  }
   if (!recipe.needs || recipe.needs->suits(recipe.target)) return {};
   return fmt::format("It needs sm_{}{}, and {} is sm_{}.", recipe.needs->capability,
                      recipe.needs->exactly ? "a" : "",

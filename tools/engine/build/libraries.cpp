@@ -19,7 +19,11 @@ constexpr auto known_libraries = std::to_array<Library>({
     {"cufft", "cuFFT", "libcufft-dev"},
     {"curand", "cuRAND", "libcurand-dev"},
     {"cudnn", "cuDNN", "libcudnn-dev"},
-    {"nccl", "NCCL", "nccl"},
+    {"nccl", "NCCL", "nccl",
+     Wheel{"nvidia-nccl-cu13", "nvidia/nccl", "nccl.h", "NCCL_HOME", "libnccl.so.2"}},
+    {"cccl", "CCCL 3.5", "",
+     Wheel{"nvidia-cuda-cccl", "nvidia/cu13", "cuda/std/__pstl/cuda/ensure_current_context.h",
+           "WARPCAMP_CCCL", ""}},
 });
 
 bool has_kernel_from(const Library& library, const std::vector<std::string>& entries) {

@@ -2,16 +2,27 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace warpcamp {
 
+/// A library's pip package, and how to know the library when it lies outside the toolkit.
+struct Wheel {
+  std::string_view package;
+  std::string_view folder;  ///< under site-packages; it holds include/, and any lib/
+  std::string_view header;  ///< one that only a version which is new enough has
+  const char* variable;     ///< with which a user names such a folder, or that of the headers
+  std::string_view binary;  ///< what to link, by its whole name: pip leaves out the shorter links
+};
+
 struct Library {
   std::string_view id;  ///< as in lab.json; for a binary library also its link name and its prefix
   std::string_view name;
-  std::string_view package;  ///< the smallest conda package with it; none if it comes with nvcc
+  std::string_view package;    ///< the smallest conda package with it; none if it is only headers
+  std::optional<Wheel> wheel;  ///< if it is looked for when a lab.json has it in `libraries`
 
   bool is_binary() const { return !package.empty(); }
 };

@@ -67,7 +67,10 @@ Exit link_objects(const Workshop& workshop, std::vector<std::string> objects,
     if (Exit linked = workshop.run(command); !linked.succeeded()) return linked;
     append(objects, {"device.o", "-lcudadevrt"});
   }
-  for (const Library& library : libraries) objects.push_back(fmt::format("-l{}", library.id));
+  for (const Library& library : libraries) {
+    objects.push_back(library.wheel ? fmt::format("-l:{}", library.wheel->binary)
+                                    : fmt::format("-l{}", library.id));
+  }
   if (contains(imports, " U cublasLt")) objects.emplace_back("-lcublasLt");
   const auto is_drivers = [](const std::string& symbol) {
     return symbol.size() > 2 && symbol.starts_with("cu") && std::isupper(symbol[2]) != 0;

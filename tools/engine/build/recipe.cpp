@@ -4,6 +4,7 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/build/library_search.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/offloading.hpp"
 #include "engine/isolation/sandbox.hpp"
@@ -142,6 +143,10 @@ std::vector<std::string> reading_command(const Recipe& recipe, const Dialect& di
   arguments.insert(arguments.begin() + 1, {"-Ilab", "-Iinclude"});
   for (std::size_t i = 0; i < recipe.program.include_folders.size(); ++i)
     arguments.push_back(fmt::format("-Iuser{}", i));
+  if (recipe.lab != nullptr) {
+    for (const LibraryFolders& library : folders_of_libraries(*recipe.lab))
+      arguments.push_back("-I" + library.headers.string());
+  }
   if (!recipe.name.ends_with(".c")) arguments.emplace_back("-std=c++20");
   return arguments;
 }
@@ -155,6 +160,10 @@ std::vector<std::string> link_command(const Recipe& recipe,
   if (recipe.lab != nullptr) {
     append(arguments, {"-shared", "-Wl,-z,defs", "-Wl,--whole-archive", recipe.lab->entry,
                        "-Wl,--no-whole-archive"});
+    for (const auto& [headers, binaries] : folders_of_libraries(*recipe.lab)) {
+      if (!binaries.empty())
+        append(arguments, {"-L", binaries, "-Xlinker", "-rpath", "-Xlinker", binaries});
+    }
   }
   const std::string folder =
       recipe.target.simulated ? program_path("").string() : toolchain().cuda_libraries.string();

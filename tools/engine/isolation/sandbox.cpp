@@ -7,6 +7,7 @@
 #include "common/status.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/build/library_search.hpp"
 #include "engine/build/mpi.hpp"
 #include "engine/build/offloading.hpp"
 #include "protocol/messages.hpp"
@@ -81,6 +82,10 @@ Sandbox::Sandbox(const Lab& lab, const Limits& limits, const std::vector<fs::pat
     mounts_.show(compiler->parent_path().parent_path());
   }
   if (lab.mpi && open_mpi()) mounts_.show(open_mpi()->mpirun.parent_path().parent_path());
+  for (const auto& [headers, binaries] : folders_of_libraries(lab)) {
+    mounts_.show(headers);
+    if (!binaries.empty()) mounts_.show(binaries);
+  }
   for (const fs::path& secret : secrets) mounts_.hide(secret);
   // The labs' checkers have the references in them.
   for (const fs::path& ours : {course_folder(), lab.course, program_folder(),

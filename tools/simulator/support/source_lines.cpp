@@ -100,9 +100,13 @@ Site Sites::intern(const std::string& file, int line) {
 }
 
 bool is_library_file(const std::string& path) {
-  constexpr std::array<std::string_view, 8> marks = {
+  constexpr std::array<std::string_view, 12> marks = {
       "-linux/include/",     // the toolkit's targets/x86_64-linux, wherever it is installed
       "/usr/include/",       //
+      "-packages/nvidia/",   // what pip installs
+      "/cccl/cub/",          // a newer CCCL than the toolkit's
+      "/cccl/cuda/",         //
+      "/cccl/thrust/",       //
       "/include/c++/",       //
       "/lib/gcc/",           //
       "/sysdeps/",           // the C library's own sources
