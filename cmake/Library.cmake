@@ -22,6 +22,7 @@ write_basic_package_version_file(warpcamp-config-version.cmake
 install(TARGETS warpcamp EXPORT warpcamp-targets)
 install(EXPORT warpcamp-targets NAMESPACE warpcamp:: DESTINATION "${package_folder}")
 # The labs' headers need the checker, and are installed with the course.
-install(DIRECTORY include/warpcamp TYPE INCLUDE PATTERN lab EXCLUDE PATTERN learn EXCLUDE)
+install(DIRECTORY include/warpcamp TYPE INCLUDE PATTERN lab EXCLUDE PATTERN learn EXCLUDE
+        PATTERN simulated EXCLUDE)
 install(FILES cmake/warpcamp-config.cmake "${PROJECT_BINARY_DIR}/warpcamp-config-version.cmake"
         DESTINATION "${package_folder}")

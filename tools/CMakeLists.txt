@@ -41,11 +41,13 @@ warpcamp_tool(warpcamp_probe)
 
 add_library(warpcamp_worker OBJECT
   worker/guarded_array.cpp worker/launch_log.cpp worker/main.cpp worker/rank.cpp worker/relay.cpp
-  worker/offload_log.cpp worker/parts.cpp worker/stage.cpp)
+  worker/offload_log.cpp worker/parts.cpp worker/ring.cpp worker/stage.cpp)
 target_link_libraries(warpcamp_worker PUBLIC warpcamp_common ${CMAKE_DL_LIBS})
 # Modules must find the worker's versions of the launch functions, and nothing else of its.
 target_link_options(warpcamp_worker INTERFACE "LINKER:--export-dynamic-symbol=*cuda*Launch*"
                     "LINKER:--export-dynamic-symbol=cuda*LastError"
+                    "LINKER:--export-dynamic-symbol=warpcamp_rank*"
+                    "LINKER:--export-dynamic-symbol=warpcamp_share_id"
                     "LINKER:--export-dynamic-symbol=GOMP_target_ext"
                     "LINKER:--export-dynamic-symbol=__cudaPushCallConfiguration")
 target_compile_options(warpcamp_worker PRIVATE -O1)

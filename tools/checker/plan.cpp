@@ -52,7 +52,7 @@ Plan plan_cases(const Request& request, const Problem& problem) {
   std::ranges::stable_sort(
       cases, {}, [](const Case& each) { return std::pair(each.scale, element_count(each)); });
   // Directives would really run, and ranks would wait for each other's results.
-  const bool can_skip_kernels = request.settings.mpirun.empty() &&
+  const bool can_skip_kernels = !request.settings.has_ranks &&
                                 std::ranges::none_of(request.settings.modules, &Module::offloads);
 
   Plan plan;

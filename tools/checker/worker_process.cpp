@@ -22,7 +22,7 @@ bool runs_peers(const Request& request, const WorkerSettings& settings) {
 WorkerProcess::WorkerProcess(const Request& request, std::vector<Module> modules,
                              const Trials& trials, std::shared_ptr<MemoryFile> results)
     : results_(std::move(results)),
-      has_ranks_(!request.settings.mpirun.empty()),
+      has_ranks_(request.settings.has_ranks),
       is_simulated_(request.simulated),
       memory_limit_(request.memory_bytes) {
   WorkerSettings settings = request.settings;

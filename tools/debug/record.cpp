@@ -93,7 +93,8 @@ Recording record_lab(const Runner& runner, const fs::path& file, std::string tes
   require_simulator();
   if (lab.offloads())
     throw inability("The debugger needs the simulator, which cannot run directives.");
-  if (lab.mpi) throw inability("The debugger follows one process, and {} runs as several.", lab.id);
+  if (lab.has_ranks())
+    throw inability("The debugger follows one process, and {} runs as several.", lab.id);
   Pass pass{.target = simulator_debug_target,
             .largest_scale = harness::Scale::medium,
             .task = Task::trace};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "common/text.hpp"
 #include "engine/build/compiler.hpp"
@@ -45,6 +46,7 @@ int newest_capability(const Lab& lab) {
 std::string table_row(const Lab& lab) {
   const int newest = newest_capability(lab);
   std::vector<std::string> packages = packages_of(lab.libraries);
+  for (std::string& name : packages) name += lab.ranks ? " for a GPU" : "";
   for (const auto& name : packages_of(only_for_bench(lab)))
     packages.push_back(name + " for `bench`");
   if (lab.mpi) packages.emplace_back("openmpi");
@@ -84,6 +86,10 @@ Readiness readiness(const Lab& lab, const Machine& machine) {
   if (lab.mpi && !machine.libraries.contains("mpi")) result.missing.emplace_back("openmpi");
   if (lab.offloads() && !machine.libraries.contains("openacc")) {
     result.missing.emplace_back(offloading_package);
+  }
+  if (lab.ranks && !result.missing.empty() && machine.simulator_launch.worked) {
+    result.devices.emplace_back("sim");
+    if (!machine.gpu_launch.worked) result.missing.clear();
   }
   if (!result.missing.empty()) return result;
   const auto least = needed_architecture(lab);

@@ -39,7 +39,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_
                                    peers, error, driver_library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, parts, seed, devices, counters, guarded,
-                                   limits_of, mpirun, relay, model, trace)
+                                   limits_of, mpirun, relay, model, trace, has_ranks, rank, ranks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseName, sizes, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
                                    settings, largest_scale, tries_every_case, only_goal, recounts,

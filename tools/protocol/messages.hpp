@@ -62,6 +62,10 @@ struct WorkerSettings {
   std::string relay;      ///< set for a rank: where it gets its orders
   Figures model;          ///< of the GPU that an estimate is for
   std::string trace;      ///< the file in which the simulator records each call
+
+  bool has_ranks = false;  ///< which the relay starts itself, if there is no mpirun
+  int rank = 0;            ///< of one that it has started so
+  int ranks = 0;
 };
 
 enum class Task {

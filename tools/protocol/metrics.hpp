@@ -18,6 +18,7 @@ namespace warpcamp {
   X(warp_instructions) X(lane_instructions) X(shuffles) X(matrix_instructions) \
   X(copies) X(host_copy_bytes) X(pageable_copy_bytes) X(overlapped_copy_share) \
   X(peer_copy_bytes) X(overlapped_peer_bytes) X(busiest_peer_bytes) \
+  X(sent_bytes) X(overlapped_sent_share) X(exchanges) X(exchange_waits) \
   X(timed_copy_bytes) X(timed_routes) \
   X(global_requests) X(global_bytes) X(global_bytes_over_minimum) X(global_atomics) \
   X(global_load_sectors_per_request, Use::counted, "global") \

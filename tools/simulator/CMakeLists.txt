@@ -52,6 +52,8 @@ target_compile_definitions(warpcamp_sim_engine PRIVATE
 
 add_library(warpcamp_simulator SHARED ${runtime} "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
 target_include_directories(warpcamp_simulator PUBLIC include PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+# It defines what these stand-ins declare, as it does for the toolkit's headers.
+target_include_directories(warpcamp_simulator PRIVATE "${PROJECT_SOURCE_DIR}/include/warpcamp/simulated")
 target_include_directories(warpcamp_simulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(warpcamp_simulator PRIVATE
   warpcamp_sim_engine warpcamp_sim_operations Threads::Threads ${CMAKE_DL_LIBS})

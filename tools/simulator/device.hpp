@@ -4,6 +4,7 @@
 #include <algorithm>
 #include "memory/address_space.hpp"
 #include "support/progress.hpp"
+#include "support/ranks.hpp"
 #include "support/texture.hpp"
 
 namespace warpcamp::sim {
@@ -56,6 +57,7 @@ struct Platform {
   AddressSpace memory{observers, reporter};
   Sites sites;
   Progress progress;
+  std::optional<Ranks> ranks;       ///< if this process is one of several
   std::map<u64, Texture> textures;  ///< and surfaces, by their handles
 
   u64 seed = 0;

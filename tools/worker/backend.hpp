@@ -28,6 +28,10 @@ void adopt(const std::byte* data, const Slot& slot);
 /// Announces that these device bytes are garbage, whatever was written to them.
 void forget_contents(const std::byte* data, std::size_t bytes);
 
+/// Bracket a call and the wait for its work. Simulated ranks take turns in between.
+void begin_call(const WorkerSettings& settings);
+void end_call(const WorkerSettings& settings);
+
 /// Adds to `reply` what the device has seen since the last call of this function.
 void collect(Reply& reply, std::size_t journal_offset = 0);
 

@@ -44,6 +44,9 @@ void start(const WorkerSettings& /*settings*/) {
 
 void prepare(const WorkerSettings& /*settings*/, const Order& /*order*/) {}
 
+void begin_call(const WorkerSettings& /*settings*/) {}
+void end_call(const WorkerSettings& /*settings*/) {}
+
 void adopt(const std::byte* data, const Slot& slot) {
   const Finding finding{
       .kind = Kind::wrong_memory_space,

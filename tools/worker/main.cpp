@@ -107,6 +107,7 @@ class Worker {
 
     // Code that checks its calls deserves the same diagnosis as code that does not.
     cudaError_t thrown = cudaSuccess;
+    backend::begin_call(settings_);
     const double host_seconds = seconds_outside_offloading();
     try {
       if (order.action == Action::call) {
@@ -121,6 +122,7 @@ class Worker {
     const int unchecked = unchecked_launches();
     const cudaError_t refused = cudaGetLastError();
     const cudaError_t faulted = synchronize_devices();
+    backend::end_call(settings_);
     backend::collect(reply, order.action == Action::call ? order.journal_offset : 0);
     reply.metrics[Metric::unchecked_launches] = unchecked;
     reply.metrics[Metric::scratch_bytes] = static_cast<double>(stage_.scratch_bytes());
@@ -177,7 +179,7 @@ class Worker {
     // The simulator presents the device that the module was compiled for.
     if (backend::is_simulator()) probe_.device = describe_device(0);
     if (offloads) watch_offloading(library);
-    if (!settings_.relay.empty()) start_mpi(library);
+    if (!settings_.mpirun.empty()) start_mpi(library);
     return found;
   }
 
@@ -225,7 +227,7 @@ int main(int argc, char** argv) {
   if (!settings.relay.empty()) {
     join_relay(settings);
     settings.devices = 1;
-  } else if (!settings.mpirun.empty()) {
+  } else if (settings.has_ranks) {
     return relay_to_ranks(checker(), argv[0], settings);
   }
   backend::start(settings);

@@ -16,6 +16,7 @@
 #include "common/text.hpp"
 #include "protocol/outcome.hpp"
 #include "worker/backend.hpp"
+#include "worker/ring.hpp"
 
 namespace warpcamp::worker {
 namespace {
@@ -68,7 +69,9 @@ void put_device_first(int device, int device_count) {
 
 void join_relay(const WorkerSettings& settings) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // Each rank has a process group of its own.
-  const int rank = std::stoi(variable("OMPI_COMM_WORLD_RANK"));
+  const bool uses_mpi = !settings.mpirun.empty();
+  const int rank = uses_mpi ? std::stoi(variable("OMPI_COMM_WORLD_RANK")) : settings.rank;
+  if (!uses_mpi) join_ring(settings);
   if (rank > 0) put_device_first(rank % settings.devices, settings.devices);
   Channel relay = Listener::connect(settings.relay);
   relay.send(std::to_string(rank));
@@ -90,7 +93,7 @@ void start_mpi(void* module) {
 }
 
 void meet_other_ranks() {
-  if (mpi_module != nullptr) call_mpi("MPI_Barrier", world());
+  mpi_module != nullptr ? call_mpi("MPI_Barrier", world()) : meet_in_ring();
 }
 
 void stop_mpi() {

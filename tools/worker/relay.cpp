@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <deque>
 #include <filesystem>
 #include <optional>
 
@@ -15,6 +16,7 @@
 #include "common/process.hpp"
 #include "common/usage.hpp"
 #include "protocol/outcome.hpp"
+#include "worker/ring.hpp"
 
 namespace warpcamp::worker {
 namespace {
@@ -94,13 +96,19 @@ Finding explain_silent_end(const Exit& mpirun) {
   return finding;
 }
 
-// One run of mpirun.
+// One set of ranks, which mpirun starts or else a ring joins.
 class Job {
  public:
   Job(Channel& checker, const std::string& program, WorkerSettings settings, std::size_t ranks)
       : checker_(checker), ranks_(ranks) {
     settings.relay = listener_.name();
-    mpirun_.emplace(mpirun_command(program, settings, ranks));
+    if (!settings.mpirun.empty()) {
+      started_.emplace_back(mpirun_command(program, settings, ranks));
+      return;
+    }
+    ring_.emplace(ranks);
+    for (std::size_t rank = 0; rank < ranks; ++rank)
+      started_.emplace_back(ring_->command_for(rank, program, settings));
   }
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
@@ -108,9 +116,11 @@ class Job {
   // Ranks that are waiting for an order end by themselves. mpirun is asked to end any others, and
   // not killed, so that it removes their shared memory.
   ~Job() {
-    if (!is_idle_) mpirun_->stop();
+    for (Process& process : started_) {
+      if (!is_idle_) ring_ ? process.wait(0) : process.stop();
+    }
     ranks_.clear();
-    mpirun_->wait(mpirun_exit_seconds);
+    for (Process& process : started_) process.wait(mpirun_exit_seconds);
     // It does not wait for ranks that it has killed, which then become our children.
     for (const pid_t process : processes_) waitpid(process, nullptr, 0);
   }
@@ -119,11 +129,12 @@ class Job {
 
   /// Rank 0's greeting, or that of one whose device does not open.
   Reply start() {
-    Reply failure{
-        .fatal = {{.kind = Kind::unsupported, .message = "mpirun did not start its ranks."}}};
+    Reply failure{.fatal = {{.kind = Kind::unsupported,
+                             .message = ring_ ? "The ranks did not start."
+                                              : "mpirun did not start its ranks."}}};
     Reply greeting;
     for (std::size_t joined = 0; joined < size();) {
-      if (mpirun_->has_ended()) return failure;
+      if (std::ranges::any_of(started_, &Process::has_ended)) return failure;
       auto channel = listener_.accept(FairClock::tick_seconds);
       if (!channel) continue;
       const auto number = channel->receive();
@@ -135,7 +146,7 @@ class Job {
       ranks_.at(std::stoul(*number)) = std::move(channel);
       ++joined;
     }
-    processes_ = usage_of(mpirun_->id()).processes;
+    if (!ring_) processes_ = usage_of(started_.front().id()).processes;
     is_idle_ = true;
     return greeting;
   }
@@ -170,12 +181,15 @@ class Job {
  private:
   Reply reply_of(std::size_t rank) {
     const auto line = ranks_[rank]->receive();
-    return line ? from_rank(rank, *line) : explain_lost_rank();
+    if (line) return from_rank(rank, *line);
+    if (!ring_) return explain_lost_rank();
+    const Exit exit = started_[rank].wait(mpirun_exit_seconds);
+    return from_rank(rank, encode(Reply{.fatal = {explain_exit(exit.status, exit.signal)}}));
   }
 
   // The first rank seen to be gone may only have been killed because another one failed.
   Reply explain_lost_rank() {
-    const Exit mpirun = mpirun_->wait(mpirun_exit_seconds);
+    const Exit mpirun = started_.front().wait(mpirun_exit_seconds);
     for (std::size_t rank = 0; rank < size(); ++rank) {
       while (const auto line = ranks_[rank]->receive(mpirun_exit_seconds)) {
         if (Reply reply = from_rank(rank, *line); !reply.fatal.empty()) return reply;
@@ -195,7 +209,8 @@ class Job {
   Channel& checker_;
   Listener listener_;
   std::vector<std::optional<Channel>> ranks_;
-  std::optional<Process> mpirun_;
+  std::optional<Ring> ring_;
+  std::deque<Process> started_;  // mpirun, or else each rank
   std::vector<pid_t> processes_;
   bool is_idle_ = false;
 };

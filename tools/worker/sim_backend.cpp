@@ -8,6 +8,7 @@
 
 #include "common/memory_file.hpp"
 #include "worker/backend.hpp"
+#include "worker/ring.hpp"
 
 namespace warpcamp::worker::backend {
 namespace {
@@ -55,7 +56,19 @@ Estimate convert_estimate(const sim::Estimate& given) {
 
 bool is_simulator() { return true; }
 
-void start(const WorkerSettings& settings) { prepare(settings, {}); }
+void start(const WorkerSettings& settings) {
+  prepare(settings, {});
+  if (settings.ranks == 0) return;
+  sim::join_ranks({settings.rank, settings.ranks, from_previous_descriptor, to_next_descriptor});
+}
+
+void begin_call(const WorkerSettings& settings) {
+  if (settings.ranks != 0) sim::begin_turns();
+}
+
+void end_call(const WorkerSettings& settings) {
+  if (settings.ranks != 0) sim::end_turns();
+}
 
 void prepare(const WorkerSettings& settings, const Order& order) {
   const bool checks = order.scrutiny == Scrutiny::everything;

@@ -65,19 +65,25 @@ inline void sweep_rows(const Strip& strip, int first, int last, int sweep, cudaS
                                            first, last, strip.rows, strip.cols);
 }
 
-// After the work in gpu.stream, puts the rows back in the slab, and gives the largest change that
-// the last sweep made to them.
-inline double store_strip(const Strip& strip, int sweeps, double* slab, Gpu& gpu) {
+// Queues the way back: the rows go to the slab, and the largest change that the last sweep made to
+// them goes to `change`, in device memory.
+inline void finish_strip(const Strip& strip, int sweeps, double* slab, double* change,
+                         cudaStream_t stream) {
   constexpr int block_size = 256;
   const size_t points = static_cast<size_t>(strip.last - strip.first) * strip.cols;
   const int blocks = strip.last - strip.first;
   const double* result = strip.row(strip.first, sweeps);
-  auto* largest = gpu.scratch<long long>(1);
-  warpcamp::check(cudaMemsetAsync(largest, 0, sizeof *largest, gpu.stream));
-  change_kernel<<<blocks, block_size, 0, gpu.stream>>>(result, strip.row(strip.first, sweeps - 1),
-                                                       points, largest);
+  warpcamp::check(cudaMemsetAsync(change, 0, sizeof *change, stream));
+  change_kernel<<<blocks, block_size, 0, stream>>>(result, strip.row(strip.first, sweeps - 1),
+                                                   points, reinterpret_cast<long long*>(change));
   warpcamp::check(
-      cudaMemcpyAsync(slab, result, points * sizeof(double), cudaMemcpyDeviceToDevice, gpu.stream));
+      cudaMemcpyAsync(slab, result, points * sizeof(double), cudaMemcpyDeviceToDevice, stream));
+}
+
+// The same after the work in gpu.stream, but it waits, and gives the change to the host.
+inline double store_strip(const Strip& strip, int sweeps, double* slab, Gpu& gpu) {
+  auto* largest = gpu.scratch<double>(1);
+  finish_strip(strip, sweeps, slab, largest, gpu.stream);
   double change = 0;
   warpcamp::check(cudaMemcpy(&change, largest, sizeof change, cudaMemcpyDeviceToHost));
   return change;

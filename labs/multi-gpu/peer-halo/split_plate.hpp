@@ -89,6 +89,52 @@ inline void review_grid(Review& review, const double* grid, const std::vector<in
   }
 }
 
+/// The same for a plate whose rows are shared out among ranks, as the harness does that.
+inline void review_ranks(Review& review, const double* grid) {
+  const Case& test_case = review.test_case();
+  std::vector<int> seams;
+  for (std::size_t rank = 1; rank < test_case[3]; ++rank)
+    seams.push_back(static_cast<int>(rank * test_case[0] / test_case[3]));
+  review_grid(review, grid, seams);
+}
+
+/// The reference knows nothing of ranks, and gives rank 0's change. This holds the others to it.
+inline void review_change(Review& review, const double* change, const std::string& all_reduce) {
+  const auto ranks = static_cast<std::ptrdiff_t>(review.test_case()[3]);
+  const bool all_agree = std::count(change, change + ranks, *change) == ranks;
+  review.require(all_agree, "The ranks set *change to different values.");
+  const double largest = *std::max_element(change, change + ranks);
+  if (!all_agree && Tolerance{.absolute = 1e-12}.admits(largest, *review.expected(change))) {
+    review.advise("Each rank sees only its own rows. " + all_reduce +
+                  " gives all of them the largest change of any.");
+  }
+  if (review.test_case().data == hot_edge) review.report("change", *change);
+}
+
+/// One for each rank.
+inline auto change_argument(const Case& test_case) {
+  const Tolerance of_difference{.absolute = 3 * tolerance(test_case).absolute};
+  return output<double>("change", {test_case[3]}).within(of_difference).with_unused_tail();
+}
+
+/// Cases run from the smallest up, and the ranks start anew whenever their number changes.
+inline Cases cases_for_ranks() {
+  Cases all = {{{3, 4, 1, 1}},
+               {{6, 7, 3, 1}},
+               {{11, 9, 1, 3}},  // 11 rows do not divide by 3
+               {{3, 35, 2, 3}},  // one row each, and two of them fixed
+               {{18, 5, 2, 4}},
+               {{7, 33, 5, 4}},
+               // Libraries buffer short messages, and only rows this long make MPI's send wait.
+               {{9, 1100, 2, 4}, Scale::small},
+               {.sizes = {203, 64, 6, 4}, .scale = Scale::small, .counted = true},
+               {{1100, 1027, 2, 4}, Scale::medium},
+               {{14, 24, 141, 4}, Scale::large, hot_edge},
+               {{2051, 3001, 5, 4}, Scale::large}};
+  for (Case& each : all) each.seconds = 30;  // A call may have to start the ranks first.
+  return all;
+}
+
 /// Three additions and a multiplication for each point and sweep. Several sweeps can share one pass
 /// over memory, so few of the bytes are compulsory.
 inline Workload workload(std::size_t side, std::size_t sweeps, std::size_t parts) {

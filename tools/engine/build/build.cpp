@@ -22,7 +22,7 @@ namespace {
 std::string obstacle(const Recipe& recipe) {
   if (recipe.offloads() && !offloading_compiler(recipe.compiler)) return no_offloading_advice;
   if (recipe.uses_mpi() && !open_mpi()) return no_mpi_advice;
-  if (recipe.lab != nullptr) {
+  if (recipe.lab != nullptr && !recipe.uses_stand_ins()) {
     if (auto advice = absent_library_advice(*recipe.lab); !advice.empty()) return advice;
   }
   if (!recipe.needs || recipe.needs->suits(recipe.target)) return {};

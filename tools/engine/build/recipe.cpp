@@ -143,7 +143,9 @@ std::vector<std::string> reading_command(const Recipe& recipe, const Dialect& di
   arguments.insert(arguments.begin() + 1, {"-Ilab", "-Iinclude"});
   for (std::size_t i = 0; i < recipe.program.include_folders.size(); ++i)
     arguments.push_back(fmt::format("-Iuser{}", i));
-  if (recipe.lab != nullptr) {
+  if (recipe.uses_stand_ins()) {
+    arguments.emplace_back("-Iinclude/warpcamp/simulated");
+  } else if (recipe.lab != nullptr) {
     for (const LibraryFolders& library : folders_of_libraries(*recipe.lab))
       arguments.push_back("-I" + library.headers.string());
   }

@@ -41,6 +41,7 @@ struct Recipe {
   ProgramFlags program;
 
   bool uses_mpi() const { return lab != nullptr && lab->mpi; }
+  bool uses_stand_ins() const { return lab != nullptr && lab->ranks && target.simulated; }
   bool is_cuda() const { return name.ends_with(".cu") && !offloads(); }
   fs::path kept(const char* extension) const { return fs::path(name).replace_extension(extension); }
   bool offloads() const { return compiler != Compiler::nvcc; }

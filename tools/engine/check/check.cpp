@@ -195,7 +195,7 @@ const char* Report::verdict() const {
 
 bool Report::can_be_debugged() const {
   return status() == Status::failed && outcome.findings.front().can_be_traced &&
-         devices.simulator && !lab.mpi && !lab.offloads();
+         devices.simulator && !lab.has_ranks() && !lab.offloads();
 }
 
 Report check_file(const Runner& runner, const fs::path& file, const CheckSettings& settings,

@@ -5,6 +5,7 @@
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/build/library_search.hpp"
 #include "engine/check/passes.hpp"
 
 namespace warpcamp {
@@ -16,6 +17,8 @@ std::string Devices::why_none() const {
 
 Devices Devices::for_lab(const Lab& lab) const {
   if (!gpu) return *this;
+  if (const std::string advice = lab.ranks ? absent_library_advice(lab) : ""; !advice.empty())
+    return {.simulator = simulator, .no_gpu_reason = advice, .has_other_gpu = true};
   const auto needed = needed_architecture(lab);
   if (!needed || needed->suits(gpu_target(*gpu))) return *this;
   return {.simulator = simulator,

@@ -19,7 +19,8 @@ struct Devices {
   std::string no_gpu_reason;   ///< empty if a GPU was not looked for
   bool has_other_gpu = false;  ///< which that reason is about
 
-  /// Without the GPU, if the lab or step is about hardware that it lacks.
+  /// Without the GPU, if the lab or step is about hardware that it lacks, or calls a library that
+  /// only the simulator has.
   Devices for_lab(const Lab& lab) const;
 
   bool any() const { return gpu || simulator; }

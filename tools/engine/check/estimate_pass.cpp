@@ -21,6 +21,7 @@ Response estimate_pass(Runner runner, const Implementation& implementation, cons
   const Lab& lab = runner.lab;
   if (lab.offloads()) return declined("The simulator cannot run directives.");
   if (lab.mpi) return declined("The time of MPI's ranks is not modelled.");
+  if (lab.ranks) return declined("The time of several ranks is not modelled.");
   runner.prepare(true);
   runner.seed = 1;
   Pass pass{.target = simulator_target, .task = Task::estimate, .model = model.figures};

@@ -44,7 +44,7 @@ Request request_for(const Runner& runner, const Pass& pass) {
                   .only_goal = pass.only_goal,
                   .only_counted = pass.only_counted,
                   .traced_case = pass.traced_case,
-                  .recounts = pass.recounts && !runner.lab.mpi,
+                  .recounts = pass.recounts && !runner.lab.has_ranks(),
                   .input = pass.input,
                   .input_settings = pass.input_settings,
                   .pictures = pass.pictures,
@@ -54,6 +54,7 @@ Request request_for(const Runner& runner, const Pass& pass) {
     request.counted_case = step->counted_case;
     request.workload = step->workload;
   }
+  request.settings.has_ranks = runner.lab.has_ranks();
   if (runner.lab.mpi && open_mpi()) request.settings.mpirun = open_mpi()->mpirun;
   if (!pass.sanitizer_tool.empty()) {
     request.sanitizer = find_toolkit_program("compute-sanitizer").value_or("compute-sanitizer");

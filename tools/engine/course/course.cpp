@@ -67,7 +67,8 @@ void Course::add_labs(const fs::path& course, const fs::path& parent, const std:
 void Course::find_used_labs(Lab& lab) const {
   for (const std::string& id : lab.uses) {
     const Lab* used = lookup(id);
-    if (used == nullptr || used->step || !used->uses.empty() || used->mpi || used->offloads()) {
+    if (used == nullptr || used->step || !used->uses.empty() || used->has_ranks() ||
+        used->offloads()) {
       throw misuse("{}: it cannot use {}, {}.", display_path(lab.folder / "lab.json"), id,
                    used == nullptr || used->step ? "which is no lab"
                                                  : "which needs other labs, MPI or directives");

@@ -76,7 +76,8 @@ struct Lab {
   std::vector<std::string> forbidden;
   std::vector<Goal> goals;
   int devices = 1;
-  bool mpi = false;  ///< its code runs as ranks under mpirun
+  bool mpi = false;    ///< its code runs as ranks under mpirun
+  bool ranks = false;  ///< it runs as ranks with no MPI, and the simulator has its `libraries`
   bool kernel_required = true;
   Compiler compiler = Compiler::nvcc;
 
@@ -93,6 +94,8 @@ struct Lab {
 
   std::vector<Step> steps;   ///< of the whole ladder, from the lowest
   std::optional<Step> step;  ///< the one that this is
+
+  bool has_ranks() const { return mpi || ranks; }
 
   /// The lab's own id, also for a step of it.
   std::string base() const { return id.substr(0, id.find(':')); }

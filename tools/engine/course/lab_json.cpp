@@ -131,9 +131,11 @@ Setting parse_setting(const json& object) {
 }
 
 Lab parse_lab(const json& object, const fs::path& folder) {
-  allow_only(object, {"format", "number", "title", "peer", "forbidden", "goals", "devices", "mpi",
-                      "kernel_required", "compiler", "libraries", "peer_libraries", "gpu_only",
-                      "handout", "handout_peer", "uses", "settings", "items", "steps"});
+  allow_only(object, {"format",         "number",          "title",    "peer",
+                      "forbidden",      "goals",           "devices",  "mpi",
+                      "ranks",          "kernel_required", "compiler", "libraries",
+                      "peer_libraries", "gpu_only",        "handout",  "handout_peer",
+                      "uses",           "settings",        "items",    "steps"});
   const auto names = [&](const char* key) { return object.value(key, std::vector<std::string>{}); };
   const auto number_in_name = static_cast<int>(std::strtol(folder.filename().c_str(), nullptr, 10));
   Lab lab{.id = without_number(folder.filename()),
@@ -144,6 +146,7 @@ Lab parse_lab(const json& object, const fs::path& folder) {
           .forbidden = names("forbidden"),
           .devices = object.value("devices", 1),
           .mpi = object.value("mpi", false),
+          .ranks = object.value("ranks", false),
           .kernel_required = object.value("kernel_required", true),
           .compiler = parse_compiler(object.value("compiler", "nvcc")),
           .libraries = names("libraries"),

@@ -16,15 +16,17 @@ namespace warpcamp {
 namespace {
 
 // Copies those files of the lab's folder that `file` includes, directly or not.
-void copy_included(const fs::path& file, const Lab& lab, const fs::path& to) {
+void copy_included(const fs::path& file, const fs::path& lab_folder, const fs::path& to) {
   constexpr std::string_view directive = "#include \"";
   for (const std::string& line : split_lines(read_file(file))) {
     if (!line.starts_with(directive)) continue;
     const fs::path name = line.substr(directive.size(), line.rfind('"') - directive.size());
-    if (name.is_absolute() || *name.lexically_normal().begin() == "..") continue;
-    if (!fs::exists(lab.folder / name) || fs::exists(to / name)) continue;
-    write_file(to / name, read_file(lab.folder / name));
-    copy_included(lab.folder / name, lab, to);
+    // It may be a neighbour's in the same track, which then lies beside the copy.
+    if (name.is_absolute() || name.lexically_normal().string().starts_with("../..")) continue;
+    if (!fs::exists(lab_folder / name) || fs::exists(to / name)) continue;
+    write_file(to / name, read_file(lab_folder / name));
+    const fs::path folder = *name.begin() == ".." ? name.parent_path() : "";
+    copy_included(lab_folder / name, lab_folder / folder, to / folder);
   }
 }
 
@@ -69,12 +71,12 @@ Sandbox::Sandbox(const Lab& lab, const Limits& limits, const std::vector<fs::pat
                  bool isolated)
     : limits_(limits), environment_{{"LC_ALL", "C"}, {"HOME", "/tmp"}} {
   const std::string header = lab.base() + ".hpp";
-  fs::copy_file(lab.folder / header, lab_headers() / header);
-  copy_included(lab.folder / header, lab, lab_headers());
-  copy_included(lab.folder / "starter.cu", lab, lab_headers());
+  write_file(lab_headers() / header, read_file(lab.folder / header));
+  copy_included(lab.folder / header, lab.folder, lab_headers());
+  copy_included(lab.folder / "starter.cu", lab.folder, lab_headers());
   for (const fs::path& helper : entries_of(lab.steps_folder(), ".cuh")) {
     write_file(lab_headers() / helper.lexically_relative(lab.folder), read_file(helper));
-    copy_included(helper, lab, lab_headers());
+    copy_included(helper, lab.folder, lab_headers());
   }
 
   show_toolchain();
@@ -170,6 +172,7 @@ Warrant Sandbox::warrant_for(const Mounts& mounts, const fs::path& start, bool o
 Cell Sandbox::for_compiler(const fs::path& build_folder,
                            const std::vector<fs::path>& inputs) const {
   Mounts mounts = mounts_;
+  mounts.show(headers_.path());
   for (const fs::path& input : inputs) mounts.show(input);
   mounts.allow_writing(build_folder);
   Warrant warrant = warrant_for(mounts, build_folder, false);

@@ -42,7 +42,7 @@ class Sandbox {
           bool isolated);
 
   /// Stands in for the lab's folder, and has only the headers that a student's file may include.
-  const fs::path& lab_headers() const { return headers_.path(); }
+  fs::path lab_headers() const { return headers_.path() / "this.lab"; }
 
   double patience() const { return limits_.patience; }
 

@@ -18,9 +18,9 @@ constexpr auto program_parts = std::to_array<std::string_view>(
      ".dockerignore", "cmake", "containers", "include", "tools", "labs/CMakeLists.txt"});
 
 constexpr auto student_pages = std::to_array<std::string_view>(
-    {"browser.md", "browser.png", "commands.md", "debugger.md", "estimate.md", "estimate.svg",
-     "models.md", "own-programs.md", "results.md", "results.svg", "running.md", "simulator.md",
-     "simulator-accuracy.md", "student-guide.md", "topics.md"});
+    {"browser.md", "browser.png", "collectives.md", "commands.md", "debugger.md", "estimate.md",
+     "estimate.svg", "models.md", "own-programs.md", "results.md", "results.svg", "running.md",
+     "simulator.md", "simulator-accuracy.md", "student-guide.md", "topics.md"});
 
 constexpr auto lab_file_types =
     std::to_array<std::string_view>({".hpp", ".cuh", ".cpp", ".sh", ".png", ".svg"});

@@ -174,6 +174,36 @@ void warpcamp::sim::submit_fill(Rows target, u32 value, AsyncStream handle, unsi
   if (waits) queue().wait(stream.clock);
 }
 
+void warpcamp::sim::require_buffer(Task& task, const Rows& buffer, const char* role,
+                                   bool is_written) {
+  if (buffer.width == 0) return;
+  const Allocation* allocation = address_space().find(buffer.start);
+  if (allocation != nullptr && !allocation->holds(buffer.start, buffer.width)) {
+    reject(format_text("the {} covers {} bytes from {}, where only {} remain", role, buffer.width,
+                       describe(*allocation, buffer.start),
+                       allocation->base + allocation->size - buffer.start),
+           "A count is in elements of the type that is given.");
+  }
+  if (validate(buffer, role, false) == nullptr) {
+    reject(format_text("the {} is in the host's pageable memory", role),
+           "A kernel moves the data, so it has to be in memory that the GPU can reach.");
+  }
+  watch_rows(task, allocation, buffer, is_written);
+}
+
+std::string warpcamp::sim::read_buffer(const WorkPointer& work, const Rows& buffer) {
+  if (buffer.width == 0) return {};
+  const Transfer side = begin_side(work, Transfer::Effect::reads, buffer, false);
+  return {reinterpret_cast<const char*>(bytes_of(side, 0)), buffer.width};
+}
+
+void warpcamp::sim::write_buffer(const WorkPointer& work, const Rows& buffer,
+                                 std::string_view data) {
+  if (buffer.width == 0) return;
+  const Transfer side = begin_side(work, Transfer::Effect::writes, buffer, false);
+  std::ranges::copy(data, bytes_of(side, 0));
+}
+
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
   return api([&] { submit_copy(bytes_at(to, bytes), bytes_at(from, bytes), kind); });
 }

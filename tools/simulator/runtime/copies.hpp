@@ -17,4 +17,11 @@ inline Rows bytes_at(const void* pointer, u64 bytes) { return rows_at(pointer, b
 void submit_copy(Rows target, Rows source, cudaMemcpyKind kind, AsyncStream handle = {});
 void submit_fill(Rows target, u32 value, AsyncStream handle = {}, unsigned value_bytes = 1);
 
+/// For a library's buffer, of one row that may be empty. Throws ApiError unless a GPU can reach it.
+void require_buffer(Task& task, const Rows& buffer, const char* role, bool is_written);
+
+// For such a task as it runs. They tell the observers.
+std::string read_buffer(const WorkPointer& work, const Rows& buffer);
+void write_buffer(const WorkPointer& work, const Rows& buffer, std::string_view data);
+
 }  // namespace warpcamp::sim

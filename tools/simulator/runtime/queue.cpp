@@ -166,9 +166,17 @@ void Queue::submit(Stream& stream, Task task) {
 
 // The order of submission is always one that the dependencies allow.
 void Queue::run(const Clock& clock) {
+  // Work that waits for another rank would hold up earlier work, which that rank may be waiting
+  // for.
+  Clock wanted = clock;
+  bool is_needed = false;
+  for (std::size_t i = platform_.ranks ? pending_.size() : 0; i-- > 0;) {
+    is_needed |= clock.includes(pending_[i].work->tick);
+    if (is_needed) wanted.join(pending_[i].work->tick);
+  }
   std::vector<Pending> due;
   for (Pending& pending : std::exchange(pending_, {})) {
-    (clock.includes(pending.work->tick) ? due : pending_).push_back(std::move(pending));
+    (wanted.includes(pending.work->tick) ? due : pending_).push_back(std::move(pending));
   }
   for (const Pending& next : due) {
     due_ = {&next + 1, due.data() + due.size()};

@@ -49,6 +49,7 @@ struct Runtime {
   Handles<NodePlace, cudaGraphNode_t> nodes{"node"};
   Handles<Array, cudaArray_t> arrays{"array"};
   Handles<Executable, cudaGraphExec_t> executables{"executable graph"};
+  const void* communicator = nullptr;  ///< NCCL's, while there is one
   std::vector<FailedCall> failed_calls;
   bool has_unchecked_launch = false;  ///< one has failed, and the program has not asked why
   bool has_failed_assertion = false;

@@ -25,6 +25,7 @@ inline constexpr std::array finding_kind_names = {
   X(kernel_launches) X(kernels_outside_graphs) X(kernels_captured) X(graph_launches) \
   X(blocks_launched) X(threads_launched) X(allocated_bytes) X(copies) X(host_copy_bytes) \
   X(pageable_copy_bytes) X(peer_copy_bytes) X(overlapped_copy_share) X(overlapped_peer_bytes) \
+  X(sent_bytes) X(overlapped_sent_share) X(exchanges) X(exchange_waits) \
   X(busiest_peer_bytes) X(registers) X(spill_bytes) X(timed_copy_bytes) X(timed_routes) \
   X(global_requests) X(shared_requests) X(global_load_sectors_per_request) \
   X(global_store_sectors_per_request) X(global_efficiency) X(global_bytes) \

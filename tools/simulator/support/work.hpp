@@ -79,7 +79,8 @@ struct Route {
 };
 
 struct Work {
-  enum class Kind { other, kernel, copy, host };  // The last is an access by the host's own code.
+  /// An exchange is with other ranks, and the last is an access by the host's own code.
+  enum class Kind { other, kernel, copy, exchange, host };
 
   Kind kind = Kind::other;
   std::string name;  ///< for messages: "kernel saxpy", "cudaMemcpyAsync"
@@ -93,7 +94,7 @@ struct Work {
 
   // Of a copy.
   Route route;
-  u64 bytes = 0;
+  u64 bytes = 0;  ///< also what this rank gives to an exchange
   bool is_asynchronous = false;
 
   // The queue fills these in.

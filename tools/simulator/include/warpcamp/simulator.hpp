@@ -128,6 +128,20 @@ void mark_uninitialized(const void* pointer, std::size_t bytes);
 /// What has happened since the last call. Synchronise the devices first.
 Activity take_activity();
 
+/// A process's place among the ranks of a program that calls NCCL or NVSHMEM.
+struct Ring {
+  int rank = 0;
+  int ranks = 1;
+  int from_previous = -1;  ///< the descriptors of two pipes
+  int to_next = -1;
+};
+
+void join_ranks(const Ring& ring);
+
+/// Every rank calls these round its use of such a library. In between, only one runs at a time.
+void begin_turns();
+void end_turns();
+
 /// Runs another process's journal with the PTX beside the `modules`, and none of their host
 /// code. A named allocation here stands for the one of its name there. False if the journal is not
 /// whole.

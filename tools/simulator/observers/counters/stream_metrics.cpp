@@ -34,6 +34,10 @@ class StreamMetrics final : public Observer {
   void on_submit(const WorkPointer& work) override {
     const bool keeps_work = platform_.is_configured;  // Or a long run would grow for nobody's sake.
     if (work->kind == Work::Kind::copy && keeps_work) copies_.push_back({work});
+    if (work->kind == Work::Kind::exchange && keeps_work) {
+ exchanges_.push_back(work);
+ unawaited_.push_back(work->tick);
+}
     if (work->kind != Work::Kind::kernel) return;
     if (keeps_work) kernels_[{work->device, work->tick.timeline}].push_back(work);
     if (std::ranges::count(names_, work->full_name) == 0) names_.push_back(work->full_name);
@@ -43,6 +47,11 @@ class StreamMetrics final : public Observer {
     totals_[threads_launched] += work->threads;
     totals_[registers] = std::max<double>(totals_[registers], work->registers);
     totals_[spill_bytes] = std::max<double>(totals_[spill_bytes], work->spill_bytes);
+  }
+
+  void on_wait(const Clock& clock) override {
+    const auto is_over = [&](const Tick& tick) { return clock.includes(tick); };
+    if (std::erase_if(unawaited_, is_over) > 0) ++totals_[exchange_waits];
   }
 
   void on_timing(Tick start, const Clock& stop) override {
@@ -79,6 +88,7 @@ class StreamMetrics final : public Observer {
     totals_[overlapped_copy_share] = overlapped == 0 ? 0 : overlapped / totals_[host_copy_bytes];
     totals_[timed_routes] = routes_.size();
     totals_[busiest_peer_bytes] = std::ranges::max(peer_by_device);
+    count_exchanges();
     totals_.move_to(activity);
     activity.kernels = std::exchange(names_, {});
     copies_.clear();
@@ -93,6 +103,16 @@ class StreamMetrics final : public Observer {
     WorkPointer work;
     bool is_timed = false;
   };
+
+  void count_exchanges() {
+    double overlapped = 0;
+    for (const WorkPointer& work : std::exchange(exchanges_, {})) {
+      ++totals_[exchanges];
+      totals_[sent_bytes] += work->bytes;
+      if (overlaps_a_kernel(*work)) overlapped += work->bytes;
+    }
+    totals_[overlapped_sent_share] = ratio(overlapped, totals_[sent_bytes]);
+  }
 
   // On each timeline, only the first kernel that is not before the copy can fail to be after it.
   bool overlaps_a_kernel(const Work& copy, std::optional<int> on_device = {}) const {
@@ -109,6 +129,8 @@ class StreamMetrics final : public Observer {
   const Platform& platform_;
   Totals<kernel_launches, timed_routes> totals_;
   std::vector<Copy> copies_;
+  std::vector<WorkPointer> exchanges_;
+  std::vector<Tick> unawaited_;  // Those of them that the host has not waited for.
   std::map<std::pair<int, std::size_t>, std::vector<WorkPointer>> kernels_;  // By device, timeline.
   std::vector<std::string> names_;
   std::set<Route> routes_;  // That were timed alone.
