@@ -55,6 +55,7 @@ echo "clang-tidy, CUDA"
 flags=(-x cuda -std=c++20 "--cuda-path=$cuda" --cuda-host-only --cuda-gpu-arch=sm_80 -nocudalib
   -fgpu-rdc -D_CG_CLUSTER_INTRINSICS_AVAILABLE
   -Wno-unknown-cuda-version -isystem "$cuda/include/cccl" -Iinclude -Itools -Itools/simulator/include)
+flags+=(-Iinclude/warpcamp/simulated)
 if command -v mpicxx >/dev/null; then
   for folder in $(mpicxx --showme:incdirs); do flags+=(-isystem "$folder" -DOMPI_SKIP_MPICXX); done
 fi

@@ -14,7 +14,7 @@ namespace {
 constexpr const char* working = R"({
   "kernel": "6.8.0-45-generic", "paths": ["/dev/nvidiactl"], "workspace": "/home/ada/work",
   "nvcc": "/opt/it's here/bin/nvcc", "cuda_version": "13.0.88", "host_compiler": "/usr/bin/g++",
-  "libraries": ["cublas", "cudnn", "curand", "cusparse", "nccl"],
+  "libraries": ["cublas", "cudnn", "curand", "cusparse", "nccl", "nvshmem"],
   "driver_library": "/usr/lib/libcuda.so.1", "driver_version": 13000,
   "gpu": "Tesla T4", "capability": 75, "gpu_count": 1,
   "simulator_compile": {"tried": true, "worked": true},
@@ -171,7 +171,8 @@ TEST_CASE("tools and libraries that are missing or locked") {
          "counters-locked", "only root", "NVreg_RestrictProfilingToAdminUsers=0");
   expect({R"({"sanitizer": {"output": "========= Error: Device not supported."}})"},
          "sanitizer-cannot-attach", "does not make a kernel clean", "--device sim");
-  const char* const no_cudnn = R"({"libraries": ["cublas", "curand", "cusparse", "nccl"]})";
+  const char* const no_cudnn =
+      R"({"libraries": ["cublas", "curand", "cusparse", "nccl", "nvshmem"]})";
   expect({no_cudnn}, "no-cudnn", "cuDNN", "libcudnn9-dev-cuda-13");
   expect({no_cudnn}, "no-cudnn", "cuDNN",
          R"(-p '/opt/it'\''s here' libcudnn-dev cuda-version=13.0)");
@@ -191,6 +192,11 @@ TEST_CASE("what a lab includes decides where it runs") {
   CHECK(ready(cudnn, {}).devices == Names{"gpu"});
   CHECK(ready(cudnn, {no_gpu}).devices.empty());
   CHECK(ready(cudnn, {R"({"libraries": []})"}).missing == Names{"libcudnn-dev"});
+  const std::string ranks = R"(, "libraries": ["nccl"], "ranks": true)";
+  CHECK(ready(ranks, {}).devices == Names{"gpu", "sim"});
+  CHECK(ready(ranks, {R"({"libraries": []})"}).devices == Names{"sim"});
+  CHECK(ready(ranks, {R"({"libraries": []})"}).missing == Names{"nccl"});
+  CHECK(ready(ranks, {no_gpu, R"({"libraries": []})"}).missing.empty());
   const std::string cccl = R"(, "libraries": ["cccl"])";
   CHECK(ready(cccl, {}).missing == Names{"nvidia-cuda-cccl (pip)"});
   CHECK(ready(cccl, {no_gpu, R"({"libraries": ["cccl"]})"}).devices == Names{"sim"});

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "common/text.hpp"
 #include "engine/build/compiler.hpp"
@@ -88,8 +87,9 @@ Readiness readiness(const Lab& lab, const Machine& machine) {
     result.missing.emplace_back(offloading_package);
   }
   if (lab.ranks && !result.missing.empty() && machine.simulator_launch.worked) {
-    result.devices.emplace_back("sim");
+    result.devices.emplace_back("sim");  // It has the library's calls itself.
     if (!machine.gpu_launch.worked) result.missing.clear();
+    return result;
   }
   if (!result.missing.empty()) return result;
   const auto least = needed_architecture(lab);

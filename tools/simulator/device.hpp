@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include "memory/address_space.hpp"
+#include "memory/symmetric_heap.hpp"
 #include "support/progress.hpp"
-#include "support/ranks.hpp"
 #include "support/texture.hpp"
 
 namespace warpcamp::sim {
@@ -57,8 +57,9 @@ struct Platform {
   AddressSpace memory{observers, reporter};
   Sites sites;
   Progress progress;
-  std::optional<Ranks> ranks;       ///< if this process is one of several
-  std::map<u64, Texture> textures;  ///< and surfaces, by their handles
+  std::optional<Ranks> ranks;              ///< if this process is one of several
+  std::optional<SymmetricHeap> symmetric;  ///< once they have started NVSHMEM
+  std::map<u64, Texture> textures;         ///< and surfaces, by their handles
 
   u64 seed = 0;
   u64 launches = 0;  ///< since the seed was set, so that each draws another order

@@ -2,6 +2,8 @@
 // the events it needs, and keeps its own state. Any event may report a finding.
 #pragma once
 
+#include <functional>
+#include <string_view>
 #include <vector>
 
 #include "operations/operations.hpp"
@@ -16,11 +18,13 @@ struct Region;
 struct AsyncCopy;
 struct Block;
 struct BulkCopy;
+struct Condition;
 struct Context;
 struct Diagnostic;
 struct Factor;
 struct Frame;
 struct Grid;
+struct Put;
 struct Span;
 
 enum class Use : u8 { load, store, atomic };
@@ -74,6 +78,9 @@ struct MbarrierStep {
   u64 address;
   Mask lanes;
 };
+
+/// Says whether it means a put to that PE and address.
+using PutFilter = std::function<bool(int, u64)>;
 
 class Observer {
  public:
@@ -148,6 +155,14 @@ class Observer {
   virtual void on_cluster_full(const Context&) {}
   virtual void on_cluster_pass(const Context&) {}
   virtual void on_grid_wait(const Context&) {}
+
+  // NVSHMEM. What is written in a note is read on the other rank. All hear of every put.
+  virtual void on_put(const Context&, int /*lane*/, const Put&, std::string& /*note*/) {}
+  virtual void on_put_landing(const Allocation&, const Put&, std::string_view /*note*/) {}
+  virtual void on_puts_complete(const Context&, const PutFilter&) {}
+  virtual void on_signal_seen(const Context&, u64 /*address*/, const Condition&) {}
+  virtual void on_ranks_meeting(const WorkPointer&, std::string& /*note*/) {}
+  virtual void on_ranks_met(const WorkPointer&, std::string_view /*note*/) {}  ///< for each rank
 };
 
 using Observers = std::vector<Observer*>;

@@ -15,17 +15,19 @@ constexpr std::string_view clangd_mark =
 std::vector<std::string> clangd_flags(const Course& course, const fs::path& stand_ins) {
   const fs::path toolkit = fs::weakly_canonical(toolchain().nvcc).parent_path().parent_path();
   const fs::path headers = toolchain().header_folders().front();
-  std::vector<std::string> flags = {"-xcuda",
-                                    "-std=c++20",
-                                    "--cuda-path=" + toolkit.string(),
-                                    "--cuda-gpu-arch=sm_80",
-                                    "--cuda-host-only",
-                                    "-nocudalib",
-                                    "-Wno-unknown-cuda-version",
-                                    "-isystem" + headers.string(),
-                                    "-isystem" + (headers / "cccl").string(),
-                                    "-idirafter" + stand_ins.string(),
-                                    "-I" + include_folder().string()};
+  std::vector<std::string> flags = {
+      "-xcuda",
+      "-std=c++20",
+      "--cuda-path=" + toolkit.string(),
+      "--cuda-gpu-arch=sm_80",
+      "--cuda-host-only",
+      "-nocudalib",
+      "-Wno-unknown-cuda-version",
+      "-isystem" + headers.string(),
+      "-isystem" + (headers / "cccl").string(),
+      "-idirafter" + stand_ins.string(),
+      "-idirafter" + (include_folder() / "warpcamp/simulated").string(),
+      "-I" + include_folder().string()};
   for (const Lab& lab : course.labs()) flags.push_back("-I" + lab.folder.string());
   return flags;
 }

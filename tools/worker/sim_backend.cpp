@@ -57,9 +57,9 @@ Estimate convert_estimate(const sim::Estimate& given) {
 bool is_simulator() { return true; }
 
 void start(const WorkerSettings& settings) {
+  if (settings.ranks != 0)
+    sim::join_ranks({settings.rank, settings.ranks, from_previous_descriptor, to_next_descriptor});
   prepare(settings, {});
-  if (settings.ranks == 0) return;
-  sim::join_ranks({settings.rank, settings.ranks, from_previous_descriptor, to_next_descriptor});
 }
 
 void begin_call(const WorkerSettings& settings) {

@@ -53,7 +53,10 @@ std::string trial_text(const Attempt& compile, const Attempt& launch) {
 }
 
 std::string where_text(const Readiness& ready) {
-  if (!ready.missing.empty()) return "Need " + join(ready.missing, " and ");
+  if (!ready.missing.empty()) {
+    return (ready.devices.empty() ? "Need " : "Run on the simulator; the GPU needs ") +
+           join(ready.missing, " and ");
+  }
   if (ready.devices.empty()) return "Cannot run here";
   std::string text = ready.devices.size() == 2   ? "Run on the GPU and the simulator"
                      : ready.devices[0] == "gpu" ? "Run on the GPU"

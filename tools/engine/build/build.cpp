@@ -59,6 +59,8 @@ class Build {
   Build(Recipe recipe, const fs::path& cache, const Control& control, std::string text)
       : recipe_(std::move(recipe)), cache_(cache), control_(control), text_(std::move(text)) {
     recipe_.needs = needed_architecture(text_);
+    if (recipe_.lab != nullptr && !recipe_.target.simulated)
+      recipe_.program.is_relocatable = !device_code_of_libraries(*recipe_.lab).empty();
   }
 
   Compiled run() const try {

@@ -75,7 +75,8 @@ std::string register_listing(const Workshop& workshop, const Dialect& dialect) {
                                       recipe.kept("ptx"),
                                       "-o",
                                       "/dev/null"};
-  if (recipe.program.is_relocatable) command.emplace_back("--compile-only");
+  if (recipe.program.is_relocatable || recipe.uses_stand_ins())
+    command.emplace_back("--compile-only");
   // What ptxas refuses is for the simulator to judge, which then has no figures.
   return workshop.run(command).output;
 }

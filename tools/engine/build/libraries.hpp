@@ -16,6 +16,7 @@ struct Wheel {
   std::string_view header;  ///< one that only a version which is new enough has
   const char* variable;     ///< with which a user names such a folder, or that of the headers
   std::string_view binary;  ///< what to link, by its whole name: pip leaves out the shorter links
+  std::string_view device_code;  ///< an archive that kernels call into, by its link name
 };
 
 struct Library {

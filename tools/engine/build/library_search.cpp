@@ -64,6 +64,18 @@ std::vector<LibraryFolders> folders_of_libraries(const Lab& lab) {
   return all;
 }
 
+std::vector<std::string> device_code_of_libraries(const Lab& lab) {
+  std::vector<std::string> flags;
+  for (const Library& library : declared_wheels(lab)) {
+    const Wheel& wheel = *library.wheel;
+    const auto found = wheel.device_code.empty() ? std::nullopt : find_library(wheel);
+    if (!found) continue;
+    if (!found->binaries.empty()) append(flags, {"-L", found->binaries});
+    flags.push_back(fmt::format("-l{}", wheel.device_code));
+  }
+  return flags;
+}
+
 std::string absent_library_advice(const Lab& lab) {
   for (const Library& library : declared_wheels(lab)) {
     const Wheel& wheel = *library.wheel;

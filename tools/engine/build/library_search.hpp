@@ -24,6 +24,9 @@ std::optional<LibraryFolders> find_library(const Wheel& wheel);
 /// Of those libraries that the lab declares, and that are installed.
 std::vector<LibraryFolders> folders_of_libraries(const Lab& lab);
 
+/// The flags that link their device code to a module's, which must then be relocatable.
+std::vector<std::string> device_code_of_libraries(const Lab& lab);
+
 /// What to install, if one of them is not.
 std::string absent_library_advice(const Lab& lab);
 

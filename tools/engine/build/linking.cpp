@@ -8,6 +8,7 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/build/library_search.hpp"
 
 namespace warpcamp {
 namespace {
@@ -61,11 +62,14 @@ Exit link_objects(const Workshop& workshop, std::vector<std::string> objects,
         toolchain().host_compiler,
         "-arch=sm_" + architecture_of(recipe, recipe.target.capability),
         "-dlink",
+        "-Xcompiler=-fPIC",
         "-o",
         "device.o"};
+    if (recipe.lab != nullptr) append(objects, device_code_of_libraries(*recipe.lab));
     append(command, objects);
     if (Exit linked = workshop.run(command); !linked.succeeded()) return linked;
-    append(objects, {"device.o", "-lcudadevrt"});
+    objects.insert(objects.begin(), "device.o");  // It needs the archives too.
+    objects.emplace_back("-lcudadevrt");
   }
   for (const Library& library : libraries) {
     objects.push_back(library.wheel ? fmt::format("-l:{}", library.wheel->binary)

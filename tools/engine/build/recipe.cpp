@@ -144,7 +144,8 @@ std::vector<std::string> reading_command(const Recipe& recipe, const Dialect& di
   for (std::size_t i = 0; i < recipe.program.include_folders.size(); ++i)
     arguments.push_back(fmt::format("-Iuser{}", i));
   if (recipe.uses_stand_ins()) {
-    arguments.emplace_back("-Iinclude/warpcamp/simulated");
+    // ptxas must not look for the device functions that the simulator has.
+    append(arguments, {"-Iinclude/warpcamp/simulated", "-Xptxas=--compile-only"});
   } else if (recipe.lab != nullptr) {
     for (const LibraryFolders& library : folders_of_libraries(*recipe.lab))
       arguments.push_back("-I" + library.headers.string());

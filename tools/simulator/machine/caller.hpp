@@ -73,4 +73,10 @@ class Caller {
 bool run_device_runtime(const Context& context, int lane, const Caller& caller,
                         std::string_view name);
 
+/// The same for those of NVSHMEM's stand-in.
+bool run_remote_call(const Context& context, int lane, const Caller& caller, std::string_view name);
+
+/// For a kernel that cannot go on by itself. False if it is not another rank that it waits for.
+bool wait_for_other_ranks(Grid& grid, bool has_polled);
+
 }  // namespace warpcamp::sim

@@ -136,7 +136,8 @@ void run_external(const Context& context, std::string_view name, const Call& cal
       run_malloc(context, caller);
     } else if (name == "free") {
       run_free(context, lane, caller.argument(0));
-    } else if (!run_device_runtime(context, lane, caller, name)) {
+    } else if (!run_device_runtime(context, lane, caller, name) &&
+               !run_remote_call(context, lane, caller, name)) {
       fault_unsupported(context, "calling " + demangle(name) + " from a kernel");
     }
   }

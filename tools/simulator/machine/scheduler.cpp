@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "machine/access.hpp"
+#include "machine/caller.hpp"
 #include "machine/claims.hpp"
 #include "machine/faults.hpp"
 #include "machine/instructions.hpp"
@@ -99,7 +100,7 @@ void Scheduler::run(u64 first, u64 end) {
     if (grid_.progress != progress || (has_polled && admit())) {
       watch = {};
     } else if (watch.has_repeated(running_)) {
-      if (!admit()) report_endless_loop(has_polled);
+      if (!admit() && !wait_for_other_ranks(grid_, has_polled)) report_endless_loop(has_polled);
       watch = {};
     }
   }

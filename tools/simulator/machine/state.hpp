@@ -212,6 +212,13 @@ struct RegularAccess {
   QuadOffsets offsets;  ///< from that start
 };
 
+/// A signal that a thread has found not yet to be what it waits for.
+struct SignalWait {
+  Site site;
+  Condition condition;
+  u64 value;
+};
+
 class Claims;
 
 /// A launch, or the part of it that one of the host's threads runs.
@@ -248,6 +255,7 @@ struct Grid {
   Site loop_site = unknown_site;
   u64 loop_block = 0;
   u32 loop_thread = 0;
+  std::optional<SignalWait> signal_wait;
 
   SourceLine line_of(Site site) const { return platform.line_of(work, site); }
   /// A number below `bound` for a choice of order, in which 0 stands for that of the index.

@@ -8,6 +8,7 @@
 namespace warpcamp::sim {
 
 std::unique_ptr<Observer> observe_races(Platform& platform);
+std::unique_ptr<Observer> observe_remote_races(Platform& platform);
 std::unique_ptr<Observer> observe_undefined_data(Platform& platform);
 std::unique_ptr<Observer> observe_products(Platform& platform);
 std::unique_ptr<Observer> observe_requests(Platform& platform);

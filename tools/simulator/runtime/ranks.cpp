@@ -2,10 +2,7 @@
 
 namespace warpcamp::sim {
 
-void join_ranks(const Ring& ring) {
-  const auto lock = runtime().enter();
-  runtime().platform.ranks.emplace(ring, reporter());
-}
+void join_ranks(const Ring& ring) { runtime().platform.ranks.emplace(ring, reporter()); }
 
 void begin_turns() {
   const auto lock = runtime().enter();

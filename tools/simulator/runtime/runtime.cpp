@@ -95,6 +95,7 @@ void Runtime::apply(const Options& options) {
   const std::array choices = {
       std::pair{&observe_for_trace, !options.trace.empty()},
       std::pair{&observe_races, options.checks},
+      std::pair{&observe_remote_races, options.checks && platform.ranks},
       std::pair{&observe_products, options.checks},
       std::pair{&observe_undefined_data, options.checks},
       std::pair{&observe_requests, options.counters},

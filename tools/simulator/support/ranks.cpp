@@ -74,6 +74,7 @@ void Ranks::wait_until(const std::function<bool()>& is_over, const Explain& expl
 }
 
 void Ranks::deliver(int from, Topic topic, Letter letter) {
+  if (topic == Topic::puts) return on_put(letter);
   inbox_[{from, topic}].push_back(std::move(letter));
 }
 

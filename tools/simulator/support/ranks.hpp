@@ -10,7 +10,7 @@
 namespace warpcamp::sim {
 
 /// Letters from one rank on one topic arrive in the order in which they were sent.
-enum class Topic : u8 { start, returned, stuck, sends, receives, collectives };
+enum class Topic : u8 { start, returned, stuck, sends, receives, collectives, puts };
 
 struct Letter {
   std::string terms;  ///< in words, what both sides have to agree on
@@ -45,6 +45,9 @@ class Ranks {
   // These let the others run meanwhile, and report a deadlock.
   Letter receive(int from, Topic topic, const Explain& explain);
   void wait_until(const std::function<bool()>& is_over, const Explain& explain);
+
+  /// Takes each letter about puts as it comes. Nobody has to ask for those.
+  std::function<void(const Letter&)> on_put;
 
  private:
   void deliver(int from, Topic topic, Letter letter);

@@ -136,6 +136,7 @@ struct Ring {
   int to_next = -1;
 };
 
+/// Call before configure(), and before the first CUDA call.
 void join_ranks(const Ring& ring);
 
 /// Every rank calls these round its use of such a library. In between, only one runs at a time.

@@ -35,9 +35,9 @@ class StreamMetrics final : public Observer {
     const bool keeps_work = platform_.is_configured;  // Or a long run would grow for nobody's sake.
     if (work->kind == Work::Kind::copy && keeps_work) copies_.push_back({work});
     if (work->kind == Work::Kind::exchange && keeps_work) {
- exchanges_.push_back(work);
- unawaited_.push_back(work->tick);
-}
+      exchanges_.push_back(work);
+      unawaited_.push_back(work->tick);
+    }
     if (work->kind != Work::Kind::kernel) return;
     if (keeps_work) kernels_[{work->device, work->tick.timeline}].push_back(work);
     if (std::ranges::count(names_, work->full_name) == 0) names_.push_back(work->full_name);
@@ -47,6 +47,10 @@ class StreamMetrics final : public Observer {
     totals_[threads_launched] += work->threads;
     totals_[registers] = std::max<double>(totals_[registers], work->registers);
     totals_[spill_bytes] = std::max<double>(totals_[spill_bytes], work->spill_bytes);
+  }
+
+  void on_put(const Context&, int, const Put& put, std::string&) override {
+    totals_[sent_bytes] += put.bytes;
   }
 
   void on_wait(const Clock& clock) override {

@@ -10,7 +10,7 @@ constexpr std::size_t branches = 1 << branch_bits;
 
 // Multiplying by an odd number spreads the keys out and keeps them distinct.
 u64 key_of(Knowledge::Level level, u32 first_thread) {
-  return (u64{first_thread} * 8 + static_cast<int>(level) + 1) * 0x9e3779b97f4a7c15;
+  return (u64{first_thread} * 16 + static_cast<int>(level) + 1) * 0x9e3779b97f4a7c15;
 }
 
 std::size_t branch_of(u64 key, int depth) {

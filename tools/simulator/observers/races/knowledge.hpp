@@ -20,7 +20,8 @@ class Knowledge {
     products,
     bulk_reads,
     bulk_writes,
-    earlier_grid
+    earlier_grid,
+    remote
   };
 
   Knowledge() = default;
