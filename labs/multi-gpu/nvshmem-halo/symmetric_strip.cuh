@@ -60,7 +60,7 @@ inline void copy_out(const Strip& strip, int sweeps, double* slab, cudaStream_t 
 template <class... Parameters>
 void launch_together(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, cudaStream_t stream,
                      std::type_identity_t<Parameters>... arguments) {
-  void* addresses[] = {&arguments...};
+  void* addresses[] = {static_cast<void*>(&arguments)...};
   lab::check_nvshmem(nvshmemx_collective_launch(reinterpret_cast<const void*>(kernel), blocks,
                                                 threads, addresses, 0, stream),
                      "nvshmemx_collective_launch");
