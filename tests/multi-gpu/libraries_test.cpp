@@ -54,6 +54,7 @@ TEST_CASE("the simulator's NVSHMEM") {
   const auto [scenario, kind, text] = GENERATE(table<std::string, std::string, std::string>({
       {"relay", "", "30"},
       {"reads-signalled-put", "", "7"},
+      {"counts-its-polls", "", "7"},
       {"barrier-after-wait", "", "1"},
       {"no-first-barrier", "race", "relay_kernel reads"},
       {"no-fence", "race", "relay_kernel reads"},

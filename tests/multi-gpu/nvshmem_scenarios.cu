@@ -59,6 +59,18 @@ __global__ void two_puts_kernel(Memory m) {
                         m.next);
 }
 
+__global__ void counting_kernel(Memory m) {
+  int polls = 0;
+  while (nvshmem_signal_fetch(m.arrived) == 0) ++polls;
+  *m.seen = polls;
+}
+
+void counts_its_polls() {
+  two_puts_kernel<<<1, 1>>>(memory);
+  counting_kernel<<<1, 1>>>(memory);
+  show(memory.inbox + 1, 1);
+}
+
 template <int index>
 void signal_with_second_put() {
   two_puts_kernel<<<1, 1>>>(memory);
@@ -93,6 +105,7 @@ const std::map<std::string, void (*)()> scenarios = {
     {"no-second-barrier", relay<Omit::second_barrier>},
     {"no-acknowledgement", relay<Omit::acknowledgement>},
     {"reads-signalled-put", signal_with_second_put<1>},
+    {"counts-its-polls", counts_its_polls},
     {"reads-earlier-put", signal_with_second_put<0>},
     {"barrier-after-wait", barrier_of_hosts<true>},
     {"barrier-without-wait", barrier_of_hosts<false>},

@@ -16,6 +16,8 @@ namespace warpcamp::sim {
 namespace {
 
 constexpr u32 longest_rest = 64;
+// A loop that counts its polls never repeats a state, and yet may be waiting for another rank.
+constexpr u64 polls_before_pause = 1024;
 
 // Notices when the whole machine is back in a state that it has been in, by Brent's method.
 class RepetitionWatch {
@@ -86,7 +88,7 @@ void Scheduler::run(u64 first, u64 end) {
     std::swap(warp_order_[i], warp_order_[i - grid_.draw(i + 1)]);
   for (int count = grid_.random ? 3 : 2; count > 0; --count) admit();
   RepetitionWatch watch;
-  while (!running_.empty()) {
+  for (u64 polls = 0; !running_.empty();) {
     const u64 progress = grid_.progress;
     run_round();
     require_budget();
@@ -101,6 +103,9 @@ void Scheduler::run(u64 first, u64 end) {
       watch = {};
     } else if (watch.has_repeated(running_)) {
       if (!admit() && !wait_for_other_ranks(grid_, has_polled)) report_endless_loop(has_polled);
+      watch = {};
+    } else if (has_polled && grid_.platform.symmetric && ++polls % polls_before_pause == 0) {
+      grid_.platform.ranks->pause();
       watch = {};
     }
   }

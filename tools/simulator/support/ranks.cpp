@@ -57,6 +57,12 @@ void Ranks::send_to_all(Topic topic, const Letter& letter) {
   for (int rank = 0; rank < count(); ++rank) send(rank, topic, letter);
 }
 
+void Ranks::pause() {
+  idle_turns_ = 0;
+  give_turn();
+  take_turn();
+}
+
 Letter Ranks::receive(int from, Topic topic, const Explain& explain) {
   std::deque<Letter>& letters = inbox_[{from, topic}];
   wait_until([&] { return !letters.empty(); }, explain);

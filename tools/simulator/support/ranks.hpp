@@ -42,6 +42,9 @@ class Ranks {
   void send(int to, Topic topic, const Letter& letter);
   void send_to_all(Topic topic, const Letter& letter);  ///< this one included
 
+  /// Lets the others run, although this rank might get on without them.
+  void pause();
+
   // These let the others run meanwhile, and report a deadlock.
   Letter receive(int from, Topic topic, const Explain& explain);
   void wait_until(const std::function<bool()>& is_over, const Explain& explain);
