@@ -49,6 +49,7 @@ int newest_capability(const Lab& lab) {
 std::string table_row(const Lab& lab) {
   const int newest = lab.way ? 0 : newest_capability(lab);
   std::vector<std::string> packages = packages_of(lab.libraries);
+  for (std::string& name : packages) name += lab.ranks ? " for a GPU" : "";
   for (const auto& name : packages_of(only_for_bench(lab)))
     packages.push_back(name + " for `bench`");
   if (lab.mpi) packages.emplace_back("openmpi");
@@ -90,6 +91,11 @@ Readiness readiness(const Lab& lab, const Machine& machine) {
   }
   if (lab.way && !machine.libraries.contains(lab.way->package))
     result.missing.push_back(package_of(*lab.way));
+  if (lab.ranks && !result.missing.empty() && machine.simulator_launch.worked) {
+    result.devices.emplace_back("sim");  // It has the library's calls itself.
+    if (!machine.gpu_launch.worked) result.missing.clear();
+    return result;
+  }
   if (!result.missing.empty()) return result;
   const auto least = needed_architecture(lab);
   if (machine.gpu_launch.worked && (!least || least->suits({.capability = machine.capability}))) {

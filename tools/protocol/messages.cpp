@@ -41,7 +41,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hosting, command, function, simulated_capabil
                                    forbids_libraries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads, hosting)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, parts, seed, devices, counters, guarded,
-                                   limits_of, mpirun, relay, model, trace)
+                                   limits_of, mpirun, relay, model, trace, has_ranks, rank, ranks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseName, sizes, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, lab, worker, sanitizer, sanitizer_tool, simulated,
                                    settings, largest_scale, tries_every_case, only_goal, recounts,

@@ -24,7 +24,7 @@ std::string obstacle(const Recipe& recipe) {
     if (auto reason = recipe.language->obstacle(recipe); !reason.empty()) return reason;
   }
   if (recipe.uses_mpi() && !open_mpi()) return no_mpi_advice;
-  if (recipe.lab != nullptr) {
+  if (recipe.lab != nullptr && !recipe.uses_stand_ins()) {
     if (auto advice = absent_library_advice(*recipe.lab); !advice.empty()) return advice;
   }
   if (!recipe.needs || recipe.needs->suits(recipe.target)) return {};
@@ -61,6 +61,8 @@ class Build {
   Build(Recipe recipe, const fs::path& cache, const Control& control, std::string text)
       : recipe_(std::move(recipe)), cache_(cache), control_(control), text_(std::move(text)) {
     recipe_.needs = needed_architecture(text_);
+    if (recipe_.lab != nullptr && !recipe_.target.simulated)
+      recipe_.program.is_relocatable = !device_code_of_libraries(*recipe_.lab).empty();
   }
 
   Compiled run() const try {

@@ -24,8 +24,11 @@ std::vector<Library> declared_wheels(const Lab& lab);
 /// toolkit, the system and the packages of the python3 on the PATH.
 std::optional<LibraryFolders> find_library(const Wheel& wheel);
 
-/// Of those that the lab declares, as far as they are installed.
+/// Of those libraries that the lab declares, and that are installed.
 std::vector<LibraryFolders> folders_of_libraries(const Lab& lab);
+
+/// The flags that link their device code to a module's, which must then be relocatable.
+std::vector<std::string> device_code_of_libraries(const Lab& lab);
 
 /// What to install, if one of them is not.
 std::string absent_library_advice(const Lab& lab);

@@ -137,7 +137,10 @@ std::vector<std::string> reading_command(const Recipe& recipe, const Dialect& di
   arguments.insert(arguments.begin() + 1, {"-Ilab", "-Iinclude"});
   for (std::size_t i = 0; i < recipe.program.include_folders.size(); ++i)
     arguments.push_back(fmt::format("-Iuser{}", i));
-  if (recipe.lab != nullptr) {
+  if (recipe.uses_stand_ins()) {
+    // ptxas must not look for the device functions that the simulator has.
+    append(arguments, {"-Iinclude/warpcamp/simulated", "-Xptxas=--compile-only"});
+  } else if (recipe.lab != nullptr) {
     for (const LibraryFolders& library : folders_of_libraries(*recipe.lab))
       arguments.push_back("-I" + library.headers.string());
   }

@@ -23,6 +23,7 @@ Response estimate_pass(Runner runner, const Implementation& implementation, cons
     return declined("The time that a runtime of directives takes is not modelled.");
   if (lab.mpi) return declined("The time of MPI's ranks is not modelled.");
   if (!lab.no_estimate.empty()) return declined(lab.no_estimate);
+  if (lab.ranks) return declined("The time of several ranks is not modelled.");
   runner.prepare(true);
   runner.seed = 1;
   Pass pass{.target = simulator_target, .task = Task::estimate, .model = model.figures};

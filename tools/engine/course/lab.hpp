@@ -85,7 +85,8 @@ struct Lab {
   std::vector<std::string> forbidden;
   std::vector<Goal> goals;
   int devices = 1;
-  bool mpi = false;  ///< its code runs as ranks under mpirun
+  bool mpi = false;    ///< its code runs as ranks under mpirun
+  bool ranks = false;  ///< it runs as ranks with no MPI, and the simulator has its `libraries`
   bool kernel_required = true;
   Compiler compiler = Compiler::nvcc;
 
@@ -105,6 +106,8 @@ struct Lab {
   std::optional<Step> step;  ///< the one that this is
   std::vector<Way> ways;
   std::optional<Way> way;
+
+  bool has_ranks() const { return mpi || ranks; }
 
   /// The lab's own id, also for a step of it.
   std::string base() const { return id.substr(0, id.find(':')); }

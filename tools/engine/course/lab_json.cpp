@@ -149,7 +149,7 @@ Lab parse_lab(const json& object, const fs::path& folder) {
              {"format",   "number",  "title",           "peer",     "forbidden", "goals",
               "devices",  "mpi",     "kernel_required", "compiler", "libraries", "peer_libraries",
               "gpu_only", "handout", "handout_peer",    "uses",     "settings",  "items",
-              "steps",    "ways",    "no_estimate"});
+              "steps",    "ways",    "no_estimate",     "ranks"});
   const auto names = [&](const char* key) { return object.value(key, std::vector<std::string>{}); };
   const auto number_in_name = static_cast<int>(std::strtol(folder.filename().c_str(), nullptr, 10));
   Lab lab{.id = without_number(folder.filename()),
@@ -160,6 +160,7 @@ Lab parse_lab(const json& object, const fs::path& folder) {
           .forbidden = names("forbidden"),
           .devices = object.value("devices", 1),
           .mpi = object.value("mpi", false),
+          .ranks = object.value("ranks", false),
           .kernel_required = object.value("kernel_required", true),
           .compiler = parse_compiler(object.value("compiler", "nvcc")),
           .libraries = names("libraries"),
