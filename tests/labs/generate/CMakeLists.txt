@@ -1,10 +1,8 @@
 # It downloads a model of 269 MB. Status 4 means that Python or one of its packages is missing.
-# WARPCAMP_TORCH_PYTHON can name a Python that has them.
 if(WARPCAMP_SIMULATOR AND pcre2_FOUND)
   set(name "labs: generate writes what transformers writes")
   add_test(NAME "${name}"
-           COMMAND sh -c [[python=${WARPCAMP_TORCH_PYTHON:-python3}
-                           command -v "$python" >/dev/null || exit 4; exec "$python" -B "$@"]] sh
+           COMMAND sh -c [[command -v python3 >/dev/null || exit 4; exec python3 -B "$@"]] sh
                    "${CMAKE_CURRENT_SOURCE_DIR}/real_model_test.py")
   set_tests_properties("${name}" PROPERTIES
     SKIP_RETURN_CODE 4 LABELS slow RUN_SERIAL ON TIMEOUT 3600
