@@ -26,7 +26,7 @@ TEST_CASE("a file stands beside its last version, the ladder and the peer") {
   CHECK(kernel.at("registers") > 0);
   CHECK(kernel.at("spill_bytes") == 0);
   CHECK(kernel.at("occupancy") == 1);
-  CHECK(kernel.at("occupancy_limit") == "");
+  CHECK(kernel.at("occupancy_limit").get<std::string>().empty());
   CHECK(kernel.at("dram_bytes") == Catch::Approx(12.0 * (1 << 25)).epsilon(0.01));
   CHECK(kernel.at("lines").at(0).at("line") == 5);
 

@@ -103,7 +103,9 @@ TEST_CASE("a handout has the chosen labs, their peers and two hints") {
   for (const fs::path& file : entries_of(folders.front())) names.insert(file.filename());
   CHECK(names == std::set<std::string>{"README.md", "benchmark.cpp", "figures", "lab.json",
                                        "peer.cu", "problem.hpp", "reduce.hpp", "starter.cu",
-                                       "steps"});
+                                       "steps", "ways"});
+  CHECK(entries_of(folders.front() / "ways/numba", ".py") ==
+        std::vector{folders.front() / "ways/numba/starter.py"});
   auto expected = read_lesson(find_lab("reduce")).hints;
   expected.pop_back();
   CHECK(read_lesson({.folder = folders.front()}).hints == expected);

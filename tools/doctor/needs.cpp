@@ -25,8 +25,13 @@ std::vector<std::string> packages_of(const std::vector<std::string>& ids,
   return packages;
 }
 
-std::string package_of(const Way& way) {
-  return way.package + (way.extension == ".py" ? " (pip)" : " (apt)");
+std::vector<std::string> packages_for_language(const Lab& lab, const Machine& machine = {}) {
+  std::vector<std::string> packages;
+  for (const std::string& name : lab.packages) {
+    if (!machine.libraries.contains(name))
+      packages.push_back(name + (lab.extension == ".py" ? " (pip)" : " (apt)"));
+  }
+  return packages;
 }
 
 std::vector<std::string> only_for_bench(const Lab& lab) {
@@ -54,7 +59,7 @@ std::string table_row(const Lab& lab) {
     packages.push_back(name + " for `bench`");
   if (lab.mpi) packages.emplace_back("openmpi");
   if (lab.offloads()) packages.push_back(fmt::format("{} (apt)", offloading_package));
-  if (lab.way) packages.push_back(package_of(*lab.way));
+  append(packages, packages_for_language(lab));
   for (const auto& [id, package] : input_libraries()) {
     if (std::ranges::count(lab.libraries, id) > 0) packages.push_back(package + " for `--input`");
   }
@@ -89,8 +94,7 @@ Readiness readiness(const Lab& lab, const Machine& machine) {
   if (lab.offloads() && !machine.libraries.contains("openacc")) {
     result.missing.emplace_back(offloading_package);
   }
-  if (lab.way && !machine.libraries.contains(lab.way->package))
-    result.missing.push_back(package_of(*lab.way));
+  append(result.missing, packages_for_language(lab, machine));
   if (lab.ranks && !result.missing.empty() && machine.simulator_launch.worked) {
     result.devices.emplace_back("sim");  // It has the library's calls itself.
     if (!machine.gpu_launch.worked) result.missing.clear();

@@ -37,7 +37,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_capability, sm_count, t
                                    peak_bytes_per_second, peak_fp32_flops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, problem, device, device_count, driver_version, free_bytes,
                                    peers, error, driver_library)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hosting, command, function, simulated_capability,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hosting, command, function, caller, simulated_capability,
                                    forbids_libraries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, name, path, kernel_required, offloads, hosting)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, modules, parts, seed, devices, counters, guarded,

@@ -47,6 +47,7 @@ struct Probe {
 struct Hosting {
   std::vector<std::string> command;  ///< loads the worker, which is its last argument but one
   std::string function;
+  std::string caller;            ///< the lab's file that calls that function, if it has one
   int simulated_capability = 0;  ///< 0 on a GPU
   bool forbids_libraries = false;
 };

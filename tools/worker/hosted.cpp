@@ -50,6 +50,10 @@ void warpcamp_raise(const char* kind, const char* message, const char* advice, c
 
 void warpcamp_note_launch() { note_unseen_launch(); }
 
+void warpcamp_name_array(const std::byte* data, const char* name, std::size_t element_bytes) {
+  backend::adopt(data, {.name = name, .element_bytes = element_bytes});
+}
+
 }  // extern "C"
 #pragma GCC visibility pop
 

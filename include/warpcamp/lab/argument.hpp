@@ -101,7 +101,7 @@ struct Typed : Argument {
   /// Shows an output as text while the call still runs, if it is on the user's own file. The
   /// elements must be written in order, and once. `text_of` is given a span of those so far, and
   /// each of its results must begin with the one before.
-  Typed narrated(std::function<std::string(std::span<Element>)> text_of) && {
+  Typed narrated(const std::function<std::string(std::span<Element>)>& text_of) && {
     if (!text_of) return std::move(*this);
     narrate = [text_of](const void* data, std::size_t count) {
       return text_of(std::span(static_cast<Element*>(data), count));

@@ -97,7 +97,7 @@ Status check_command(const Options& options, const std::stop_token& stop) {
   const bool counts = student.owns(lab, file);
   if (counts) student.work_on(lab);
 
-  const Runner runner = student.runner_for(lab, options.seed.value_or(fresh_seed()));
+  const Runner runner = student.chosen_runner(lab, options.seed.value_or(fresh_seed()));
   const CheckSettings settings{options.device,
                                options.thorough,
                                options.input,

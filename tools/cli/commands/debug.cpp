@@ -25,7 +25,7 @@ debug::Recording record(Options options, const DebugOptions& own) {
   if (!named.empty()) options.lab = named.front();
   TerminalStudent student(options, control);
   const Lab lab = student.chosen_lab();
-  return debug::record_lab(student.runner_for(lab, options.seed.value_or(fresh_seed())),
+  return debug::record_lab(student.chosen_runner(lab, options.seed.value_or(fresh_seed())),
                            student.chosen_file(lab), own.test_case);
 }
 

@@ -18,13 +18,13 @@ Status estimate_command(const Options& options) {
   const fs::path file = student.chosen_file(lab);
   if (!has_simulator())
     throw inability("An estimate needs the simulator, and this build has none.");
-  const Runner runner = student.runner_for(lab, fresh_seed());
+  const Runner runner = student.chosen_runner(lab, fresh_seed());
 
   // Wrong code is often very fast.
   Lab without_goals = lab;
   without_goals.goals.clear();
-  const Report report =
-      check_file(student.runner_for(without_goals, runner.seed), file, {DeviceChoice::simulator});
+  const Report report = check_file(student.chosen_runner(without_goals, runner.seed), file,
+                                   {DeviceChoice::simulator});
   if (!report.outcome.passed()) {
     if (!options.json) fmt::print("{}", verdict_text(report, terminal_layout()));
     throw Refusal(report.status(), "Only code that is known to be right gets an estimate.");

@@ -88,7 +88,7 @@ Status profile_command(const Options& options) {
   const Lab lab = student.chosen_lab();
   const fs::path file = student.chosen_file(lab);
   read_source(file);
-  const Runner runner = student.runner_for(lab, fresh_seed());
+  const Runner runner = student.chosen_runner(lab, fresh_seed());
   Report report{.lab = lab,
                 .file = file,
                 .seed = runner.seed,

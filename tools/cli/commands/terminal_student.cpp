@@ -39,8 +39,8 @@ fs::path TerminalStudent::chosen_file(const Lab& lab) {
   return workspace().file_for(lab);
 }
 
-Runner TerminalStudent::runner_for(const Lab& lab, std::uint64_t seed) {
-  Runner runner = Student::runner_for(lab, seed);
+Runner TerminalStudent::chosen_runner(const Lab& lab, std::uint64_t seed) {
+  Runner runner = runner_for(lab, seed);
   if (options_.solution) runner.own_parts.clear();
   return runner;
 }

@@ -20,7 +20,7 @@ class TerminalStudent : public Student {
   fs::path chosen_file(const Lab& lab);
 
   /// The course's own answer is put together from the course's own parts.
-  Runner runner_for(const Lab& lab, std::uint64_t seed);
+  Runner chosen_runner(const Lab& lab, std::uint64_t seed);
 
   /// A command as this student would type it here, styled: `./warpcamp hint saxpy`.
   std::string command(const std::string& words) const;

@@ -138,6 +138,7 @@ std::string course_text(TerminalStudent& student) {
     text += lab_row(lab, student.record().of(lab.id), lab.id == current, id_width);
     text += ladder_text(student, lab, id_width + 8);
     std::vector<std::string> ways;
+    ways.reserve(lab.ways.size());
     for (const Way& way : lab.ways)
       ways.push_back(mark_of(student.record().of(lab.id_of(way))) + ' ' + way.name);
     if (!ways.empty()) text += fmt::format("{:{}}also in {}\n", "", id_width + 8, join(ways, "  "));

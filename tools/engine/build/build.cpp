@@ -20,6 +20,8 @@ namespace {
 
 // Why the recipe cannot be followed on this machine, if it cannot.
 std::string obstacle(const Recipe& recipe) {
+  if (recipe.lab != nullptr && fs::exists(recipe.lab->caller()) && !recipe.name.ends_with(".py"))
+    return recipe.lab->base() + " takes an answer only in Python.";
   if (recipe.language != nullptr) {
     if (auto reason = recipe.language->obstacle(recipe); !reason.empty()) return reason;
   }

@@ -49,7 +49,9 @@ Module module_of(const Lab& lab, const Implementation& implementation, const Tar
                 lab.kernel_required && !implementation.may_use_libraries,
                 compiler != Compiler::nvcc};
   if (const Language* language = language_of(implementation.source, compiler)) {
-    module.hosting = {language->host(), lab.function(), target.simulated ? compiled.capability : 0,
+    module.hosting = {language->host(), lab.function(),
+                      fs::exists(lab.caller()) ? lab.caller() : "",
+                      target.simulated ? compiled.capability : 0,
                       !lab.forbidden.empty() && !implementation.may_use_libraries};
   }
   return module;

@@ -9,13 +9,13 @@ namespace warpcamp {
 namespace {
 
 Implementation answer_to(const Lab& lab, const std::string& id) {
-  if (id == lab.base()) return {"solution", lab.folder / "solution.cu"};
-  if (lab.way) return {lab.way->name, lab.own_folder() / ("solution" + lab.extension())};
+  if (id == lab.base()) return {"solution", lab.folder / ("solution" + lab.extension)};
+  if (lab.way) return {lab.way->name, lab.own_folder() / ("solution" + lab.extension)};
   const std::string name = id.substr(id.find(':') + 1);
   for (const Implementation& rung : lab.rungs()) {
     if (without_number(rung.name) == name) return rung;
   }
-  return {name, lab.ladder_folder() / (name + ".cu")};
+  return {name, lab.ladder_folder() / (name + lab.extension)};
 }
 
 }  // namespace
@@ -58,6 +58,8 @@ Lab Lab::at(const Way& each) const {
   task.id = id_of(each);
   task.title = each.title;
   task.way = each;
+  task.extension = each.extension;
+  task.packages = {each.package};
   task.steps.clear();
   if (!each.is_library_code) return task;
   task.gpu_only = true;
@@ -68,7 +70,7 @@ Lab Lab::at(const Way& each) const {
 
 Implementation Lab::starter() const {
   if (step) return answer_to(*this, step->below);
-  return {"starter", own_folder() / ("starter" + extension())};
+  return {"starter", own_folder() / ("starter" + extension)};
 }
 
 Implementation Lab::solution() const { return answer_to(*this, id); }
@@ -81,7 +83,7 @@ std::string Lab::function() const {
 
 std::vector<Implementation> Lab::rungs() const {
   std::vector<Implementation> found;
-  for (const fs::path& file : entries_of(ladder_folder(), ".cu")) {
+  for (const fs::path& file : entries_of(ladder_folder(), extension)) {
     const std::string name = file.stem();
     if (without_number(name) != name) found.push_back({name, file});
   }
@@ -90,8 +92,8 @@ std::vector<Implementation> Lab::rungs() const {
 }
 
 std::optional<Implementation> Lab::vendor() const {
-  for (const fs::path& file : {ladder_folder() / "vendor.cu", folder / "peer.cu"}) {
-    if (fs::exists(file)) return Implementation{"vendor", file, true};
+  for (fs::path file : {ladder_folder() / "vendor", folder / "peer"}) {
+    if (fs::exists(file += way ? ".cu" : extension)) return Implementation{"vendor", file, true};
   }
   return {};
 }

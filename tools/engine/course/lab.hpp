@@ -81,7 +81,9 @@ struct Lab {
   fs::path checker;  ///< the program that judges it, once that is built
   fs::path entry;    ///< what is linked into each of its modules
   std::string title;
-  std::string peer;  ///< what vendor.cu calls
+  std::string extension = ".cu";      ///< of its starter, its solution, its rungs and its peer
+  std::vector<std::string> packages;  ///< what that language needs: for Python, by pip's names
+  std::string peer;                   ///< what vendor.cu calls
   std::vector<std::string> forbidden;
   std::vector<Goal> goals;
   int devices = 1;
@@ -119,12 +121,15 @@ struct Lab {
 
   /// Of the student's file. A step's has a full stop for the colon, which Windows does not allow.
   std::string file_stem() const { return is_base() ? id : base() + '.' + own_name(); }
-  std::string extension() const { return way ? way->extension : ".cu"; }
-  std::string file_name() const { return file_stem() + extension(); }
+  std::string file_name() const { return file_stem() + extension; }
   std::string own_name() const { return id.substr(id.find(':') + 1); }
 
   /// Its function's name. `template` is a keyword, so that lab's is template_lab.
   std::string function() const;
+  /// A lab in CUDA takes an answer in any language, and others only one in their own.
+  bool takes(const std::string& other) const {
+    return other == extension || (!way && extension == ".cu");
+  }
   bool offloads() const { return compiler != Compiler::nvcc; }
 
   /// A step's are the rung below and its own. Neither exists in a handout.
@@ -133,6 +138,8 @@ struct Lab {
   fs::path lesson() const {
     return step ? steps_folder() / (step->name + ".md") : own_folder() / "README.md";
   }
+  /// If it exists, the harness calls this file's `call`, with the answer's function in front.
+  fs::path caller() const { return folder / "caller.py"; }
   fs::path own_folder() const { return way ? folder / "ways" / way->name : folder; }
   fs::path figures_folder() const { return folder / "figures"; }
   fs::path steps_folder() const { return folder / "steps"; }

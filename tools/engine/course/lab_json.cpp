@@ -113,16 +113,18 @@ Step parse_step(const json& object, const Lab& lab) {
   return step;
 }
 
+std::string parse_extension(const std::string& text) {
+  if (answer_extension("a" + text) == text && !text.empty()) return text;
+  throw std::invalid_argument(fmt::format("an extension is .cu, .py or .f90, not \"{}\"", text));
+}
+
 Way parse_way(const json& object, const Lab& lab) {
   allow_only(object, {"name", "title", "extension", "package", "library_code"});
-  Way way{object.at("name"), object.at("title"), object.at("extension"), object.at("package"),
-          object.value("library_code", false)};
-  if (!is_plain_name(way.name) || std::ranges::count(lab.steps, way.name, &Step::name) > 0 ||
-      answer_extension("a" + way.extension) != way.extension) {
+  Way way{object.at("name"), object.at("title"), parse_extension(object.at("extension")),
+          object.at("package"), object.value("library_code", false)};
+  if (!is_plain_name(way.name) || std::ranges::count(lab.steps, way.name, &Step::name) > 0) {
     throw std::invalid_argument(
-        fmt::format("the way \"{}\" needs a plain name that no step has, and .cu, .py or .f90 for "
-                    "its extension",
-                    way.name));
+        fmt::format("the way \"{}\" needs a plain name that no step has", way.name));
   }
   return way;
 }
@@ -149,13 +151,15 @@ Lab parse_lab(const json& object, const fs::path& folder) {
              {"format",   "number",  "title",           "peer",     "forbidden", "goals",
               "devices",  "mpi",     "kernel_required", "compiler", "libraries", "peer_libraries",
               "gpu_only", "handout", "handout_peer",    "uses",     "settings",  "items",
-              "steps",    "ways",    "no_estimate",     "ranks"});
+              "steps",    "ways",    "no_estimate",     "ranks",    "extension", "packages"});
   const auto names = [&](const char* key) { return object.value(key, std::vector<std::string>{}); };
   const auto number_in_name = static_cast<int>(std::strtol(folder.filename().c_str(), nullptr, 10));
   Lab lab{.id = without_number(folder.filename()),
           .number = object.value("number", number_in_name),
           .folder = folder,
           .title = object.at("title"),
+          .extension = parse_extension(object.value("extension", ".cu")),
+          .packages = names("packages"),
           .peer = object.value("peer", ""),
           .forbidden = names("forbidden"),
           .devices = object.value("devices", 1),

@@ -67,7 +67,8 @@ std::string starter_text(const Lab& lab) {
 }
 
 std::string blank_text(const Lab& lab) {
-  if (lab.way) throw misuse("--blank writes a signature in CUDA, so it is not for {}.", lab.id);
+  if (lab.extension != ".cu")
+    throw misuse("--blank writes a signature in CUDA, so it is not for {}.", lab.id);
   const std::string name = lab.base() + ".hpp";
   const std::string header = read_source(lab.folder / name);
   // What a header defines itself begins with `inline`.

@@ -72,7 +72,9 @@ Sandbox::Sandbox(const Lab& lab, const Limits& limits, const std::vector<fs::pat
   const std::string header = lab.base() + ".hpp";
   write_file(lab_headers() / header, read_file(lab.folder / header));
   copy_included(lab.folder / header, lab.folder, lab_headers());
-  copy_included(lab.folder / "starter.cu", lab.folder, lab_headers());
+  if (const fs::path starter = lab.folder / "starter.cu"; fs::exists(starter))
+    copy_included(starter, lab.folder, lab_headers());
+  mounts_.show(lab.caller());
   for (const fs::path& helper : entries_of(lab.steps_folder(), ".cuh")) {
     write_file(lab_headers() / helper.lexically_relative(lab.folder), read_file(helper));
     copy_included(helper, lab.folder, lab_headers());

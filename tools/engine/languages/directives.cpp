@@ -89,8 +89,9 @@ class Fortran final : public Directives {
 
  private:
   // With its own entry, the module has no use for the lab's.
-  static constexpr const char* caller = R"(#include <warpcamp/lab/fortran.hpp>
-#include "{0}.hpp"
+  static constexpr const char* caller =
+      "#include <warpcamp/lab/fortran.hpp>\n#include \"{0}.hpp\""
+      R"(
 {2}
 extern "C" [[gnu::visibility("default")]] void warpcamp_entry(warpcamp::harness::Values values, Gpu&) {{
   warpcamp::harness::FortranCall<decltype(lab::{1})>::make({1}_, values);

@@ -33,8 +33,8 @@ std::vector<std::string> adapter_command(const char* task) {
 class Python final : public Language {
  public:
   std::string obstacle(const Recipe& recipe) const override {
-    if (recipe.lab->mpi || !recipe.lab->uses.empty() || recipe.lab->devices > 1)
-      return "An answer in Python is for one device, and cannot call MPI or other labs.";
+    if (recipe.lab->has_ranks() || !recipe.lab->uses.empty() || recipe.lab->devices > 1)
+      return "An answer in Python is for one device, and cannot have ranks or call other labs.";
     if (!installation().is_null()) return {};
     return "An answer in Python needs python3 on the PATH, of version 3.10 or later.";
   }

@@ -74,11 +74,11 @@ fs::path known_source(const fs::path& file, const Lab& lab, const fs::path& cach
   const std::string edits = read_source(file);
   const auto from = find_note(edits, "from");
   const std::string base =
-      whole_source(lab, from == "starter" + lab.extension() ? lab.starter().source
-                        : from                              ? lab.folder / *from
-                                                            : lab.solution().source);
+      whole_source(lab, from == "starter" + lab.extension ? lab.starter().source
+                        : from                            ? lab.folder / *from
+                                                          : lab.solution().source);
   fs::path made =
-      cache / "known" / lab.file_stem() / file.filename().replace_extension(lab.extension());
+      cache / "known" / lab.file_stem() / file.filename().replace_extension(lab.extension);
   write_file(made, apply_edits(base, edits));
   return made;
 }

@@ -54,11 +54,6 @@ void need_rung(const Lab& step, const Need& need) {
        "the same \"needs\" in lab.json as in its rung");
 }
 
-void need_answers(const Lab& way, const Need& need) {
-  for (const Implementation& file : {way.starter(), way.solution()})
-    need(fs::exists(file.source), display_path(file.source));
-}
-
 void need_ladder(const Lab& lab, const Need& need) {
   const fs::path page = lab.ladder_folder() / "README.md";
   const std::vector<Implementation> rungs = lab.rungs();
@@ -88,13 +83,14 @@ Status verify_files(const Lab& lab, const Course& course, const PartListener& on
     on_part({failed, "files", "it lacks " + what});
     status = Status::failed;
   };
-  for (const char* name : {"starter.cu", "solution.cu", "problem.hpp", "benchmark.cpp"}) {
+  for (const char* name : {"problem.hpp", "benchmark.cpp"})
     need(fs::exists(lab.folder / name), name);
-  }
+  for (const std::string& name : {"starter" + lab.extension, "solution" + lab.extension})
+    need(fs::exists(lab.own_folder() / name), name);
   need(!known_files(lab).empty(), "known mistakes in " + display_path(lab.tests_folder()));
   if (lab.track.empty() && !fs::exists(lab.lesson())) return status;  // No student is shown it.
 
-  (lab.step ? need_rung : lab.way ? need_answers : need_ladder)(lab, need);
+  if (!lab.way) (lab.step ? need_rung : need_ladder)(lab, need);
   need_lesson(lab, need);
   if (const Lab* model = course.lookup("template");
       model != nullptr && lab.is_base() && status == Status::passed) {

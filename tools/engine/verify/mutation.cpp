@@ -71,7 +71,7 @@ std::vector<JudgedMutant> judge_mutants(const Runner& runner, std::size_t count)
   std::vector<Implementation> files;
   for (const Mutant& mutant : mutants) {
     const std::string name = fmt::format("mutant-{}", files.size());
-    files.push_back({name, runner.cache / "mutants" / lab.file_stem() / (name + ".cu")});
+    files.push_back({name, runner.cache / "mutants" / lab.file_stem() / (name + lab.extension)});
     write_file(files.back().source, mutant.applied_to(solution));
   }
   const Activity activity(runner.control, lab.id + ": " + counted(std::ssize(files), "mutant"));

@@ -48,8 +48,9 @@ VerifiedPart Subject::conclusion(const Lab& lab, bool simulated, bool sanitized)
   using enum VerifiedPart::Mark;
   const std::string name =
       fmt::format("{} ({})", implementation.name, simulated ? "simulator" : "GPU");
-  const bool may_be_skipped = (part == Part::rung || part == Part::vendor || lab.way) &&
-                              outcome.findings.empty() && outcome.passed_cases.empty();
+  const bool may_be_skipped =
+      (part == Part::rung || part == Part::vendor || !lab.packages.empty()) &&
+      outcome.findings.empty() && outcome.passed_cases.empty();
   if (expectation.verdict == Verdict::nothing || (may_be_skipped && !outcome.unchecked.empty())) {
     return {skipped, name,
             outcome.unchecked.empty() ? "cannot show on this device" : outcome.unchecked};

@@ -50,9 +50,8 @@ class Examiner {
   void rehearse() {
     const bool has_solution = fs::exists(lab_.solution().source);
     const Implementation ours =
-        has_solution
-            ? lab_.solution()
-            : Implementation{"starter", lab_.own_folder() / ("starter" + lab_.extension())};
+        has_solution ? lab_.solution()
+                     : Implementation{"starter", lab_.own_folder() / ("starter" + lab_.extension)};
     const TemporaryFolder folder;
     write_file(folder.path() / lab_.file_name(), whole_source(lab_, ours.source));
     const Result result = examine(folder.path());

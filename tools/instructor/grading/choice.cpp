@@ -72,6 +72,7 @@ bool is_named_after(const fs::path& name, const std::string& id) {
 // The files of a lab and of its steps all define one function, so only their names tell them apart.
 std::string other_step_named(const fs::path& name, const Lab& lab) {
   std::vector<std::string> ids;
+  ids.reserve(lab.steps.size() + lab.ways.size() + 1);
   for (const Step& step : lab.steps) ids.push_back(lab.id_of(step));
   // A lab takes the file of any of its ways, and a way takes one with the lab's own name.
   for (const Way& way : lab.is_base() ? std::vector<Way>() : lab.ways)
@@ -109,8 +110,8 @@ std::vector<Candidate> candidates_among(const std::vector<StudentFile>& files, c
     const std::string extension = answer_extension(name);
     const bool has_function = defines(text, lab.function(), extension);
     const bool has_labs_name = !extension.empty() && is_named_after(name, lab.id);
-    if (extension != lab.extension() && !has_function) continue;
-    if (lab.way && extension != lab.extension()) reasons[name] = "in another language";
+    if (extension != lab.extension && !has_function) continue;
+    if (!lab.takes(extension)) reasons[name] = "in another language";
     const std::string code = without_spaces(text);
     if (starters.contains(code) && !(lab.step && code.empty()))
       reasons[name] = "the untouched starter";
@@ -169,7 +170,7 @@ Answer choose_answer(const std::vector<StudentFile>& files, const Lab& lab,
           reasons.contains(file.own_name) ? reasons[file.own_name] : file.upload.problem;
       names.push_back(shown_name(file) + (problem.empty() ? "" : " (" + problem + ')'));
     }
-    const std::string lacking = reasons.empty() ? lab.extension() + " file" : "answer to " + lab.id;
+    const std::string lacking = reasons.empty() ? lab.extension + " file" : "answer to " + lab.id;
     notes.push_back(files.empty()
                         ? "Nothing was handed in."
                         : fmt::format("There is no {}, only {}.", lacking, few_of(names)));

@@ -55,7 +55,7 @@ Fingerprint fingerprint_of(const Lab& lab, const Implementation& file, const fs:
 }
 
 Fingerprints public_fingerprints(const Lab& lab, const fs::path& cache) {
-  if (lab.way) return {};
+  if (lab.extension != ".cu") return {};
   std::vector<Implementation> files = lab.rungs();
   std::erase_if(files, [&](const Implementation& rung) {
     return lab.step && rung.source != lab.solution().source;

@@ -92,7 +92,7 @@ std::optional<Label> label_of(const Upload& upload) {
 
 bool is_labs_file(const fs::path& name, const std::vector<Lab>& labs) {
   return std::ranges::any_of(labs, [&](const Lab& lab) {
-    return name.stem() == lab.file_stem() && !answer_extension(name).empty();
+    return fs::path(name).replace_extension() == lab.file_stem() && !answer_extension(name).empty();
   });
 }
 

@@ -77,10 +77,10 @@ bool is_header(const fs::path& file) {
   return may_be_handed_out(file) && (file.extension() == ".hpp" || file.extension() == ".cuh");
 }
 
-// Any other CUDA file may be an answer, so it takes the lab's word to hand it out.
+// Any other file of code may be an answer, so it takes the lab's word to hand it out.
 bool is_for_students(const fs::path& file) {
   const fs::path name = file.filename();
-  return name == "README.md" || name == "lab.json" || name == "starter.cu" ||
+  return name == "README.md" || name == "lab.json" || name == "caller.py" ||
          (may_be_handed_out(file) && has_type(file, lab_file_types));
 }
 
@@ -98,12 +98,12 @@ void add_lab(Bundle& bundle, const Lab& lab, std::size_t hints_kept) {
     }
   }
   for (const Lab& each : with_steps_and_ways({lab})) {
-    if (each.way) add_tree(bundle, each.starter().source, lab.course);
+    if (!each.step) add_tree(bundle, each.starter().source, lab.course);
     bundle[each.lesson().lexically_relative(lab.course)].content =
         with_first_hints(read_file(each.lesson()), hints_kept);
   }
   if (!lab.vendor() || peer_is_an_answer(lab)) return;
-  bundle[place / "peer.cu"] = bundled_copy(lab.vendor()->source);
+  bundle[place / ("peer" + lab.extension)] = bundled_copy(lab.vendor()->source);
   for (const fs::path header : lab.handout_peer) {
     if (is_header(header)) {
       bundle[place / header.filename()] =

@@ -89,8 +89,8 @@ std::string write_student_copy(const HandoutOptions& options, const std::vector<
 // to be parts.
 std::string keep_within_autograder(std::vector<Lab>& labs) {
   const auto is_beyond = [](const Lab& lab) {
-    return lab.mpi || lab.offloads() || lab.way || !declared_wheels(lab).empty() ||
-           !lab.uses.empty();
+    return lab.has_ranks() || lab.offloads() || !lab.packages.empty() ||
+           !declared_wheels(lab).empty() || !lab.uses.empty();
   };
   std::vector<std::string> ids;
   for (const Lab& lab : labs) {

@@ -27,6 +27,7 @@ std::vector<void*> arguments_in(void** extra, const Kernel& kernel) {
     if (*extra == CU_LAUNCH_PARAM_BUFFER_POINTER) buffer = static_cast<char*>(extra[1]);
   }
   std::vector<void*> arguments;
+  arguments.reserve(kernel.function->parameters.size());
   for (const Extent& each : kernel.function->parameters)
     arguments.push_back(&out(buffer) + each.offset);
   return arguments;

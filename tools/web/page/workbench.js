@@ -127,7 +127,9 @@ export class Workbench {
       requestAnimationFrame(() => reveal(own.editor, first.line ?? 1));
     this.reading.showPictures(report.pictures);
     if (!this.reading.solution.hidden) this.reading.showSolution();
-    const standing = [lab.ladder, ...lab.ladder.steps, ...lab.ladder.ways].find((each) => each.id === lab.id);
+    const standing = [lab.ladder, ...lab.ladder.steps, ...lab.ladder.ways].find(
+      (each) => each.id === lab.id,
+    );
     if (standing)
       Object.assign(standing, {
         passed: standing.passed || report.verdict === "pass",

@@ -8,7 +8,7 @@ import json
 import sys
 import traceback
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -44,13 +44,22 @@ def slots_of(order: bytes) -> list[dict[str, Any]]:
     return slots
 
 
+def imported(path: str, name: str) -> Any:
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
 class Answer:
     """One file, which is imported on its first call."""
 
-    def __init__(self, module: dict[str, Any], tool: Tool) -> None:
+    def __init__(self, name: str, module: dict[str, Any], tool: Tool) -> None:
         self.path = module["path"]
         self.tool = tool
-        self._name = module["hosting"]["function"]
+        self._name = name
+        self._hosting = module["hosting"]
         self._function: Callable[..., object] | None = None
         # Making an array can take longer than a launch, and a timed call must not wait for that.
         self._array = cache(tool.array)
@@ -59,14 +68,12 @@ class Answer:
         arguments = [self._argument(slot, values[i]) for i, slot in enumerate(slots_of(order))]
         self.tool.gpu = Gpu(gpu, self.tool)
         self._function = self._function or self._import()
-        self._function(*arguments, self.tool.gpu)
+        self.tool.run(self._function, [*arguments, self.tool.gpu])
 
     def _import(self) -> Any:
-        spec = importlib.util.spec_from_file_location(f"answer_{id(self)}", self.path)
-        assert spec is not None and spec.loader is not None
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-        return getattr(module, self._name)
+        function = getattr(imported(self.path, self._name), self._hosting["function"])
+        caller = self._hosting["caller"]
+        return partial(imported(caller, "caller").call, function) if caller else function
 
     def _argument(self, slot: dict[str, Any], place: int) -> object:
         if slot["role"] == SCALAR:
@@ -94,19 +101,23 @@ class Answers:
 
     def _open(self, module: dict[str, Any]) -> Answer:
         file = Path(module["path"])
-        imported = self._imports_of(ast.parse(file.read_bytes()))
-        name = next(each for each in ("triton", "numba", "cupy") if each in imported)
+        caller = module["hosting"]["caller"]
+        if caller and "torch" in self._imports_of(ast.parse(Path(caller).read_bytes())):
+            name = "torch"
+        else:
+            names = self._imports_of(ast.parse(file.read_bytes()))
+            name = next(each for each in ("triton", "numba", "cupy") if each in names)
         if name not in self._tools:
             adapter = importlib.import_module(f"with_{name}").Adapter
-            self._tools[name] = adapter(file, module["hosting"], self._worker.warpcamp_note_launch)
-        return Answer(module, self._tools[name])
+            self._tools[name] = adapter(file, module["hosting"], self._worker)
+        return Answer(f"answer{len(self._answers)}", module, self._tools[name])
 
     def _call(self, module: bytes, order: bytes, values: Any, gpu: Any) -> None:
         try:
             if module not in self._answers:
                 self._answers[module] = self._open(json.loads(module))
             self._answers[module].call(order, values, gpu.contents)
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001, as nothing can be raised through C++
             self._raise(error, self._answers.get(module))
 
     def _raise(self, error: BaseException, answer: Answer | None) -> None:

@@ -53,9 +53,9 @@ def read(file: str, function: str, device: str) -> None:
     except SyntaxError as error:
         sys.exit(f"{file}:{error.lineno}: error: {error.msg}")
     if not any(isinstance(node, ast.FunctionDef) and node.name == function for node in tree.body):
-        sys.exit(f"error: The file has no `def {function}(..., gpu)`, with the lab's parameters.")
+        sys.exit(f"error: The file has no `def {function}(...)`, with the lab's parameters.")
     imported = imports_of(tree)
-    if not imported & {"numba", "triton", "cupy"}:
+    if not imported & PACKAGES.keys():
         sys.exit("error: The file imports neither numba nor triton, so it can have no kernel.")
     for name, (proof, package) in PACKAGES.items():
         if name == "cupy" and name in imported and device == "sim":

@@ -1,11 +1,11 @@
-"""What Numba, Triton and CuPy each have an adapter for."""
+"""What Numba, Triton, CuPy and PyTorch each have an adapter for."""
 
 import ctypes
 import math
 import os
 import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -36,12 +36,10 @@ class Tool(ABC):
 
     gpu: "Gpu"  # of the call under way
 
-    def __init__(
-        self, file: Path, hosting: dict[str, Any], note_launch: Callable[[], None]
-    ) -> None:
+    def __init__(self, file: Path, hosting: dict[str, Any], worker: ctypes.CDLL) -> None:
         self.is_simulated = hosting["simulated_capability"] != 0
         self.forbids_libraries = hosting["forbids_libraries"]
-        self.note_launch = note_launch
+        self.worker = worker  # with the functions of tools/worker/hosted.cpp
         self.prepare(file)
 
     @abstractmethod
@@ -53,6 +51,9 @@ class Tool(ABC):
 
     @abstractmethod
     def stream(self, handle: int) -> Any: ...
+
+    def run(self, function: Callable[..., object], arguments: Sequence[Any]) -> None:
+        function(*arguments)
 
     def element_bytes(self, dtype: Any) -> int:
         import numpy

@@ -7,6 +7,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+import numpy
+
 from tool import FindingError, Shape, Tool, for_simulator, offered
 
 
@@ -17,6 +19,7 @@ class Adapter(Tool):
         os.environ["NUMBA_CUDA_MAX_PENDING_DEALLOCS_COUNT"] = "0"
         os.environ["NUMBA_ENABLE_CUDASIM"] = "0"
         os.environ["NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING"] = "1"
+        numpy.row_stack = numpy.vstack  # numba-cuda 0.30 names it, and NumPy 2.5 has dropped it.
         from numba import cuda
         from numba.cuda import codegen, dispatcher
 
@@ -36,7 +39,7 @@ class Adapter(Tool):
                     "This file runs one of Numba's own kernels, which would do the exercise for you.",
                     "In real work that is the right choice. Here, write the kernel yourself.",
                 )
-            self.note_launch()
+            self.worker.warpcamp_note_launch()
             return launch(kernel, *arguments, **options)
 
         cuda.jit, dispatcher._Kernel.launch = jit_with_lines, noted_launch

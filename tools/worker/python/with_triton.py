@@ -7,7 +7,8 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from ctypes import c_void_p
 from pathlib import Path
 from typing import Any
@@ -71,7 +72,7 @@ def c_values(kinds: Any, arguments: Any) -> Iterator[Any]:
 class Driver:
     """What Triton asks of a backend's driver, and of its `utils`."""
 
-    def __init__(self, tool: Tool) -> None:
+    def __init__(self, tool: "Adapter") -> None:
         self.utils, self._tool = self, tool
 
     def get_current_device(self) -> int:
@@ -121,16 +122,14 @@ class Driver:
                     "launch-error", f"A grid of {grid} is past the limit of 2^31 - 1."
                 )
             # Four hooks and records come first. Memory for descriptors and for a profiler come last.
-            values = list(c_values(source.signature.values(), rest[4:]))
             size = math.prod(grid) * kernel.global_scratch_size
-            values += (
-                c_void_p(self._tool.gpu.scratch(size, "int8").data_ptr() if size else 0),
-                c_void_p(),
-            )
-            places = (c_void_p * len(values))(*map(ctypes.addressof, values))
+            last = self._tool.gpu.scratch(size, "int8").data_ptr() if size else 0, 0
             sizes = *grid, 32 * kernel.num_warps, 1, 1, kernel.shared
-            self._tool.note_launch()
-            driver.call("cuLaunchKernel", function, *sizes, c_void_p(stream), places, None)
+            with self._tool.on_device(dict(zip(source.signature, rest[4:], strict=True))) as given:
+                values = [*c_values(source.signature.values(), given), *map(c_void_p, last)]
+                places = (c_void_p * len(values))(*map(ctypes.addressof, values))
+                self._tool.worker.warpcamp_note_launch()
+                driver.call("cuLaunchKernel", function, *sizes, c_void_p(stream), places, None)
 
         return launch
 
@@ -155,6 +154,10 @@ class Adapter(Tool):
             compiler.CUDABackend.make_cubin = lambda backend, ptx, *_: for_simulator(
                 with_true_lines(ptx), compiler.get_ptxas(backend.target.arch).path
             )
+
+    def on_device(self, arguments: dict[str, Any]) -> AbstractContextManager[Sequence[Any]]:
+        """A kernel's arguments, as it can reach them while it is launched."""
+        return nullcontext(list(arguments.values()))
 
     def array(self, address: int, shape: Shape, dtype: Any) -> Any:
         return Tensor(self, address, shape, triton_type(dtype))
