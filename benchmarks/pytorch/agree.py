@@ -11,7 +11,7 @@ from pathlib import Path
 
 import torch
 
-from lab_scripts import LABS, script_of
+from lab_scripts import labs_with, script_of
 from modules import Module, sources_of
 
 
@@ -27,10 +27,13 @@ def agrees(lab: str, source: Path, module: Module) -> bool:
 
 
 def main() -> int:
+    known = labs_with("check")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labs", nargs="*", metavar="LAB", help=f"of {', '.join(LABS)}; default all")
-    labs = parser.parse_args().labs or LABS
-    if unknown := set(labs) - set(LABS):
+    parser.add_argument(
+        "labs", nargs="*", metavar="LAB", help=f"of {', '.join(known)}; default all"
+    )
+    labs = parser.parse_args().labs or known
+    if unknown := set(labs) - set(known):
         parser.error(f"there is no check for {', '.join(sorted(unknown))}")
     if not torch.cuda.is_available():
         parser.exit(3, "PyTorch sees no GPU.\n")

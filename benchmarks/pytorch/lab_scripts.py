@@ -6,7 +6,6 @@ from types import ModuleType
 from modules import ROOT
 
 SCRIPTS = {path.parent.name: path for path in ROOT.glob("solutions/*/pytorch.py")}
-LABS = sorted(SCRIPTS)
 
 
 def script_of(lab: str) -> ModuleType:
@@ -16,3 +15,7 @@ def script_of(lab: str) -> ModuleType:
     script = module_from_spec(spec)
     spec.loader.exec_module(script)
     return script
+
+
+def labs_with(function: str) -> list[str]:
+    return [lab for lab in sorted(SCRIPTS) if hasattr(script_of(lab), function)]

@@ -14,7 +14,7 @@ from typing import Any
 
 import torch
 
-from lab_scripts import LABS, script_of
+from lab_scripts import labs_with, script_of
 from modules import build
 
 SAMPLES = 51
@@ -89,8 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="the folder given to `bench --out`")
     folder: Path = parser.parse_args().results
-    scripts = {lab: script_of(lab) for lab in LABS}
-    peers = {lab: script.peer for lab, script in scripts.items() if hasattr(script, "peer")}
+    peers = {lab: script_of(lab).peer for lab in labs_with("peer")}
     benched = [lab for lab in peers if (folder / f"{lab}.json").is_file()]
     if not benched:
         parser.error(f"run `warpcamp bench {' '.join(peers)} --out {folder}` first")

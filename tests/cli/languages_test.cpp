@@ -8,6 +8,7 @@
 #include "common/process.hpp"
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/languages/offloading.hpp"
 #include "engine/languages/python.hpp"
 #include "support/cli.hpp"
 
@@ -110,7 +111,23 @@ TEST_CASE("grade takes Python for a lab, and a script does not displace a file i
   };
   for (const char* name : {"a", "b", "d"})
     CHECK_THAT(feedback(name), ContainsSubstring("[x] coalesced"));
-  CHECK_THAT(feedback("c"), ContainsSubstring("saxpy.py:11"));
+  CHECK_THAT(feedback("c"), ContainsSubstring("saxpy.py:13"));
+}
+
+TEST_CASE("grade counts what the kernels of PyTorch's operators and of Fortran's directives do") {
+  const Pythonista user("torch");
+  if (!can_compile_fortran()) SKIP(no_fortran_advice);
+  user.save("class/a/torch-op.py", way_file("torch-op:one-pass"));
+  user.save("class/a/torch-op.cu", "#include \"torch-op.hpp\"\nvoid lab::torch_op() {}\n");
+  user.save("class/a/directives.f90", way_file("directives:fortran"));
+  const Printed printed =
+      user.run({"grade", "torch-op", "directives", "--submissions", user.folder() / "class",
+                "--out", user.folder() / "out", "--device", "sim"});
+  if (contains(printed.err, "bubblewrap")) SKIP(printed.err);
+  REQUIRE(printed.status == 0);
+  const std::string feedback = read_file(user.folder() / "out/feedback/a.txt");
+  CHECK_THAT(feedback, ContainsSubstring("[x] fused"));
+  CHECK_THAT(feedback, ContainsSubstring("PASS directives"));
 }
 
 }  // namespace

@@ -107,7 +107,10 @@ void offer_driver(int capability) {
 }
 
 bool replay(const WorkerSettings& settings, const Order& order) {
-  std::vector<std::string> modules = {settings.modules.at(order.module).path};
+  std::vector<std::string> modules;
+  // Other languages load their kernels through the driver, so those are in the journal.
+  if (const Module& own = settings.modules.at(order.module); !own.is_hosted() && !own.offloads)
+    modules.push_back(own.path);
   for (const auto& [lab, path] : settings.parts) modules.push_back(path);
   const std::size_t bytes = lseek(results_descriptor, 0, SEEK_END) - order.journal_offset;
   const Mapping journal(results_descriptor, order.journal_offset, bytes, Mapping::Access::read);

@@ -49,6 +49,9 @@ class Adapter(with_triton.Adapter):
         torch.autograd.set_multithreading_enabled(False)
         warnings.filterwarnings("ignore", "Error detected in")  # The finding says it as well.
         if self.is_simulated:
+            torch._C._cuda_getDeviceCount = lambda: (
+                0
+            )  # A build for CUDA takes the simulator for a GPU.
             # Then `empty` is full of NaN, and what a kernel leaves unwritten shows.
             torch.use_deterministic_algorithms(True)
 
