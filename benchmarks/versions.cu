@@ -1,6 +1,7 @@
 // Prints the versions of the libraries that the peers call, as this machine's builds find them.
 #include <cublas_v2.h>
 #include <cudnn.h>
+#include <cufft.h>
 #include <curand.h>
 #include <cusparse.h>
 #include <nccl.h>
@@ -17,6 +18,7 @@ void print(const char* name, auto property) {
 int main() {
   print("cuBLAS", cublasGetProperty);
   print("cuDNN", cudnnGetProperty);
+  print("cuFFT", cufftGetProperty);
   print("cuSPARSE", cusparseGetProperty);
   print("cuRAND", curandGetProperty);
   int nccl = 0;

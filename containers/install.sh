@@ -6,7 +6,7 @@
 #   install.sh toolchain   nvcc and g++
 #   install.sh student     those, and the course, built
 #   install.sh develop     those, and the tools and libraries that build a checkout
-#   install.sh full        those, and the optional libraries, MPI, offloading, profilers, JupyterLab
+#   install.sh full        those, and the optional libraries and languages, MPI, profilers, JupyterLab
 #
 # WARPCAMP_CUDA chooses the toolkit: 13.0, or 12.9 for drivers from 525 on.
 #
@@ -77,7 +77,12 @@ install_develop() {
 install_extras() {
   # libcudnn-dev is the library and its headers; the package called cudnn would add nothing we use.
   conda_forge install --prefix "$toolchain" "cuda-version=$cuda" \
-    libcublas-dev libcusparse-dev libcudnn-dev nccl nsight-compute openmpi jupyterlab
+    libcublas-dev libcusparse-dev libcudnn-dev libcufft-dev nccl nsight-compute openmpi jupyterlab \
+    cuda-nvrtc libnvjitlink pip
+  # These take CUDA from the toolchain. PyTorch would bring 3 GB of its own, and is left out.
+  pip install --quiet --no-cache-dir "cuda-bindings==${cuda%.*}.*" 'numba-cuda==0.30.*' 'triton==3.9.*' \
+    "cupy-cuda${cuda%.*}x" nvidia-cuda-cccl
+  pip install --quiet --no-cache-dir --no-deps "nvidia-nvshmem-cu${cuda%.*}"
   # Nsight Compute's package holds the command line of Nsight Systems as well.
   ln -s "$toolchain"/nsight-compute-*/host/target-linux-*/nsys /usr/local/bin/
   # There is no compute-sanitizer for CUDA 13.0, and the next one cannot share its environment.
@@ -86,7 +91,7 @@ install_extras() {
   chmod 755 /usr/local/bin/compute-sanitizer
 
   "${apt[@]}" update
-  local offloading=(g++-12 gcc-12-offload-nvptx)
+  local offloading=(g++-12 gcc-12-offload-nvptx gfortran-12)
   # Debian 12 has none for Arm.
   if ! apt-cache show gcc-12-offload-nvptx >/dev/null 2>&1; then offloading=(); fi
   "${apt[@]}" install --no-install-recommends bubblewrap "${offloading[@]}"

@@ -6,18 +6,20 @@ cd "$(mktemp -d)"
 cat >libraries.cu <<'END'
 #include <cublas_v2.h>
 #include <cudnn.h>
+#include <cufft.h>
 #include <cusparse.h>
 #include <nccl.h>
 
 int main() {
-  int blas = 0, sparse = 0, nccl = 0;
+  int blas = 0, fft = 0, sparse = 0, nccl = 0;
   cublasGetProperty(MAJOR_VERSION, &blas);
+  cufftGetProperty(MAJOR_VERSION, &fft);
   cusparseGetProperty(MAJOR_VERSION, &sparse);
   ncclGetVersion(&nccl);
-  return blas > 0 && sparse > 0 && nccl > 0 && cudnnGetVersion() > 0 ? 0 : 1;
+  return blas > 0 && fft > 0 && sparse > 0 && nccl > 0 && cudnnGetVersion() > 0 ? 0 : 1;
 }
 END
-nvcc libraries.cu -lcublas -lcusparse -lcudnn -lnccl -o libraries
+nvcc libraries.cu -lcublas -lcufft -lcusparse -lcudnn -lnccl -o libraries
 ./libraries
 
 cat >ranks.cpp <<'END'
@@ -34,17 +36,11 @@ END
 mpicxx ranks.cpp -o ranks
 mpirun --oversubscribe -n 2 ./ranks
 
-cat >offload.cpp <<'END'
-int main() {
-  int sum = 0;
-#pragma acc parallel loop reduction(+ : sum)
-  for (int i = 1; i <= 100; ++i) sum += i;
-  return sum == 5050 ? 0 : 1;
-}
-END
-PATH=/usr/bin g++-12 -fopenacc -foffload=nvptx-none -foffload-options=nvptx-none=-misa=sm_80 -no-pie \
-  offload.cpp -o offload
-./offload
+for lab in directives directives:fortran saxpy:numba saxpy:triton stdpar; do
+  warpcamp check "$lab" --solution
+done
+python3 -c 'import cupy'
+python3 -m pip show --quiet "nvidia-nvshmem-cu${WARPCAMP_CUDA%.*}"
 
 ncu --version
 nsys --version

@@ -90,19 +90,20 @@ def main() -> None:
     parser.add_argument("results", type=Path, help="the folder given to `bench --out`")
     folder: Path = parser.parse_args().results
     peers = {lab: script_of(lab).peer for lab in labs_with("peer")}
-    benched = [lab for lab in peers if (folder / f"{lab}.json").is_file()]
+    files = sorted(set(folder.glob("*.json")) - set(folder.glob("*.pytorch.json")))
+    benched = {file: peers[lab] for file in files if (lab := file.name.partition(".")[0]) in peers}
     if not benched:
         parser.error(f"run `warpcamp bench {' '.join(peers)} --out {folder}` first")
     if not torch.cuda.is_available():
         parser.exit(3, "PyTorch sees no GPU.\n")
 
     timer = build(Path(__file__).resolve().with_name("timer.cu"))
-    for lab in benched:
-        results = json.loads((folder / f"{lab}.json").read_text())
+    for file, peer in benched.items():
+        results = json.loads(file.read_text())
         if (gpu := results["context"]["gpu"]) != torch.cuda.get_device_name():
-            parser.error(f"{lab}.json is from the {gpu}, not this {torch.cuda.get_device_name()}")
-        text = json.dumps(time_lab(results, peers[lab], timer), indent=2)
-        (folder / f"{lab}.pytorch.json").write_text(text + "\n")
+            parser.error(f"{file.name} is from the {gpu}, not this {torch.cuda.get_device_name()}")
+        text = json.dumps(time_lab(results, peer, timer), indent=2)
+        file.with_suffix(".pytorch.json").write_text(text + "\n")
 
 
 if __name__ == "__main__":

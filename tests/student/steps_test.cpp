@@ -125,10 +125,7 @@ TEST_CASE("every ladder is made of steps, which the page of topics lists with th
   for (const Lab& lab : with_steps(course_labs())) {
     CAPTURE(lab.id);
     CHECK(lab.steps.size() == lab.rungs().size());
-    const auto is_listed = [&](const fs::path& lesson) {
-      return contains(topics, lesson.lexically_relative(lab.course).string());
-    };
-    CHECK(is_listed(lab.lesson()) == is_listed(lab.folder / "README.md"));
+    CHECK(contains(topics, lab.lesson().lexically_relative(lab.course).string()));
   }
 }
 

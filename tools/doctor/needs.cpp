@@ -114,8 +114,8 @@ std::string device_page(const std::vector<Lab>& labs) {
   std::string page = R"(# Labs and devices
 
 A GPU needs compute capability 7.5 or later. The simulator needs none: it checks answers and counted
-goals, and times nothing. Packages have their conda-forge names, and the full container image has
-them all. `warpcamp doctor` says what runs on your machine.
+goals, and times nothing. Packages are conda-forge's unless marked, and the full container image has
+all but PyTorch. `warpcamp doctor` says what runs on your machine.
 
 `./warpcamp doctor --table > docs/devices.md` writes this page from the labs' files.
 

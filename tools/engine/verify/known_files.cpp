@@ -64,7 +64,9 @@ std::string apply_edits(std::string source, const std::string& edits) {
 std::vector<fs::path> known_files(const Lab& lab) {
   auto files = entries_of(lab.tests_folder());
   std::erase_if(files, [](const fs::path& file) {
-    return answer_extension(file).empty() && file.extension() != ".edit";
+    if (file.extension() == ".edit" || answer_extension(file) == ".cu") return false;
+    // A script beside them may be a test of another kind.
+    return answer_extension(file).empty() || !find_note(read_source(file), "expect");
   });
   return files;
 }

@@ -44,6 +44,8 @@ def torch_type(array: Tensor) -> Any:
 
 class Adapter(with_triton.Adapter):
     def prepare(self, file: Path) -> None:
+        if not self.is_simulated and not torch.cuda.is_available():
+            raise RuntimeError("This PyTorch cannot use the GPU. `--device sim` does without it.")
         super().prepare(file)
         # The worker's stream and the simulator's state belong to this thread.
         torch.autograd.set_multithreading_enabled(False)
