@@ -11,7 +11,9 @@ while IFS= read -r header; do
   echo "#include <$header>" >"$name.txt"
   language=c++
   if [[ $header == *.cuh ]]; then language=cu; fi
-  "$nvcc" -ccbin "$compiler" -std=c++20 -Wno-deprecated-gpu-targets -I"$include" -x "$language" \
+  # NCCL and NVSHMEM are optional, so the simulator's headers stand in for theirs.
+  "$nvcc" -ccbin "$compiler" -std=c++20 -Wno-deprecated-gpu-targets -x "$language" \
+    -I"$include" -I"$include/warpcamp/simulated" \
     -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror,-Wno-missing-field-initializers \
     -c "$name.txt" -o "$name.o"
   # A definition that is not inline clashes with itself in the second copy. An object with

@@ -16,7 +16,9 @@ TEST_CASE("doctor launches a kernel, and its report can be read elsewhere", "[sl
   const auto report = printed.json();
   CHECK(report["machine"]["simulator_launch"]["worked"] == has_simulator());
   CHECK(report["machine"]["cuda_version"] == toolchain().cuda_version);
-  CHECK(report["labs"].size() == course_labs().size());
+  std::size_t labs_and_ways = 0;
+  for (const Lab& lab : course_labs()) labs_and_ways += 1 + lab.ways.size();
+  CHECK(report["labs"].size() == labs_and_ways);
   CHECK_FALSE(report["labs"][0]["devices"].empty());
   CHECK(fs::is_empty(user.folder()));
 
