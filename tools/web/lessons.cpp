@@ -92,6 +92,7 @@ json open_lab(Site& site, const json& request) {
           {"lesson", tree.of(lesson.text)},
           {"hints", hints_of(tree, student)},
           {"hintCount", lesson.hints.size()},
+          {"extension", lab.extension},
           {"hasSolution", fs::exists(lab.solution().source)},
           {"pictures", pictures_of(site, lab)}};
 }

@@ -5,8 +5,8 @@ import { button, emptyState, fill, html } from "./dom.js";
 import { prose } from "./markdown.js";
 import { tabs } from "./widgets.js";
 
-/** @param {Hunk[]} hunks */
-function difference(hunks) {
+/** @param {Hunk[]} hunks @param {string} extension */
+function difference(hunks, extension) {
   /** @param {NumberedLine[]} lines @param {string} kind @param {string} sign */
   const rows = (lines, kind, sign) =>
     lines.map(({ number, text }) =>
@@ -15,7 +15,7 @@ function difference(hunks) {
         { class: kind },
         html("td", { class: "number muted" }, number),
         html("td", {}, sign),
-        html("td", {}, highlighted(text)[0]),
+        html("td", {}, highlighted(text, extension)[0]),
       ),
     );
   return [
@@ -88,7 +88,7 @@ export class Reading {
     if (!this.lab.hasSolution)
       return fill(this.solution, emptyState("This copy of the course comes without solutions"));
     const { hunks } = await call("solution", { lab: this.lab.id, isSure: this.wantsAnswer });
-    if (hunks) return fill(this.solution, difference(hunks));
+    if (hunks) return fill(this.solution, difference(hunks, this.lab.extension));
     const insist = () => {
       this.wantsAnswer = true;
       return this.showSolution();

@@ -1,6 +1,6 @@
 // What a right file costs: by line in the margin, on the ladder and the roofline, and as PTX.
 import { ladderChart, rooflineChart } from "./charts.js";
-import { Marks, makeEditor, reveal } from "./code.js";
+import { Marks, makeEditor, modeOf, reveal } from "./code.js";
 import { button, card, emptyState, fill, html } from "./dom.js";
 import { counted, duration, rough } from "./format.js";
 import { requestView } from "./requests.js";
@@ -82,13 +82,14 @@ function summary({ isMeasured, seconds, gpu, workload, cause, peer, estimate }) 
 }
 
 export class SpeedView {
-  /** @param {string} lab @param {() => void} check */
+  /** @param {Lab} lab @param {() => void} check */
   constructor(lab, check) {
-    this.lab = lab;
+    this.lab = lab.id;
     this.check = check;
     /** @type {Speed | undefined} */
     this.speed = undefined;
     this.source = makeEditor("Source, with each line's cost", {
+      mode: modeOf(lab.extension),
       readOnly: true,
       lineWrapping: true,
       gutters: ["costs", "CodeMirror-linenumbers"],

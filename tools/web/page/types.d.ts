@@ -42,6 +42,7 @@ interface Lab {
   lesson: Markdown;
   hints: Markdown[];
   hintCount: number;
+  extension: string;
   hasSolution: boolean;
   pictures: Picture[];
 }

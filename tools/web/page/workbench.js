@@ -32,7 +32,7 @@ export class Workbench {
     this.own = typeof file === "string" ? null : new OwnFile(lab.id, file, () => this.check());
     this.marks = this.own && new Marks(this.own.editor);
     this.debugView = new DebugView(lab.id);
-    this.speedView = new SpeedView(lab.id, () => this.saveAndCheck());
+    this.speedView = new SpeedView(lab, () => this.saveAndCheck());
     const right =
       typeof file === "string"
         ? emptyState("There is no file to edit", html("p", {}, file))
