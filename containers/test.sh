@@ -52,6 +52,7 @@ build_base() {
   install -D -m 644 /etc/ssl/certs/ca-certificates.crt "$folder/etc/ssl/certs/ca-certificates.crt"
   echo "ssl_verify: /etc/ssl/certs/ca-certificates.crt" |
     install -D -m 644 /dev/stdin "$folder/etc/conda/.condarc"
+  printf '[global]\ncert = /etc/ssl/certs/ca-certificates.crt\n' >"$folder/etc/pip.conf"
   container=$(buildah from scratch)
   buildah add --quiet "$container" "$folder" /
   buildah commit --quiet --rm "$container" base >/dev/null
