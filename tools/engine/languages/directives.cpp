@@ -48,6 +48,10 @@ class Directives : public Language {
     const Exit compiled = workshop.run(command);
     if (!compiled.succeeded()) return workshop.failure(compiled);
     objects.insert(objects.begin(), "object.o");
+    // A conda toolchain has a libgomp too, which cannot offload.
+    const Exit runtime = workshop.run({command.front(), "-print-file-name=libgomp.so"});
+    if (const fs::path file = trimmed(runtime.output); file.is_absolute())
+      append(objects, {"-Xlinker", "-rpath", "-Xlinker", fs::canonical(file).parent_path()});
     const Exit linked =
         workshop.run(link_command(recipe, offloading_command(recipe.compiler), objects));
     return linked.succeeded() ? Outcome{} : workshop.failure(linked);
