@@ -25,16 +25,24 @@ add_library(warpcamp_fixtures OBJECT EXCLUDE_FROM_ALL ${fixtures})
 target_link_libraries(warpcamp_fixtures PRIVATE warpcamp_headers)
 list(TRANSFORM fixtures REPLACE ".*/([^/]+)/benchmark.cpp" "\\1")
 
-# One test for each lab. Exit status 3 means that there is nothing here to run it on. They take
-# turns, as each uses every core or the whole GPU. The seed is fixed, so that a new failure comes
-# from a change.
+# For tests that use every core, but not all the time. Two fill each other's gaps, unless they would
+# share a GPU.
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+math(EXPR half_the_cores "(${cores} + 1) / 2")
+set(two_at_a_time PROCESSORS ${half_the_cores})
+if(EXISTS /dev/nvidiactl OR EXISTS /dev/dxg)
+  set(two_at_a_time RUN_SERIAL ON)
+endif()
+
+# One test for each lab. Exit status 3 means that there is nothing here to run it on. The seed is
+# fixed, so that a new failure comes from a change.
 set(quick_labs saxpy transpose reduce histogram scan)
 get_property(labs GLOBAL PROPERTY WARPCAMP_LABS)
 foreach(lab IN LISTS labs fixtures)
   add_test(NAME "verify ${lab}"
            COMMAND warpcamp_cli verify ${lab} --seed 7 --course "${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
                    --workspace "${PROJECT_BINARY_DIR}/workspace")
-  set_tests_properties("verify ${lab}" PROPERTIES SKIP_RETURN_CODE 3 RUN_SERIAL ON TIMEOUT 3600)
+  set_tests_properties("verify ${lab}" PROPERTIES SKIP_RETURN_CODE 3 ${two_at_a_time} TIMEOUT 3600)
   if(lab IN_LIST quick_labs)
     add_dependencies(warpcamp_quick_tests lab_${lab})
   else()
@@ -47,7 +55,7 @@ if(WARPCAMP_SIMULATOR)
   foreach(lab saxpy reduce scan softmax)
     add_test(NAME "mutants of ${lab}"
              COMMAND warpcamp_cli mutate ${lab} --count 10 --seed 7 --workspace "${PROJECT_BINARY_DIR}/workspace")
-    set_tests_properties("mutants of ${lab}" PROPERTIES LABELS slow RUN_SERIAL ON)
+    set_tests_properties("mutants of ${lab}" PROPERTIES LABELS slow ${two_at_a_time} DEPENDS "verify ${lab}")
   endforeach()
 endif()
 

@@ -10,4 +10,4 @@ add_test(NAME "command line: a new lab verifies at once"
                  "-DCMAKE_COMPILE_WARNING_AS_ERROR=${CMAKE_COMPILE_WARNING_AS_ERROR}"
                  "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}")
 set_tests_properties("command line: a new lab verifies at once" PROPERTIES
-  LABELS slow SKIP_RETURN_CODE 77 RUN_SERIAL ON TIMEOUT 3600)
+  LABELS slow SKIP_RETURN_CODE 77 ${two_at_a_time} TIMEOUT 3600)

@@ -5,6 +5,6 @@ if(WARPCAMP_SIMULATOR AND pcre2_FOUND)
            COMMAND sh -c [[command -v python3 >/dev/null || exit 4; exec python3 -B "$@"]] sh
                    "${CMAKE_CURRENT_SOURCE_DIR}/real_model_test.py")
   set_tests_properties("${name}" PROPERTIES
-    SKIP_RETURN_CODE 4 LABELS slow RUN_SERIAL ON TIMEOUT 3600
+    SKIP_RETURN_CODE 4 LABELS slow ${two_at_a_time} TIMEOUT 3600
     ENVIRONMENT "WARPCAMP=$<TARGET_FILE:warpcamp_cli>;WARPCAMP_WORKSPACE=${PROJECT_BINARY_DIR}/workspace")
 endif()
