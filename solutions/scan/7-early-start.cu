@@ -23,27 +23,17 @@ __global__ void __launch_bounds__(block_size, 4)
   scan_after_earlier_tiles(vectors, slots, out, tile, n);
 }
 
-// With so few tiles, adding up the earlier ones again is quicker than clearing slots to ask for
-// them.
-constexpr int few_tiles = 3;
-
+// It has nothing to look back at, and so needs nothing cleared.
 __global__ void __launch_bounds__(block_size)
-    scan_few_tiles(const unsigned* __restrict__ in, unsigned* out, size_t n) {
+    scan_only_tile(const unsigned* __restrict__ in, unsigned* out, size_t n) {
   Vectors vectors;
-  load_tile(vectors, in, blockIdx.x, n);
-  unsigned earlier_tiles = 0;
-  for (int tile = 0; tile < blockIdx.x; ++tile) {
-    Vectors earlier;
-    load_tile(earlier, in, tile, n);
-    earlier_tiles += sum_tile(earlier).tile;
-    __syncthreads();  // sum_tile's shared memory is about to be used again.
-  }
-  scan_and_store(vectors, earlier_tiles + sum_tile(vectors).earlier_warps, out, blockIdx.x, n);
+  load_tile(vectors, in, 0, n);
+  scan_and_store(vectors, sum_tile(vectors).earlier_warps, out, 0, n);
 }
 
 void lab::scan(const unsigned* in, unsigned* out, size_t n, Gpu& gpu) {
   const unsigned tiles = (n + tile_size - 1) / tile_size;
-  if (tiles <= few_tiles) return scan_few_tiles<<<tiles, block_size, 0, gpu.stream>>>(in, out, n);
+  if (tiles == 1) return scan_only_tile<<<1, block_size, 0, gpu.stream>>>(in, out, n);
   Slot* slots = gpu.scratch<Slot>(tiles + 1);  // the extra one counts the tickets
   clear_and_launch(slots, tiles + 1,
                    {.gridDim = tiles, .blockDim = block_size, .stream = gpu.stream}, scan_tiles, in,
