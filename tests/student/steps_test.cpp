@@ -97,6 +97,10 @@ TEST_CASE("a blank file has the lab's signature, and the old one is kept") {
                "void lab::transpose(const float* in, float* out, int rows, int cols, Gpu& gpu) {"));
   for (const Lab& lab : course_labs()) {
     CAPTURE(lab.id);
+    if (lab.extension != ".cu") {
+      CHECK_THROWS(blank_text(lab));
+      continue;
+    }
     const auto definitions = [](const std::string& text) {
       return std::ranges::count_if(split_lines(text), [](const std::string& line) {
         return line.starts_with("void lab::");

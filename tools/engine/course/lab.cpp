@@ -92,8 +92,9 @@ std::vector<Implementation> Lab::rungs() const {
 }
 
 std::optional<Implementation> Lab::vendor() const {
-  for (fs::path file : {ladder_folder() / "vendor", folder / "peer"}) {
-    if (fs::exists(file += way ? ".cu" : extension)) return Implementation{"vendor", file, true};
+  const std::string kind = way ? ".cu" : extension;  // A way stands beside its lab's peer.
+  for (const fs::path& file : {ladder_folder() / ("vendor" + kind), folder / ("peer" + kind)}) {
+    if (fs::exists(file)) return Implementation{"vendor", file, true};
   }
   return {};
 }
