@@ -1,15 +1,14 @@
-"""Reads the run in benchmarks/results."""
+"""Reads benchmarks/results, which has a folder for each run."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDER = "benchmarks/results/h200"
-RESULTS = ROOT / FOLDER
+RESULTS = ROOT / "benchmarks/results"
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 PEERS = {"vendor": "the peer", "vendor-cccl": "its newer CCCL", "pytorch": "PyTorch"}
 LEAST_GAIN = 1.02
@@ -31,24 +30,38 @@ class Shape:
     """One workload of one lab. Both hold Google Benchmark's medians, by name."""
 
     workload: str
-    ladder: dict[str, Json]
-    peers: dict[str, Json]
+    ladder: dict[str, Json] = field(default_factory=dict)
+    ways: dict[str, Json] = field(default_factory=dict)
+    peers: dict[str, Json] = field(default_factory=dict)
 
     @property
     def top(self) -> str:
         return list(self.ladder)[-1]
 
     def over_peer(self, rung: str = "") -> float:
-        return min(map(seconds, self.peers.values())) / seconds(self.ladder[rung or self.top])
+        entry = (self.ladder | self.ways)[rung or self.top]
+        return min(map(seconds, self.peers.values())) / seconds(entry)
 
 
 @dataclass
 class Lab:
-    track: str
-    name: str
+    folder: Path
+    file: Path  # of its results
     peer: str  # empty if it has none
     shapes: list[Shape]
     stepping_stones: set[str]  # without their numbers
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def track(self) -> str:
+        return self.folder.parent.name
+
+    @property
+    def run(self) -> Path:
+        return self.file.parent
 
     @property
     def mean(self) -> float:
@@ -71,12 +84,13 @@ class Lab:
         ]
 
 
-def read_lab(manifest: Path) -> Lab:
+def read_lab(manifest: Path, file: Path) -> Lab:
     keys = load(manifest)
     stones = {step["name"] for step in keys.get("steps", []) if step.get("stepping_stone")}
-    lab = Lab(manifest.parent.parent.name, manifest.parent.name, keys.get("peer", ""), [], stones)
+    ways = {way["name"] for way in keys.get("ways", [])}
+    lab = Lab(manifest.parent, file, keys.get("peer", ""), [], stones)
     shapes: dict[str, Shape] = {}
-    for path in sorted(RESULTS.glob(f"{lab.name}.*json")):
+    for path in filter(Path.exists, (file, file.with_suffix(".pytorch.json"))):
         run = load(path)
         if scripted := run["context"].get("scripted_peer", "").partition("+")[0]:
             lab.peer = f"{lab.peer} or {scripted}" if lab.peer else scripted
@@ -84,28 +98,55 @@ def read_lab(manifest: Path) -> Lab:
             if entry.get("error_occurred"):
                 raise SystemExit(f"{entry['name']} failed: {entry['error_message']}")
             if entry.get("aggregate_name") == "median":
-                shape = shapes.setdefault(entry["label"], Shape(entry["label"], {}, {}))
+                shape = shapes.setdefault(entry["label"], Shape(entry["label"]))
                 name = entry["name"].split("/")[1]
-                (shape.peers if name in PEERS else shape.ladder)[name] = entry
+                kind = (
+                    shape.peers if name in PEERS else shape.ways if name in ways else shape.ladder
+                )
+                kind[name] = entry
     lab.shapes = list(shapes.values())
     return lab
 
 
-def read_labs() -> list[Lab]:
-    """Those that were timed, in the course's order."""
-    manifests = [
+def manifests() -> list[Path]:
+    """In the course's order."""
+    return [
         manifest
         for track in load(ROOT / "labs/course.json")["tracks"]
         for manifest in sorted(
             ROOT.glob(f"labs/{track}/*/lab.json"), key=lambda path: load(path)["number"]
         )
     ]
-    return [lab for lab in map(read_lab, manifests) if lab.shapes]
+
+
+def file_of(stem: str) -> Path | None:
+    files = sorted(RESULTS.glob(f"*/{stem}.json"))
+    if len(files) > 1:
+        raise SystemExit(f"Several runs have {stem}.json. Keep only the newest.")
+    return files[0] if files else None
+
+
+def read_labs() -> list[Lab]:
+    """Those that were timed."""
+    return [read_lab(each, file) for each in manifests() if (file := file_of(each.parent.name))]
+
+
+def read_ways() -> list[tuple[Lab, str]]:
+    """Each way's name, with the results that it is among: its own, or those of its lab."""
+    return [
+        (read_lab(manifest, file), way["name"])
+        for manifest in manifests()
+        for way in load(manifest).get("ways", [])
+        if (
+            file := file_of(f"{manifest.parent.name}.{way['name']}")
+            or file_of(manifest.parent.name)
+        )
+    ]
 
 
 def keep_only_medians() -> None:
     """The other aggregates would make the files four times as large."""
-    for path in RESULTS.glob("*.json"):
+    for path in RESULTS.glob("*/*.json"):
         run = load(path)
         run["context"].pop("host_name", None)
         medians = [entry for entry in run["benchmarks"] if entry["aggregate_name"] == "median"]

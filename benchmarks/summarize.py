@@ -4,32 +4,33 @@ import argparse
 import math
 import re
 from html import escape
+from pathlib import Path
 
 from results import (
-    FOLDER,
     PEERS,
-    RESULTS,
     ROOT,
     Json,
     Lab,
     keep_only_medians,
     load,
+    manifests,
     read_labs,
+    read_ways,
     seconds,
 )
+from tables import table
+from ways import languages_section, many_ways_section
 
 HEADLINE = ("tensor-cores", "sgemm", "attention", "conv2d", "softmax", "sort")
 # On one GPU their peer is a plainer way to do the work, and no library.
 BASELINES = ("streams", "graphs", "weather", "peer-halo", "allreduce")
 NOTES = {
     "essentials": "memory, streams and graphs mostly time the host and its link to the GPU.",
-    "multi-gpu": "All parts shared one GPU, so these figures say nothing about scaling or NCCL.",
+    "multi-gpu": "All parts shared one GPU, so these figures say nothing about scaling, NCCL or NVSHMEM.",
+    "llm": "A target against a copy is for the first workload: a few tokens take the 4 us of any launch.\n"
+    "This run has no times of PyTorch for sampling and generate, and only one model for generate.",
     "ai": "conv2d's rate counts the flops of Winograd's method. Multiply by 2.25 for the usual one.",
 }
-
-
-def table(heads: list[str], lines: list[list[str]]) -> str:
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in [heads, ["---"] * len(heads), *lines])
 
 
 def rate(entry: Json) -> str:
@@ -95,6 +96,8 @@ def lab_section(lab: Lab) -> str:
     for shape in lab.shapes:
         top = shape.ladder[shape.top]
         cells = {"Workload": shape.workload, "us": f"{seconds(top) * 1e6:,.1f}", "Rate": rate(top)}
+        if "items_per_second" in top:
+            cells["Tokens/s"] = f"{top['items_per_second']:,.0f}"
         if "share_of_ceiling" in top:
             cells["Of ceiling"] = f"{top['share_of_ceiling']:.0%}"
         if shape.top != "solution":
@@ -105,17 +108,36 @@ def lab_section(lab: Lab) -> str:
     return f"\n### {lab.name}\n\nAt `{lab.shapes[0].top}`:\n\n{table(list(cells), lines)}"
 
 
-def page(labs: list[Lab], targets: Json) -> str:
-    run = load(RESULTS / f"{labs[0].name}.json")["context"]
+def run_line(folder: Path, labs: list[Lab]) -> list[str]:
+    run = load(next(lab.file for lab in labs if lab.run == folder))["context"]
     copy, fp32, fp64 = (float(run[f"{name}_ceiling"]) for name in ("copy", "fp32", "fp64"))
-    versions = (RESULTS / "versions.txt").read_text(encoding="utf-8").splitlines()
+    listed = folder / "versions.txt"
+    versions = listed.read_text(encoding="utf-8").splitlines() if listed.exists() else []
+    return [
+        f"[{folder.name}](../{folder.relative_to(ROOT)})",
+        run["gpu"],
+        f"{copy / 1e9:,.0f} GB/s",
+        f"{fp32 / 1e12:.1f} TFLOP/s",
+        f"{fp64 / 1e12:.1f} TFLOP/s",
+        ", ".join([f"CUDA {run['cuda_toolkit']}", *versions]),
+    ]
+
+
+def untimed_line(labs: list[Lab]) -> str:
+    timed = {lab.folder for lab in labs}
+    names = [each.parent.name for each in manifests() if each.parent not in timed]
+    return f"No run has {', '.join(names)}.\n" if names else ""
+
+
+def page(labs: list[Lab], targets: Json) -> str:
+    runs = [run_line(folder, labs) for folder in dict.fromkeys(lab.run for lab in labs)]
     text = f"""# Results
 
-Medians from a cold L2 cache, on an {run["gpu"]} with CUDA {run["cuda_toolkit"]}. Its ceilings measured
-{copy / 1e9:,.0f} GB/s for a copy, {fp32 / 1e12:.1f} TFLOP/s in fp32 and {fp64 / 1e12:.1f} TFLOP/s in fp64.
-The peers had {", ".join(versions)}.
-All figures are from one run.
-[Benchmarks](benchmarks.md) has the method, and [{FOLDER}](../{FOLDER}) the times of lower rungs.
+Medians from a cold L2 cache. [Benchmarks](benchmarks.md) has the method. All figures of a lab and its peer
+are from one of these runs, whose folders also have the times of the lower rungs.
+
+{table(["Run", "GPU", "A copy", "fp32", "fp64", "Versions"], runs)}
+{untimed_line(labs)}\
 
 ## Across shapes
 
@@ -129,7 +151,10 @@ mean, and the worst case. Where there are two peers, such as two versions of CCC
 ## Targets at one shape
 
 {shapes_section(labs, targets["shapes"])}
-"""
+
+## One problem in many ways
+
+{many_ways_section(labs)}{languages_section(read_ways())}"""
     for track in dict.fromkeys(lab.track for lab in labs):
         text += f"\n## {track}\n" + (f"\n{NOTES[track]}\n" if track in NOTES else "")
         text += "".join(lab_section(lab) for lab in labs if lab.track == track)
@@ -185,8 +210,9 @@ def main() -> None:
     check = parser.parse_args().check
     labs = read_labs()
     # One `bench` gives all of its labs the same seed.
-    if len({load(RESULTS / f"{lab.name}.json")["context"]["seed"] for lab in labs}) > 1:
-        parser.exit(1, f"{FOLDER} mixes several runs. Run benchmarks/full-run.sh.\n")
+    seeds = {(lab.run, load(lab.file)["context"]["seed"]) for lab in labs}
+    if len(seeds) > len(dict(seeds)):
+        parser.exit(1, "A folder of results mixes several runs. Give each a folder of its own.\n")
     if needless := [rung for lab in labs for rung in lab.needless_rungs()]:
         parser.exit(1, f"Under 2% faster than the rung below: {', '.join(needless)}.\n")
     if not check:

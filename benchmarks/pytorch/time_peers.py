@@ -18,6 +18,7 @@ from lab_scripts import labs_with, script_of
 from modules import build
 
 SAMPLES = 51
+FEWEST_SAMPLES = 5
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 Json = dict[str, Any]
@@ -46,7 +47,10 @@ def measure(timer: ctypes.CDLL, work: Work) -> Timing:
     timing = Timing()
     callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(on_stream)
     timer.measure.restype = ctypes.c_bool
-    if not timer.measure(callback, SAMPLES, ctypes.byref(timing)):
+    if not timer.measure(callback, FEWEST_SAMPLES, ctypes.byref(timing)):
+        raise RuntimeError("The timer failed.")
+    samples = min(SAMPLES, int(0.5 / timing.median))  # what fits in half a second, as in `bench`
+    if samples > FEWEST_SAMPLES and not timer.measure(callback, samples, ctypes.byref(timing)):
         raise RuntimeError("The timer failed.")
     return timing
 
