@@ -78,7 +78,9 @@ TEST_CASE("a step is graded by its own file and its goal") {
     user.save("all/" + student + "/transpose.cu", below);
   user.save("all/climbed/transpose.unroll.cu", read_file(step.solution().source));
   user.save("all/stayed/transpose.unroll.cu", below);
-  CHECK(user.grade({"transpose:unroll", "--submissions", "all"}).status == 3);
+  const Printed printed = user.grade({"transpose:unroll", "--submissions", "all"});
+  REQUIRE(fs::exists(user.folder() / "out/summary.txt"));  // A refusal has the same status.
+  CHECK(printed.status == 3);
   CHECK(user.finds("grades.csv", "climbed,,transpose:unroll,pass,100,"));
   CHECK(user.finds("grades.csv", "stayed,,transpose:unroll,fail,0,"));
   CHECK(user.finds("summary.txt", "transpose.cu (for transpose)"));

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -96,19 +97,22 @@ Process::~Process() { wait(0); }
 void Process::read_output(const std::stop_token& stop, const Command& command) {
   const std::size_t limit = command.output_limit;
   std::array<char, 1 << 16> buffer{};
-  pollfd readable{.fd = output_pipe_.get(), .events = POLLIN};
-  // The end of the pipe may never come: something that the program started can hold it open.
-  while (!stop.stop_requested() || exit_.output.size() < limit) {
-    const bool ended = stop.stop_requested();
-    if (poll(&readable, 1, 50) <= 0) {
-      if (ended) return;
-      continue;
-    }
-    const auto count = read(readable.fd, buffer.data(), buffer.size());
-    if (count <= 0) return;
+  const auto read_some = [&] {
+    const auto count = read(output_pipe_.get(), buffer.data(), buffer.size());
+    if (count <= 0) return 0;
     if (command.on_output) command.on_output({buffer.data(), static_cast<std::size_t>(count)});
     exit_.output.append(buffer.data(), std::min<std::size_t>(count, limit - exit_.output.size()));
+    return static_cast<int>(count);
+  };
+  pollfd readable{.fd = output_pipe_.get(), .events = POLLIN};
+  while (!stop.stop_requested()) {
+    if (poll(&readable, 1, 50) > 0 && read_some() == 0) return;
   }
+  // All that the program wrote is in the pipe by now. The end of that may never come: something
+  // that the program started can hold it open.
+  int left = 0;
+  ioctl(readable.fd, FIONREAD, &left);
+  for (int count = 1; left > 0 && count > 0; left -= count) count = read_some();
 }
 
 bool Process::has_ended() const {
