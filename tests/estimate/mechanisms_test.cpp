@@ -107,10 +107,25 @@ TEST_CASE("the roof is that of the kernel's own arithmetic") {
   const User user;
   for (const auto& [id, roof] : {std::pair{"sgemm", "fp32's 63"},
                                  {"jacobi", "fp64's 33"},
-                                 {"tensor-cores", "tensor cores' 898"}}) {
+                                 {"tensor-cores", "fp16 tensor cores' 898"},
+                                 {"fp8-gemm", "8-bit tensor cores' 1796"}}) {
     const Forecast result = forecast_of(user, id, find_lab(id).solution().source);
     CHECK(contains(forecast_text(result, {.width = 400}), roof));
   }
+}
+
+TEST_CASE("a warp that arrives at a barrier holds nobody up with what it does afterwards") {
+  const auto seconds_with = [](const std::string& barrier) {
+    return forecast_saxpy(
+               "__global__ void k(float a, float* y) { float v = y[threadIdx.x];" + barrier +
+                   "for (int i = 0; i < 100000; ++i) v = fmaf(v, a, a); y[threadIdx.x] = v; }",
+               "k<<<1, 64, 0, gpu.stream>>>(a, y);")
+        .estimate.seconds;
+  };
+  const std::string hand_over = R"(
+      if (threadIdx.x < 32) asm volatile("bar.arrive 1, 64;" ::: "memory");
+      else asm volatile("bar.sync 1, 64;" ::: "memory");)";
+  CHECK(seconds_with(hand_over) == Catch::Approx(seconds_with("")).epsilon(0.02));
 }
 
 TEST_CASE("work from a queue is declined, and not guessed") {

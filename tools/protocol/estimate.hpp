@@ -56,6 +56,7 @@ struct TimedPart {
   double occupancy = 0;
   double tensor_flops = 0;
   double fp64_flops = 0;
+  double flops_as_halves = 0;   ///< how many on halves would take the tensor cores as long
   std::string occupancy_limit;  ///< in words; empty at 100%
 };
 

@@ -27,7 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCost, file, line, space, access, requests
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CostlyLine, file, line, share)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedPart, name, is_kernel, count, seconds, limit, lines, flops,
                                    dram_bytes, registers, spill_bytes, occupancy, tensor_flops,
-                                   fp64_flops, occupancy_limit)
+                                   fp64_flops, flops_as_halves, occupancy_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, seconds, limit, parts, rests_on_results)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, findings, warnings, unchecked, passed_cases,
                                    failed_cases, not_tried, counted_case, metrics, lines, results,

@@ -43,10 +43,10 @@ Estimate convert_estimate(const sim::Estimate& given) {
     std::vector<CostlyLine> lines;
     lines.reserve(part.lines.size());
     for (const auto& [where, share] : part.lines) lines.push_back({where.file, where.line, share});
-    estimate.parts.push_back({part.name, part.is_kernel, part.count, part.seconds,
-                              bottleneck_named(part.limit).value(), lines, part.flops,
-                              part.dram_bytes, part.registers, part.spill_bytes, part.occupancy,
-                              part.tensor_flops, part.fp64_flops, part.occupancy_limit});
+    estimate.parts.push_back(
+        {part.name, part.is_kernel, part.count, part.seconds, bottleneck_named(part.limit).value(),
+         lines, part.flops, part.dram_bytes, part.registers, part.spill_bytes, part.occupancy,
+         part.tensor_flops, part.fp64_flops, part.flops_as_halves, part.occupancy_limit});
   }
   return estimate;
 }

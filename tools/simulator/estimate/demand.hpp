@@ -76,8 +76,9 @@ struct Demand {
   double queueing = 0;  ///< the part of `block_time` in which threads take turns at a shared word
   double block_squares = 0;  ///< of each block's cycles of issue, which tell how unequal they are
   double flops = 0;
-  double tensor_flops = 0;  ///< those of them that tensor cores do
-  double fp64_flops = 0;    ///< those that are in double instead
+  double tensor_flops = 0;     ///< those of them that tensor cores do
+  double fp64_flops = 0;       ///< those that are in double instead
+  double flops_as_halves = 0;  ///< how many on halves would take the tensor cores as long
 
   void add(const Demand& other, double factor) {
     load.add(other.load, factor);
@@ -98,6 +99,7 @@ struct Demand {
     flops += factor * other.flops;
     tensor_flops += factor * other.tensor_flops;
     fp64_flops += factor * other.fp64_flops;
+    flops_as_halves += factor * other.flops_as_halves;
   }
 };
 

@@ -44,6 +44,7 @@ void Estimator::time(const Launch& launch, const WorkPointer& work) try {
   part.flops += demand.flops;
   part.tensor_flops += demand.tensor_flops;
   part.fp64_flops += demand.fp64_flops;
+  part.flops_as_halves += demand.flops_as_halves;
   part.dram_bytes += dram.read + dram.written;
   part.limits[limit] += running;
   part.limits[Limit::launches] += gap;

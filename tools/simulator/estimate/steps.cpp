@@ -7,6 +7,7 @@
 
 #include "code/opcode.hpp"
 #include "code/passes.hpp"
+#include "support/lanes.hpp"
 
 namespace warpcamp::sim {
 namespace {
@@ -304,12 +305,12 @@ class Pricing {
 
   Step product(const Instruction& instruction) const {
     const auto [m, n, k] = shape_of(instruction);
-    const double each = !has_any(instruction, {"f64"})
-                            ? model_.product_cycles * width_of_factors(instruction)
-                        : m == 8 ? model_.fp64_product_cycles
-                                 : model_.fp64_wide_product_cycles;
-    return {std::max(m * n / 128.0, 1.0), Limit::tensor_cores, each * m * n * k,
-            model_.product_latency, 2.0 * m * n * k / warp_size};
+    const double width = width_of_factors(instruction);
+    const double each = !has_any(instruction, {"f64"}) ? model_.product_cycles * width
+                        : m == 8                       ? model_.fp64_product_cycles
+                                                       : model_.fp64_wide_product_cycles;
+    return {std::max(m * n / 128.0, 1.0), Limit::tensor_cores,         each * m * n * k,
+            model_.product_latency,       2.0 * m * n * k / warp_size, width};
   }
 
   Step group_product(const Instruction& instruction) const {
@@ -318,7 +319,8 @@ class Pricing {
     return {.slots = 1,
             .unit = Limit::tensor_cores,
             .cycles = model_.group_product_cycles * width_of_factors(instruction) * products,
-            .flops = 2 * products / warp_size};
+            .flops = 2 * products / warp_size,
+            .factor_width = width_of_factors(instruction)};
   }
 
   const std::vector<Instruction>& code_;

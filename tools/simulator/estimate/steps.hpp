@@ -15,7 +15,8 @@ struct Step {
   Limit unit = Limit::issue;
   double cycles = 0;  ///< of that unit
   double latency = 0;
-  double flops = 0;  ///< for each lane
+  double flops = 0;         ///< for each lane
+  double factor_width = 1;  ///< of a product on the tensor cores, beside halves
 
   /// Of a branch that becomes predicates: where its two ways meet again.
   u32 joins_at = 0;

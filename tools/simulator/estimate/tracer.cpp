@@ -144,6 +144,7 @@ void Tracer::on_instruction(const Context& context, Mask unguarded) {
       demand_.fp64_flops += flops;
     } else if (step.unit == Limit::tensor_cores) {
       demand_.tensor_flops += flops;
+      demand_.flops_as_halves += flops * step.factor_width;
     }
   }
   if (step.unit == Limit::tensor_cores) effort_ += 32;
@@ -293,12 +294,16 @@ Moment Tracer::end_phase(const Context& context, Moment now) {
   return block.phase_start = block.phase_start + Moment{shared(cold), shared(warm)};
 }
 
+// A warp that arrives without waiting may be far ahead by the time that the barrier is full.
+void Tracer::on_barrier_arrival(const Context& context, int number) {
+  Moment& last = blocks_[context.block].last_arrivals[number];
+  last = later(last, warps_[context.warp].now());
+}
+
 void Tracer::on_barrier_full(const Context& context, int number) {
   const Barrier& barrier = context.block.barriers[number];
-  Moment now;
-  for (const int index : LanesOf{barrier.warps})
-    now = later(now, warps_[context.block.warps[index]].now());
-  now = now + Moment{model_.barrier_latency};
+  Moment now = std::exchange(blocks_[context.block].last_arrivals[number], {}) +
+               Moment{model_.barrier_latency};
   if (barrier.expected_warps == 0) now = end_phase(context, now);
   for (const int index : LanesOf{barrier.warps}) {
     const Warp& warp = context.block.warps[index];

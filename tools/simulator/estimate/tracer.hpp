@@ -25,6 +25,7 @@ class Tracer final : public Observer {
   void on_request(const Context& context, const Request& request) override;
   void on_bulk_start(const Context& context, const BulkCopy& copy) override;
   void on_products_done(const Context& context, u32 groups) override;
+  void on_barrier_arrival(const Context& context, int number) override;
   void on_barrier_full(const Context& context, int number) override;
   void on_mbarrier_step(const Context& context, const MbarrierStep& step) override;
   void on_cluster_arrival(const Context& context) override;
@@ -54,6 +55,7 @@ class Tracer final : public Observer {
     Load phase;
     Moment phase_start;
     Moment end;
+    std::array<Moment, barrier_count> last_arrivals;
   };
 
   struct Signal {

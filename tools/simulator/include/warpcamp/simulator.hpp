@@ -84,8 +84,9 @@ struct TimedPart {
   std::string limit;
   std::vector<Line> lines;
   double flops = 0;
-  double tensor_flops = 0;  ///< those of them that tensor cores do
-  double fp64_flops = 0;    ///< those that are in double instead
+  double tensor_flops = 0;     ///< those of them that tensor cores do
+  double fp64_flops = 0;       ///< those that are in double instead
+  double flops_as_halves = 0;  ///< how many on halves would take the tensor cores as long
   double dram_bytes = 0;
   // Of the longest launch.
   unsigned registers = 0;
