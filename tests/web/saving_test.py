@@ -43,15 +43,26 @@ class Saving(unittest.TestCase):
         self.assertEqual(check.result().get("verdict"), "fail")
 
     def test_a_file_keeps_its_letters_line_endings_and_permissions(self):
-        for saved in ("\ufeff// é\r\nx\r\n".encode(), "// é\r\nx\r\n".encode("latin-1")):
+        self.file.write_bytes("\ufeff// é\r\nx\r\n".encode())
+        self.file.chmod(0o600)
+        loaded = self.server.call("load", lab="saxpy")
+        self.assertEqual(loaded["text"], "// é\nx\n")
+        self.version = loaded["version"]
+        self.assertNotIn("backup", self.save("// é\ny\n"))
+        self.assertEqual(self.file.read_bytes(), "// é\r\ny\r\n".encode())
+        self.assertEqual(self.file.stat().st_mode & 0o777, 0o600)
+
+    def test_a_file_in_another_encoding_is_backed_up_before_it_becomes_utf8(self):
+        for comment, encoding in (("é", "latin-1"), ("“x”", "cp1252"), ("内核", "gbk")):
+            saved = f"// {comment}\nx\n".encode(encoding)
             self.file.write_bytes(saved)
-            self.file.chmod(0o600)
             loaded = self.server.call("load", lab="saxpy")
-            self.assertEqual(loaded["text"], "// é\nx\n")
+            self.assertFalse(loaded["isUtf8"])
+            self.assertRegex(loaded["text"], "^// .*\ufffd.*\nx\n$")
             self.version = loaded["version"]
-            self.save("// é\ny\n")
-            self.assertEqual(self.file.read_bytes(), "// é\r\ny\r\n".encode())
-            self.assertEqual(self.file.stat().st_mode & 0o777, 0o600)
+            backup = self.save(loaded["text"] + "y\n")["backup"]
+            self.assertEqual(Path(backup).read_bytes(), saved)
+            self.assertTrue(self.server.call("load", lab="saxpy")["isUtf8"])
 
     def test_what_is_not_text_is_neither_shown_nor_replaced(self):
         self.file.write_text("// mine", encoding="utf-16")

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "common/status.hpp"
 #include "common/text.hpp"
@@ -185,9 +186,8 @@ std::string arrays_text(const Debugger& debugger) {
 std::string launches_text(const Debugger& debugger) {
   const Recording& recording = debugger.recording();
   std::string text;
-  for (Moment moment = 1; moment < recording.end(); ++moment) {
+  for (const Moment moment : recording.work_starts()) {
     const trace::Step& step = recording.steps[moment];
-    if (step.lanes != 0 || recording.is_checkers.at(step.work)) continue;
     const trace::Work& work = recording.works[step.work];
     const std::string size =
         !work.grid.empty()
@@ -229,7 +229,6 @@ std::string touch_text(const Recording& recording, const Touch& touch) {
 }
 
 std::string history_text(const Debugger& debugger, const Element& element) {
-  constexpr std::ptrdiff_t most = 20;
   const Recording& recording = debugger.recording();
   const auto& [array, offset, value] = element;
   const std::vector<Touch> touches = touches_of(array, offset, value.type.bytes);
@@ -241,19 +240,11 @@ std::string history_text(const Debugger& debugger, const Element& element) {
   text += std::ranges::any_of(touches, &Touch::writes) ? " is\n" : " is never written.\n";
 
   const Moment now = debugger.focus().moment;
-  const std::ptrdiff_t before =
-      std::ranges::count_if(touches, [&](const Touch& each) { return each.access->moment < now; });
-  const std::ptrdiff_t first = std::clamp<std::ptrdiff_t>(
-      before - most / 2, 0, std::max<std::ptrdiff_t>(std::ssize(touches) - most, 0));
-  std::ptrdiff_t writes_left = most;
-  std::ptrdiff_t left_out = 0;
-  for (std::ptrdiff_t i = 0; const Touch& touch : touches) {
-    const bool is_near = i >= first && i < first + most;
-    if (i++ == before && before != 0) text += "  (now)\n";
-    if (!is_near && !(touch.writes() && writes_left-- > 0)) {
-      ++left_out;
-      continue;
-    }
+  const std::vector<Touch> shown = touches_near(touches, now, 20);
+  const auto left_out = std::ssize(touches) - std::ssize(shown);
+  for (bool was_earlier = false; const Touch& touch : shown) {
+    const bool is_earlier = touch.access->moment < now;
+    if (std::exchange(was_earlier, is_earlier) && !is_earlier) text += "  (now)\n";
     const Contents held{touch.value, std::vector(touch.value.size(), true)};
     const bool has_value = !touch.value.empty() && value.type_id != none;
     text += fmt::format("  step {:<6} {}{}\n", touch.access->moment, touch_text(recording, touch),

@@ -99,4 +99,18 @@ std::vector<Touch> touches_of(const Array& array, std::uint64_t offset, std::siz
   return touches;
 }
 
+std::vector<Touch> touches_near(const std::vector<Touch>& touches, Moment now,
+                                std::ptrdiff_t most) {
+  const std::ptrdiff_t before =
+      std::ranges::count_if(touches, [&](const Touch& each) { return each.access->moment < now; });
+  const std::ptrdiff_t first = std::clamp<std::ptrdiff_t>(
+      before - most / 2, 0, std::max<std::ptrdiff_t>(std::ssize(touches) - most, 0));
+  std::vector<Touch> near;
+  for (std::ptrdiff_t i = 0, writes = 0; i < std::ssize(touches); ++i) {
+    if ((i >= first && i < first + most) || (touches[i].writes() && writes++ < most))
+      near.push_back(touches[i]);
+  }
+  return near;
+}
+
 }  // namespace warpcamp::debug

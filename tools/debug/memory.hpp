@@ -43,6 +43,9 @@ bool is_users(const Recording& recording, const Touch& touch);
 
 std::vector<Touch> touches_of(const Array& array, std::uint64_t offset, std::size_t bytes);
 
+/// The `most` that are nearest to `now`, and the first `most` writes among the others.
+std::vector<Touch> touches_near(const std::vector<Touch>& touches, Moment now, std::ptrdiff_t most);
+
 /// A quick test that rules out nearly all accesses which miss these bytes.
 inline bool may_touch(const trace::Access& access, std::uint64_t offset, std::uint64_t bytes) {
   if (!access.offsets.uneven.empty()) return true;

@@ -90,6 +90,14 @@ Recording::Recording(std::string_view trace_bytes, bool is_of_check) : steps(1),
   index_type = number_type(trace::Type::Kind::natural, 4);
 }
 
+std::vector<Moment> Recording::work_starts() const {
+  std::vector<Moment> starts;
+  for (Moment moment = 1; moment < end(); ++moment) {
+    if (steps[moment].lanes == 0 && !is_checkers.at(steps[moment].work)) starts.push_back(moment);
+  }
+  return starts;
+}
+
 const trace::Type& Recording::type(Id id) const {
   static const trace::Type absent{.name = "void"};
   return id == none ? absent : types.at(id);

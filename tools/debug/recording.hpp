@@ -100,6 +100,8 @@ struct Recording {
       assignments;  ///< by call and variable
 
   Moment end() const { return steps.size() - 1; }
+  /// The steps at which the user's launches and copies start.
+  std::vector<Moment> work_starts() const;
   const trace::Type& type(Id id) const;
   /// The id of a number's type, which is added if the code had no use for it.
   Id number_type(trace::Type::Kind kind, std::size_t bytes);

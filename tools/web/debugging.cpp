@@ -41,9 +41,9 @@ json findings_json(const Recording& recording) {
 json works_json(const Recording& recording) {
   constexpr std::size_t most = 400;
   json works = json::array();
-  for (Moment moment = 1; moment < recording.end() && works.size() < most; ++moment) {
+  for (const Moment moment : recording.work_starts()) {
+    if (works.size() == most) break;
     const trace::Step& step = recording.steps[moment];
-    if (step.lanes != 0 || recording.is_checkers.at(step.work)) continue;
     const trace::Work& work = recording.works[step.work];
     works.push_back({{"id", step.work},
                      {"name", work.name},
@@ -173,15 +173,11 @@ json requests_json(const Recording& recording, const trace::Line& wanted, Moment
 
 // Its writes, and the reads nearest to now.
 json element_json(const Recording& recording, const Array& array, std::size_t index, Moment now) {
-  constexpr std::ptrdiff_t most = 100;
   const std::size_t each = recording.element_bytes(array);
   if (index >= recording.size(array)) throw misuse("{} has no such element.", array.name);
   const std::vector<Touch> touches = touches_of(array, index * each, each);
-  const std::ptrdiff_t before = std::ranges::count_if(
-      touches, [&](const Touch& touch) { return touch.access->moment < now; });
   json list = json::array();
-  for (std::ptrdiff_t i = 0, writes = 0; const Touch& touch : touches) {
-    if (std::abs(i++ - before) > most / 2 && !(touch.writes() && writes++ < most)) continue;
+  for (const Touch& touch : touches_near(touches, now, 100)) {
     const Contents held{touch.value, std::vector(touch.value.size(), true)};
     list.push_back(
         {{"moment", touch.focus().moment},
@@ -250,7 +246,7 @@ json start_debugger(Site& site, const json& request) {
   std::erase_if(recording.sources,
                 [&](const auto& source) { return !site.may_show(source.first); });
   json sources = json::object();
-  for (const auto& [file, lines] : recording.sources) sources[file] = shown_text(join(lines, "\n"));
+  for (const auto& [file, lines] : recording.sources) sources[file] = plain_text(join(lines, "\n"));
   json answer = {{"mainFile", recording.main_file},
                  {"sources", sources},
                  {"cases", recording.cases},

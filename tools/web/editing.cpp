@@ -1,7 +1,6 @@
 // The student's file. The page says which version it has edited, so no save can undo another.
 #include "common/text.hpp"
 #include "engine/text/digest.hpp"
-#include "engine/text/unicode.hpp"
 #include "web/site.hpp"
 
 namespace warpcamp::web {
@@ -13,7 +12,8 @@ json file_json(const Site& site, const Lab& lab) {
   const std::string saved = read_file(file);
   return {{"name", lab.file_name()},
           {"path", file},
-          {"text", shown_text(saved)},
+          {"text", plain_text(saved)},
+          {"isUtf8", is_utf8(saved)},
           {"version", digest_of(saved)}};
 }
 
@@ -28,19 +28,6 @@ fs::path own_file(const Site& site, const Lab& lab) {
       "{} is a link that leads out of the workspace, and the page shows nothing there. Use the "
       "terminal for it, or serve that folder with --workspace.",
       lab.file_name());
-}
-
-std::string shown_text(std::string_view saved) {
-  const std::string plain = plain_text(saved);
-  std::string text;
-  for (std::string_view rest = plain; !rest.empty();) {
-    const Character next = first_character(rest);
-    const auto byte = static_cast<unsigned char>(rest.front());
-    text += next.is_utf8 ? std::string(rest.substr(0, next.bytes))
-                         : std::string{char(0xC0 | byte >> 6), char(byte & 0xBF)};
-    rest.remove_prefix(next.bytes);
-  }
-  return text;
 }
 
 json poll(Site& site, const json& request) {
@@ -76,7 +63,8 @@ json save_file(Site& site, const json& request) {
   if (!is_based_on_it && !request.value("overwrites", false))
     return {{"conflict", file_json(site, lab)}};
   json answer = {{"version", digest_of(text)}};
-  if (!is_based_on_it) answer["backup"] = site.workspace.back_up(lab, saved);
+  // The editor has a mark in place of each byte that is not UTF-8.
+  if (!is_based_on_it || !is_utf8(saved)) answer["backup"] = site.workspace.back_up(lab, saved);
   if (text != saved && !site.workspace.save(lab, text, saved))
     return {{"conflict", file_json(site, lab)}};
   return answer;

@@ -116,7 +116,7 @@ json show_solution(Site& site, const json& request) {
   student.update([&](StudentRecord& latest) { latest.labs[lab.id].saw_solution = true; });
   json hunks = json::array();
   for (const auto& [shared, left, right] :
-       hunks_of(shown_text(own_text), whole_source(lab, lab.solution().source)))
+       hunks_of(own_text, whole_source(lab, lab.solution().source)))
     hunks.push_back(
         {{"shared", shared}, {"yours", lines_json(left)}, {"answer", lines_json(right)}});
   return {{"hunks", hunks}};

@@ -84,9 +84,6 @@ json ask_debugger(Site& site, const json& request);
 /// workspace.
 fs::path own_file(const Site& site, const Lab& lab);
 
-/// As UTF-8, whichever way it was saved.
-std::string shown_text(std::string_view saved);
-
 /// The names of the lab's files in the workspace's pictures, with when each was made.
 json pictures_of(const Site& site, const Lab& lab);
 

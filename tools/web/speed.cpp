@@ -140,7 +140,7 @@ json show_speed(Site& site, const json& request) {
   const Clock clock = is_measured
                           ? measured_clock(site, *report, own, contents)
                           : Clock{model.gpu, model.words(), recorded_ladder(model.gpu, lab)};
-  json answer = {{"text", shown_text(contents)},
+  json answer = {{"text", plain_text(contents)},
                  {"gpu", clock.gpu},
                  {"isMeasured", is_measured},
                  {"workload", is_measured ? report->workload : own.workload},

@@ -201,6 +201,9 @@ std::string blank_text(const Lab& lab);
 /// Without a byte-order mark, and with every line ended by \n alone.
 std::string plain_text(std::string_view saved);
 
+/// If it is not, it cannot travel as JSON unchanged.
+bool is_utf8(const std::string& text);
+
 /// The text after "// KEY:" on the first line that starts so, or with # or ! for its comment mark.
 std::optional<std::string> find_note(const std::string& source, const std::string& key);
 

@@ -5,10 +5,9 @@
 #include <cmath>
 #include <optional>
 
-#include <nlohmann/json.hpp>
-
 #include "common/status.hpp"
 #include "common/text.hpp"
+#include "engine/course/lab.hpp"
 
 namespace warpcamp {
 namespace {
@@ -19,13 +18,6 @@ std::optional<double> number_in(const std::string& text) {
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number);
   return error == std::errc{} && stop == end ? std::optional<double>(number) : std::nullopt;
-}
-
-// A value travels as JSON, which would put a mark in place of anything else.
-bool is_utf8(const std::string& text) try {
-  return !nlohmann::json(text).dump().empty();
-} catch (const nlohmann::json::type_error&) {
-  return false;
 }
 
 std::string list_of(const std::vector<Setting>& settings) {

@@ -1,5 +1,7 @@
 #include "engine/course/lab.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "common/status.hpp"
 #include "common/text.hpp"
 
@@ -24,6 +26,12 @@ std::string plain_text(std::string_view saved) {
     if (!saved.substr(i).starts_with("\r\n")) text += saved[i] == '\r' ? '\n' : saved[i];
   }
   return text;
+}
+
+bool is_utf8(const std::string& text) try {
+  return !nlohmann::json(text).dump().empty();
+} catch (const nlohmann::json::type_error&) {
+  return false;
 }
 
 std::optional<std::string> find_note(const std::string& source, const std::string& key) {

@@ -46,6 +46,7 @@ export class OwnFile {
     this.element = element;
     this.editor = editor;
     this.noteChange();
+    this.noteEncoding();
   }
 
   get isEdited() {
@@ -56,6 +57,12 @@ export class OwnFile {
     this.state.textContent = this.isEdited ? "● not saved" : "saved";
     if (this.isEdited) this.draft.keep(this.editor.getValue(), this.file.version);
     else this.draft.drop();
+  }
+
+  noteEncoding() {
+    const { name, isUtf8 } = this.file;
+    const note = `${name} is not UTF-8, so some of its letters show as \ufffd. If you save it here, the original goes to backups/.`;
+    banner("encoding", "note", isUtf8 ? undefined : note);
   }
 
   /**
@@ -85,6 +92,7 @@ export class OwnFile {
     this.file = file;
     this.replaceText(file.text);
     this.noteChange();
+    this.noteEncoding();
     banner("file");
   }
 
@@ -133,8 +141,9 @@ export class OwnFile {
           this.showConflict();
           return false;
         }
-        this.file = { ...this.file, text, version };
+        this.file = { ...this.file, text, version, isUtf8: true };
         this.noteChange();
+        this.noteEncoding();
         banner("file", "note", backup && `The other version is kept as ${backup}`);
         return true;
       } catch (error) {

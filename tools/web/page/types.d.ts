@@ -60,6 +60,7 @@ interface SavedFile {
   path: string;
   text: string;
   version: string;
+  isUtf8: boolean;
   origin?: string;
   backup?: string;
 }
