@@ -49,6 +49,13 @@ TEST_CASE("a missing last block is counted and explained") {
   CHECK(finding.advice == "1,000 is not a multiple of 256. Is the block count rounded down?");
 }
 
+TEST_CASE("the grid is not blamed for a last part that the kernel did write") {
+  const auto cleared = [](std::size_t i, float y) { return i < 768 ? y : 0; };
+  CHECK_THAT(finding_for({1000}, cleared).advice, ContainsSubstring("rounded down"));
+  const auto shifted = [](std::size_t i, float y) { return i < 768 ? y : y + 5; };
+  CHECK(finding_for({1000}, shifted).advice.empty());
+}
+
 TEST_CASE("too few warps are blamed, unless a size in the wrong unit fits as well") {
   const auto first_24 = [](std::size_t i, float y) { return i < 24 ? y : poison; };
   CHECK_THAT(finding_for({50}, first_24).advice, ContainsSubstring("24 warps for 50 elements"));

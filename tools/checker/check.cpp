@@ -195,6 +195,8 @@ class ModuleCheck {
     worker_->on_tick = [&] { narrator.look(); };
     reply_ = worker_->ask(Action::call, trial, time_limit(request_, trial.test_case));
     worker_->on_tick = nullptr;
+    // On a GPU, the worker cannot see the launches of a library that is machine code.
+    reply_.launched_kernel |= !request_.simulated && !module_.kernel_required && !module_.offloads;
     if (is_first) outcome_.text = narrator.finish();
     usable_ = can_continue(reply_);
   }

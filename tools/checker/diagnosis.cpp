@@ -76,6 +76,16 @@ bool repeats_first_block(const Output& output, const std::vector<Launch>& launch
   });
 }
 
+// Neither a memset nor memory that was left alone gives elements that differ. So the only kernel
+// has written them, and its grid was large enough.
+bool kernel_reached(const Output& output, const Mismatch& mismatch, const Reply& reply) {
+  const std::size_t each = output.argument.element_bytes;
+  const std::byte* tail = output.actual + mismatch.wrong.first * each;
+  return reply.launches.size() == 1 && output.argument.memory == Memory::device &&
+         mismatch.unwritten.count == 0 &&
+         std::memcmp(tail, tail + each, (mismatch.wrong.last - mismatch.wrong.first) * each) != 0;
+}
+
 std::string explain_layout(const Output& output, const Mismatch& mismatch) {
   const std::size_t shorter = std::min(output.rows(), output.cols());
   if (output.argument.shape.size() < 2 || mismatch.wrong.count == mismatch.compared) return {};
@@ -126,8 +136,9 @@ std::string explain(const Output& output, const Mismatch& mismatch, const Reply&
     if (!is_tail(extent, size) || output.argument.shape.size() != 1) continue;
     const bool rest_is_untouched =
         mismatch.unwritten.count > 0 && mismatch.unwritten.first == extent.first;
-    auto advice =
-        explain_partial({extent.first, size, element_bytes, rest_is_untouched}, reply.launches);
+    auto advice = explain_partial(
+        {extent.first, size, element_bytes, rest_is_untouched},
+        kernel_reached(output, mismatch, reply) ? std::vector<Launch>{} : reply.launches);
     if (!advice.empty()) return advice;
   }
   if (mismatch.not_finite > 0) {
