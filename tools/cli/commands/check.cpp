@@ -5,6 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/terminal_student.hpp"
 #include "cli/terminal/terminal.hpp"
+#include "common/text.hpp"
 #include "engine/check/passes.hpp"
 #include "engine/report/report.hpp"
 

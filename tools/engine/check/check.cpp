@@ -5,6 +5,7 @@
 #include <future>
 #include <set>
 
+#include "common/text.hpp"
 #include "engine/build/compiler.hpp"
 #include "engine/build/installation.hpp"
 #include "engine/check/estimate_pass.hpp"

@@ -9,6 +9,7 @@
 
 #include "common/text.hpp"
 #include "engine/build/installation.hpp"
+#include "engine/course/course.hpp"
 
 namespace warpcamp {
 namespace {
