@@ -96,8 +96,10 @@ def main() -> None:
     peers = {lab: script_of(lab).peer for lab in labs_with("peer")}
     files = sorted(set(folder.glob("*.json")) - set(folder.glob("*.pytorch.json")))
     benched = {file: peers[lab] for file in files if (lab := file.name.partition(".")[0]) in peers}
-    if not benched:
+    if not files:
         parser.error(f"run `warpcamp bench {' '.join(peers)} --out {folder}` first")
+    if not benched:
+        parser.exit(0, f"Nothing to time: PyTorch is a peer only of {', '.join(peers)}.\n")
     if not torch.cuda.is_available():
         parser.exit(3, "PyTorch sees no GPU.\n")
 
