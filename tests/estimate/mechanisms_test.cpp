@@ -115,17 +115,23 @@ TEST_CASE("the roof is that of the kernel's own arithmetic") {
 }
 
 TEST_CASE("a warp that arrives at a barrier holds nobody up with what it does afterwards") {
+  // With no jump in its work, the first warp ends it before the simulator turns to the second.
   const auto seconds_with = [](const std::string& barrier) {
+    const std::string work = R"(
+        #pragma unroll
+        for (int i = 0; i < 2000; ++i) v = fmaf(v, a, a);
+        y[threadIdx.x] = v; })";
     return forecast_saxpy(
-               "__global__ void k(float a, float* y) { float v = y[threadIdx.x];" + barrier +
-                   "for (int i = 0; i < 100000; ++i) v = fmaf(v, a, a); y[threadIdx.x] = v; }",
+               "__global__ void k(float a, float* y) { float v = y[threadIdx.x];" + barrier + work,
                "k<<<1, 64, 0, gpu.stream>>>(a, y);")
         .estimate.seconds;
   };
   const std::string hand_over = R"(
-      if (threadIdx.x < 32) asm volatile("bar.arrive 1, 64;" ::: "memory");
-      else asm volatile("bar.sync 1, 64;" ::: "memory");)";
-  CHECK(seconds_with(hand_over) == Catch::Approx(seconds_with("")).epsilon(0.02));
+      asm volatile("bar.arrive 1, 64;" : "+f"(v) :: "memory");
+      else asm volatile("bar.sync 1, 64;" : "+f"(v) :: "memory");)";
+  const double alone = seconds_with("");
+  for (const char* arriving : {"if (threadIdx.x < 32)", "if (threadIdx.x >= 32)"})
+    CHECK(seconds_with(arriving + hand_over) == Catch::Approx(alone).epsilon(0.02));
 }
 
 TEST_CASE("work from a queue is declined, and not guessed") {
