@@ -3,7 +3,7 @@ target_compile_options(instructor_samples PRIVATE -O0)
 target_link_libraries(instructor_samples PUBLIC warpcamp_test_support)
 
 warpcamp_add_tests(instructor_tests PREFIX instructor LIBRARIES instructor_samples
-  SOURCES compare_test.cpp handout_test.cpp report_test.cpp)
+  SOURCES bench_text_test.cpp compare_test.cpp handout_test.cpp report_test.cpp)
 warpcamp_add_tests(instructor_slow_tests PREFIX instructor LIBRARIES instructor_samples SLOW
   SOURCES browser_test.cpp handout_build_test.cpp)
 # The handout is built as this copy was, so that it needs no network and can share its cache.

@@ -7,6 +7,7 @@
 #include "cli/terminal/terminal.hpp"
 #include "common/text.hpp"
 #include "engine/report/report.hpp"
+#include "instructor/bench/bench_text.hpp"
 #include "instructor/bench/comparison.hpp"
 #include "instructor/bench/ladder_timing.hpp"
 #include "instructor/bench/suite.hpp"
@@ -16,46 +17,6 @@ namespace warpcamp::cli {
 namespace {
 
 using nlohmann::json;
-
-std::string table_text(const Lab& lab, const std::vector<BenchRow>& rows) {
-  constexpr auto layout = "  {:<30}{:>11}{:>8}{:>15}{:>9}{:>12}\n";
-  std::string text;
-  std::string workload;
-  for (const BenchRow& row : rows) {
-    const Metrics& figures = row.figures;
-    if (std::exchange(workload, row.workload) != row.workload) {
-      text += fmt::format("\n{}   {}\n", styled(lab.id, Style::bold), row.workload);
-      text += fmt::format(layout, "", "time", "spread", "rate", "vs peer", "of ceiling");
-    }
-    const auto cell = [&](Metric figure, double scale, int decimals, char unit) {
-      return figures.contains(figure)
-                 ? fmt::format("{:.{}f}{}", scale * figures.at(figure), decimals, unit)
-                 : "-";
-    };
-    text += fmt::format(layout, row.name == "vendor" ? "vendor: " + lab.peer : row.name,
-                        duration_text(row.seconds()), cell(Metric::spread, 100, 1, '%'),
-                        rate_text(figures), cell(Metric::share_of_peer, 1, 3, 'x'),
-                        cell(Metric::share_of_ceiling, 100, 0, '%'));
-    if (const std::string rate = item_rate_text(lab, figures); !rate.empty())
-      text.insert(text.size() - 1, fmt::format("{:>18}", rate));
-    if (figures.contains(Metric::efficiency)) {
-      text += fmt::format("    scaling efficiency {}\n", cell(Metric::efficiency, 100, 0, '%'));
-    }
-  }
-  return text;
-}
-
-std::string suite_text(const Lab& lab, const std::vector<SuiteRow>& suite) {
-  if (suite.empty()) return {};
-  constexpr auto layout = "  {:<30}{:>7}{:>10}{:>10}   {}\n";
-  std::string text =
-      fmt::format("\n{}   beside the peer, across shapes\n", styled(lab.id, Style::bold));
-  text += fmt::format(layout, "", "shapes", "geo. mean", "worst", "at");
-  for (const auto& [name, shapes, mean, worst, workload] : suite)
-    text += fmt::format(layout, name, shapes, fmt::format("{:.2f}x", mean),
-                        fmt::format("{:.2f}x", worst), workload);
-  return text;
-}
 
 json lab_result_json(const Lab& lab, const TimedLadder& result) {
   json rows = json::array();
@@ -135,8 +96,7 @@ Status bench_command(const Options& options, const BenchOptions& compare) {
     if (!result.timed.rows.empty()) fresh.push_back(result.timed);
     document["labs"].push_back(lab_result_json(lab, result));
     if (!options.json)
-      fmt::print("{}{}{}", table_text(lab, result.timed.rows),
-                 suite_text(lab, across_shapes(result.timed.rows)),
+      fmt::print("{}{}", bench_text(lab, result.timed.rows, terminal_layout()),
                  wrapped(join(result.notes, "\n"), 2));
     std::fflush(stdout);
   }

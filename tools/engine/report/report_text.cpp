@@ -147,8 +147,11 @@ std::string finding_text(const Finding& finding, const Layout& layout) {
 }
 
 std::string rate_text(const Metrics& figures) {
-  if (figures.contains(Metric::flops_per_second))
-    return fmt::format("{:.1f} TFLOP/s", figures.at(Metric::flops_per_second) / 1e12);
+  if (figures.contains(Metric::flops_per_second)) {
+    const double gigaflops = figures.at(Metric::flops_per_second) / 1e9;
+    return gigaflops < 1e3 ? fmt::format("{:.1f} GFLOP/s", gigaflops)
+                           : fmt::format("{:.1f} TFLOP/s", gigaflops / 1e3);
+  }
   const double gigabytes = figures.at(Metric::bytes_per_second) / 1e9;
   if (gigabytes < 1) return fmt::format("{:.1f} MB/s", gigabytes * 1e3);
   return (gigabytes < 100 ? fmt::format("{:.1f}", gigabytes)
