@@ -151,7 +151,10 @@ def run_layer(
     return x + linear(silu(gate) * up, down)
 
 
-def choose(logits: torch.Tensor, is_sampled: bool) -> torch.Tensor:
+def choose(
+    x: torch.Tensor, final_norm: torch.Tensor, table: torch.Tensor, is_sampled: bool
+) -> torch.Tensor:
+    logits = linear(rms_norm(x, x.shape[1:], final_norm, EPSILON), table)
     if not is_sampled:
         return logits.argmax(dim=1)
     ranked, order = logits[0].float().topk(50)
@@ -175,13 +178,17 @@ def peer(sizes: dict[str, int], data: str) -> Callable[[], object]:
     frequencies = 1e5 ** (-2 * torch.arange(size // 2, device="cuda") / size)
     token, position = (torch.zeros(1, dtype=torch.long, device="cuda") for _ in range(2))
     torch.compiler.reset()
-    compiled_layer = torch.compile(run_layer, dynamic=False)
+    # With this option the products become tuned kernels too, which beat cuBLAS on one vector.
+    compiled_layer, compiled_choice = (
+        torch.compile(each, dynamic=False, options={"coordinate_descent_tuning": True})
+        for each in (run_layer, choose)
+    )
 
     def step() -> None:
         x = table[token]
         for layer in zip(layers, keys, values, strict=True):
             x = compiled_layer(x, *layer, position, frequencies)
-        token.copy_(choose(linear(rms_norm(x, [width], final_norm, EPSILON), table), bool(sampled)))
+        token.copy_(compiled_choice(x, final_norm, table, bool(sampled)))
         position.add_(1)
 
     step()
