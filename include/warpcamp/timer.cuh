@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <chrono>
 #include <concepts>
 #include <cstddef>
@@ -59,8 +60,12 @@ class Timer {
   }
 
   /// The seconds that the device takes for everything `work` submits, to any of its streams.
-  double sample(std::invocable<cudaStream_t> auto&& work) {
+  double sample(std::invocable<cudaStream_t> auto&& work, double head_start = usual_head_start) {
     using Clock = std::chrono::steady_clock;
+    // An older driver cannot hold other streams back, so their work could hide in a long spin.
+    const bool sees_all_streams = context_events_.available();
+    const double spin_seconds =
+        sees_all_streams ? head_start : std::min(head_start, usual_head_start);
     check(cudaDeviceSynchronize());
     if (eviction_.size() > 0) evict_l2();
 
@@ -68,12 +73,11 @@ class Timer {
     const auto spin_started = Clock::now();
     detail::spin<<<1, 1, 0, stream_>>>(static_cast<long long>(spin_seconds * device_.clock_hz));
     start_.record(stream_);
-    if (context_events_.available()) context_events_.wait(start_);
+    if (sees_all_streams) context_events_.wait(start_);
 
     work(stream_.get());
     check_launch();
 
-    const bool sees_all_streams = context_events_.available();
     if (sees_all_streams) {
       context_events_.record(stop_);
     } else {
@@ -93,7 +97,6 @@ class Timer {
   }
 
  private:
-  static constexpr double spin_seconds = 200e-6;
   static constexpr std::chrono::microseconds idle_wait_limit{20};
 
   void evict_l2() {
@@ -115,15 +118,17 @@ struct MeasureOptions {
   int warm_ups = 2;  ///< the first call of a kernel also loads it
   int samples = 31;
   Cache cache = Cache::cold;
+  double head_start = usual_head_start;  ///< raise it if `work` is slow to make its launches
 };
 
 /// Times `work`, which takes a stream and is called once for each warm-up and sample.
 Timing measure(std::invocable<cudaStream_t> auto&& work, MeasureOptions options = {}) {
   Timer timer(options.cache);
-  for (int i = 0; i < options.warm_ups; ++i) timer.sample(work);
+  for (int i = 0; i < options.warm_ups; ++i) timer.sample(work, options.head_start);
   std::vector<double> seconds;
   seconds.reserve(options.samples);
-  for (int i = 0; i < options.samples; ++i) seconds.push_back(timer.sample(work));
+  for (int i = 0; i < options.samples; ++i)
+    seconds.push_back(timer.sample(work, options.head_start));
   return summarize(std::move(seconds));
 }
 

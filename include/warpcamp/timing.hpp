@@ -7,6 +7,9 @@
 
 namespace warpcamp {
 
+/// The seconds that the host has to submit work, before the GPU starts on it and a sample begins.
+inline constexpr double usual_head_start = 200e-6;
+
 /// A summary of repeated samples, in seconds.
 struct Timing {
   double median = 0;

@@ -102,13 +102,15 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
       const bool spent =
           round > warm_ups && std::reduce(seconds.begin(), seconds.end()) > seconds_each;
       if (spent || !outcomes[i].passed()) continue;
-      const Order order{.action = Action::sample, .module = contestants[i].module};
+      const Order order{.action = Action::sample, .module = contestants[i].index};
       const auto start = std::chrono::steady_clock::now();
       const Reply reply = contestants[i].worker->ask(order, limit);
-      const std::chrono::duration<double> outside = std::chrono::steady_clock::now() - start;
-      least_outside[i] = std::min(least_outside[i], outside.count());
-      if (contestants[i].worker == &trusted)
-        overhead = std::min(overhead, outside.count() - reply.value);
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+      // As if all had the same head start.
+      const double outside =
+          elapsed.count() - (contestants[i].module.head_start() - usual_head_start);
+      least_outside[i] = std::min(least_outside[i], outside);
+      if (contestants[i].worker == &trusted) overhead = std::min(overhead, outside - reply.value);
       outcomes[i].findings = find_faults(reply);
       if (round >= warm_ups) seconds.push_back(reply.value);
     }
@@ -116,9 +118,9 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
 
   for (std::size_t i = 0; i < contestants.size(); ++i) {
     Outcome& outcome = outcomes[i];
-    const auto& [name, worker, module] = contestants[i];
+    const auto& [module, worker, index] = contestants[i];
     if (outcome.passed()) {
-      Reply reply = worker->ask({.action = Action::fastest, .module = module}, limit);
+      Reply reply = worker->ask({.action = Action::fastest, .module = index}, limit);
       reply.launched_kernel = true;  // in an earlier order
       outcome.findings = judge(trials.problem(), trial, reply, *worker, outcome.results);
     }
@@ -150,7 +152,7 @@ std::vector<Outcome> hold_contest(const Request& request, Trials& trials, const 
 
   double peer_seconds = HUGE_VAL;
   for (std::size_t i = 0; i < contestants.size(); ++i) {
-    if (names_peer(contestants[i].name) && outcomes[i].passed())
+    if (names_peer(contestants[i].module.name) && outcomes[i].passed())
       peer_seconds = std::min(peer_seconds, outcomes[i].metrics.at(Metric::seconds));
   }
   for (Outcome& outcome : outcomes) {
@@ -172,7 +174,7 @@ std::vector<Outcome> time_for_goals(const Request& request, Trials& trials,
   for (std::size_t group = 0; group < groups.size() && !groups[group].empty(); ++group) {
     workers[group] = std::make_unique<WorkerProcess>(request, groups[group], trials);
     for (std::size_t i = 0; i < groups[group].size(); ++i) {
-      contestants.push_back({groups[group][i].name, workers[group].get(), i});
+      contestants.push_back({groups[group][i], workers[group].get(), i});
     }
   }
   return hold_contest(request, trials, workload, contestants, samples);

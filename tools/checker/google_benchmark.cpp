@@ -64,7 +64,7 @@ class Session {
         worker_(request, request.settings.modules, trials),
         outcomes_(request.settings.modules.size()) {
     for (const Module& module : request.settings.modules) {
-      contestants_.push_back({module.name, &worker_, contestants_.size()});
+      contestants_.push_back({module, &worker_, contestants_.size()});
     }
     describe_run(request, worker_.probe());
     describe_ceilings(worker_);

@@ -38,9 +38,9 @@ double least_seconds(const Workload& workload, const Device& device, double copy
 double credible_seconds(double reported, double outside, double overhead);
 
 struct Contestant {
-  std::string name;
+  Module module;
   WorkerProcess* worker;
-  std::size_t module;  ///< its index in that worker
+  std::size_t index;  ///< among that worker's modules
 };
 
 /// The outcomes hold samples and metrics, or findings: wrong code gets no time. The ceiling is

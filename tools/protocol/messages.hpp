@@ -19,6 +19,7 @@
 #include <warpcamp/lab/benchmark.hpp>
 #include <warpcamp/lab/case.hpp>
 
+#include "protocol/head_start.hpp"
 #include "protocol/outcome.hpp"
 
 namespace warpcamp {
@@ -60,6 +61,7 @@ struct Module {
   Hosting hosting;
 
   bool is_hosted() const { return !hosting.command.empty(); }
+  double head_start() const { return is_hosted() ? python_head_start : usual_head_start; }
 };
 
 struct WorkerSettings {

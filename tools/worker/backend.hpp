@@ -43,7 +43,7 @@ void offer_driver(int capability);
 bool replay(const WorkerSettings& settings, const Order& order);
 
 /// One timed call, in seconds.
-double sample(const std::function<void(cudaStream_t)>& work);
+double sample(const std::function<void(cudaStream_t)>& work, double head_start);
 
 double measure_ceiling(harness::Ceiling ceiling);
 

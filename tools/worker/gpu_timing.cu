@@ -5,9 +5,9 @@
 
 namespace warpcamp::worker::backend {
 
-double sample(const std::function<void(cudaStream_t)>& work) {
+double sample(const std::function<void(cudaStream_t)>& work, double head_start) {
   static Timer timer;
-  return timer.sample(work);
+  return timer.sample(work, head_start);
 }
 
 double measure_ceiling(harness::Ceiling ceiling) {

@@ -150,7 +150,8 @@ class Worker {
     stage_.restore(initial_);
     stage_.poison();
     meet_other_ranks();
-    const double seconds = backend::sample([&](cudaStream_t stream) { invoke(module, stream); });
+    const double seconds = backend::sample([&](cudaStream_t stream) { invoke(module, stream); },
+                                           settings_.modules.at(module).head_start());
     check(synchronize_devices());
     if (auto& fastest = fastest_[module]; seconds < fastest.seconds) {
       fastest.seconds = seconds;

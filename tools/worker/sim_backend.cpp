@@ -136,7 +136,9 @@ void collect(Reply& reply, std::size_t journal_offset) {
   }
 }
 
-double sample(const std::function<void(cudaStream_t)>& /*work*/) { refuse_timing(); }
+double sample(const std::function<void(cudaStream_t)>& /*work*/, double /*head_start*/) {
+  refuse_timing();
+}
 double measure_ceiling(harness::Ceiling /*ceiling*/) { refuse_timing(); }
 
 }  // namespace warpcamp::worker::backend
