@@ -51,9 +51,9 @@ class Adapter(with_triton.Adapter):
         torch.autograd.set_multithreading_enabled(False)
         warnings.filterwarnings("ignore", "Error detected in")  # The finding says it as well.
         if self.is_simulated:
-            torch._C._cuda_getDeviceCount = lambda: (
-                0
-            )  # A build for CUDA takes the simulator for a GPU.
+            # A build for CUDA would find the simulator through the runtime, and a real GPU through NVML.
+            torch._C._cuda_getDeviceCount = lambda: 0
+            os.environ["CUDA_VISIBLE_DEVICES"] = ""
             # Then `empty` is full of NaN, and what a kernel leaves unwritten shows.
             torch.use_deterministic_algorithms(True)
 
