@@ -12,3 +12,5 @@ python3 "$here/pytorch/time_peers.py" "$out"
   "$warpcamp" run "$here/versions.cu" --device gpu
   "$warpcamp" run "$here/versions.cu" --device gpu -I "$cccl"
 } | grep -E '^[A-Za-z]+ [0-9.]+$' | sort -u >"$out/versions.txt"
+python3 -m pip list |
+  awk '/^(cupy-.*|numba-cuda|nvidia-nvshmem-.*|triton) / { print $1, $2 }' >>"$out/versions.txt"

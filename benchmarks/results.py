@@ -50,6 +50,7 @@ class Lab:
     peer: str  # empty if it has none
     shapes: list[Shape]
     stepping_stones: set[str]  # without their numbers
+    items: str  # what its rate counts, such as "tokens"
 
     @property
     def name(self) -> str:
@@ -71,6 +72,14 @@ class Lab:
     def worst(self) -> Shape:
         return min(self.shapes, key=Shape.over_peer)
 
+    @property
+    def stronger_peer(self) -> str:
+        """The name of the one that is the faster on most shapes."""
+        winners = [
+            min(each.peers, key=lambda name: seconds(each.peers[name])) for each in self.shapes
+        ]
+        return self.peer.split(" or ")[-1 if 2 * winners.count("pytorch") > len(winners) else 0]
+
     def needless_rungs(self) -> list[str]:
         """Those that gain too little over the one below, on every shape."""
         return [
@@ -88,7 +97,7 @@ def read_lab(manifest: Path, file: Path) -> Lab:
     keys = load(manifest)
     stones = {step["name"] for step in keys.get("steps", []) if step.get("stepping_stone")}
     ways = {way["name"] for way in keys.get("ways", [])}
-    lab = Lab(manifest.parent, file, keys.get("peer", ""), [], stones)
+    lab = Lab(manifest.parent, file, keys.get("peer", ""), [], stones, keys.get("items", ""))
     shapes: dict[str, Shape] = {}
     for path in filter(Path.exists, (file, file.with_suffix(".pytorch.json"))):
         run = load(path)

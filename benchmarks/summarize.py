@@ -13,7 +13,6 @@ from results import (
     Lab,
     keep_only_medians,
     load,
-    manifests,
     read_labs,
     read_ways,
     seconds,
@@ -27,8 +26,7 @@ BASELINES = ("streams", "graphs", "weather", "peer-halo", "allreduce")
 NOTES = {
     "essentials": "memory, streams and graphs mostly time the host and its link to the GPU.",
     "multi-gpu": "All parts shared one GPU, so these figures say nothing about scaling, NCCL or NVSHMEM.",
-    "llm": "A target against a copy is for the first workload: a few tokens take the 4 us of any launch.\n"
-    "This run has no times of PyTorch for sampling and generate, and only one model for generate.",
+    "llm": "A target against a copy is for the first workload: a few tokens take the 4 us of any launch.",
     "ai": "conv2d's rate counts the flops of Winograd's method. Multiply by 2.25 for the usual one.",
 }
 
@@ -97,7 +95,7 @@ def lab_section(lab: Lab) -> str:
         top = shape.ladder[shape.top]
         cells = {"Workload": shape.workload, "us": f"{seconds(top) * 1e6:,.1f}", "Rate": rate(top)}
         if "items_per_second" in top:
-            cells["Tokens/s"] = f"{top['items_per_second']:,.0f}"
+            cells[f"{lab.items.capitalize()}/s"] = f"{top['items_per_second']:,.0f}"
         if "share_of_ceiling" in top:
             cells["Of ceiling"] = f"{top['share_of_ceiling']:.0%}"
         if shape.top != "solution":
@@ -123,12 +121,6 @@ def run_line(folder: Path, labs: list[Lab]) -> list[str]:
     ]
 
 
-def untimed_line(labs: list[Lab]) -> str:
-    timed = {lab.folder for lab in labs}
-    names = [each.parent.name for each in manifests() if each.parent not in timed]
-    return f"No run has {', '.join(names)}.\n" if names else ""
-
-
 def page(labs: list[Lab], targets: Json) -> str:
     runs = [run_line(folder, labs) for folder in dict.fromkeys(lab.run for lab in labs)]
     text = f"""# Results
@@ -137,7 +129,6 @@ Medians from a cold L2 cache. [Benchmarks](benchmarks.md) has the method. All fi
 are from one of these runs, whose folders also have the times of the lower rungs.
 
 {table(["Run", "GPU", "A copy", "fp32", "fp64", "Versions"], runs)}
-{untimed_line(labs)}\
 
 ## Across shapes
 
@@ -163,14 +154,14 @@ mean, and the worst case. Where there are two peers, such as two versions of CCC
 
 def chart(labs: list[Lab]) -> str:
     """A bar from each suite's worst shape to its best, with a dot at the mean."""
-    level, octave, step, top = 420, 52, 22, 34
+    level, octave, step, top = 350, 44, 22, 34
     bottom = top + step * len(labs)
 
     def x_of(ratio: float) -> int:
         return round(level + octave * math.log2(ratio))
 
-    marks = [f'<rect width="760" height="{bottom + 10}" fill="#fff"/>']
-    for ratio in (0.125, 0.25, 0.5, 1, 2, 4):
+    marks = [f'<rect width="820" height="{bottom + 10}" fill="#fff"/>']
+    for ratio in (0.0625, 0.25, 0.5, 1, 2, 4, 8, 16):
         colour = "#222" if ratio == 1 else "#ddd"
         marks += [
             f'<text x="{x_of(ratio)}" y="20" text-anchor="middle">{ratio}x</text>',
@@ -179,17 +170,16 @@ def chart(labs: list[Lab]) -> str:
     for index, lab in enumerate(sorted(labs, key=lambda lab: -lab.mean)):
         y = top + step * index + 8
         ratios = [shape.over_peer() for shape in lab.shapes]
-        first_peer = lab.peer.partition(" or ")[0]
         span = f"M{x_of(min(ratios))} {y}H{x_of(max(ratios))}"
         colour = "#2b7bba" if lab.mean >= 1 else "#d9822b"
         marks += [
             f'<text x="130" y="{y + 5}" text-anchor="end">{escape(lab.name)}</text>',
             f'<path d="{span}" stroke="{colour}" stroke-width="8" opacity="0.35"/>',
             f'<circle cx="{x_of(lab.mean)}" cy="{y}" r="5" fill="{colour}"/>',
-            f'<text x="560" y="{y + 5}">{lab.mean:.2f}x {escape(first_peer)}</text>',
+            f'<text x="560" y="{y + 5}">{lab.mean:.2f}x {escape(lab.stronger_peer)}</text>',
         ]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 {bottom + 10}" width="760" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 {bottom + 10}" width="820" '
         'font-family="sans-serif" font-size="13" fill="#222">\n' + "\n".join(marks) + "\n</svg>\n"
     )
 

@@ -40,10 +40,8 @@ def many_ways_section(labs: list[Lab]) -> str:
     entries = {name: shape.ladder | shape.ways | shape.peers for name, shape in first.items()}
     lines = []
     for title, lab, row, file in RDF_WAYS:
-        figures = ["not timed", ""]
-        if entry := entries.get(lab, {}).get(row):
-            speed = seconds(entries["rdf"]["solution"]) / seconds(entry)
-            figures = [f"{seconds(entry) * 1e3:,.2f}", f"{speed:.3f}x"]
+        time = seconds(entries[lab][row])
+        figures = f"{time * 1e3:,.2f}", f"{seconds(entries['rdf']['solution']) / time:.3f}x"
         lines.append([f"[{title}](../{file})", *figures, str(lines_of_code(ROOT / file))])
     return f"""The radial distribution function at {first["rdf"].workload}, from one run. Each row is a
 lab's solution unless it says otherwise. Thrust and the directives start from the host's arrays, and their
