@@ -4,9 +4,12 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "engine/build/installation.hpp"
+#include "engine/check/passes.hpp"
 #include "instructor/bench/comparison.hpp"
 #include "instructor/bench/suite.hpp"
 #include "samples.hpp"
+#include "support/course.hpp"
 
 namespace warpcamp::test {
 namespace {
@@ -131,6 +134,19 @@ TEST_CASE("new results never replace those that they are compared with") {
   CHECK(folder_sparing(old, folder) == folder / "new");
   CHECK(folder_sparing(old, user.folder() / "link") == user.folder() / "link/new");
   CHECK(folder_sparing(old, user.folder() / "other") == user.folder() / "other");
+}
+
+TEST_CASE("a step is timed under its own name, so that its results can lie beside its lab's") {
+  if (!has_simulator()) SKIP("The simulator stands in for a GPU, up to the first sample.");
+  const User user;
+  const Lab step = find_lab("saxpy:vectors");
+  const Runner runner{.lab = step, .cache = user.workspace()};
+  runner.prepare(true);
+  const Pass pass{.target = simulator_target,
+                  .task = Task::bench,
+                  .benchmark_flags = {"--benchmark_filter=^$"}};
+  CHECK_THROWS_WITH(runner.run(pass, {step.solution()}),
+                    ContainsSubstring("No benchmark of saxpy:vectors "));
 }
 
 }  // namespace warpcamp::test

@@ -58,6 +58,14 @@ TEST_CASE("a peer that a script timed stands beside the ladder of the same GPU")
   CHECK_THAT(words, !ContainsSubstring("125% Peer: PyTorch"));
 }
 
+TEST_CASE("a report gives a lab's own rate, where it has one") {
+  const User user;
+  std::string results = bench_json({"generate", {{"solution", 500}}});
+  user.save("bench/generate.json",
+            results.insert(results.find("\"label\""), R"("items_per_second": 1356, )"));
+  CHECK_THAT(words_of_report(user, "bench"), ContainsSubstring("solution 1,356 tokens/s 500.0 us"));
+}
+
 TEST_CASE("a report keeps the results of two GPUs apart") {
   const User user;
   user.save("bench/saxpy.json", bench_json({"saxpy", {{"solution", 1000}}}));

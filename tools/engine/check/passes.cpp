@@ -27,7 +27,8 @@ Request request_for(const Runner& runner, const Pass& pass) {
   // Code that shares a GPU slows its neighbours, and a hanging kernel could make them miss a limit.
   constexpr int most_on_one_gpu = 4;
   Request request{.task = pass.task,
-                  .lab = runner.lab.base(),
+                  // A step or a way has results of its own, but its lab's pictures.
+                  .lab = pass.task == Task::bench ? runner.lab.id : runner.lab.base(),
                   .worker = program_path(simulated ? "warpcamp-worker-sim" : "warpcamp-worker-gpu"),
                   .sanitizer_tool = pass.sanitizer_tool,
                   .wrapper = runner.wrapper,

@@ -63,6 +63,11 @@ std::string row_title(const Lab& lab, const BenchRow& row) {
   return row.name == "vendor" ? "Peer: " + lab.peer : row.name;
 }
 
+std::string rate_of(const Lab& lab, const BenchRow& row) {
+  const std::string own = item_rate_text(lab, row.figures);
+  return own.empty() ? rate_text(row.figures) : own;
+}
+
 Html ladder_table(const Lab& lab, const Ladder& ladder) {
   // Bars are in calls a second, which is in proportion to the rate, and exists where that is 0.
   double longest = 0;
@@ -89,8 +94,8 @@ Html ladder_table(const Lab& lab, const Ladder& ladder) {
         html(R"(<tr class="{}"><th scope="row">{}</th><td>{}</td><td class="number">{}</td>)"
              "<td class=\"number\">{}</td><td class=\"number\">{:.1f}%</td>{}</tr>\n",
              row.is_peer() ? "peer" : kind, name, bar_html(1 / row.seconds() / longest, ceiling),
-             rate_text(row.figures), duration_text(row.seconds()),
-             100 * row.figures.at(Metric::spread), share_cells(row.figures));
+             rate_of(lab, row), duration_text(row.seconds()), 100 * row.figures.at(Metric::spread),
+             share_cells(row.figures));
   }
   return html(R"(<div class="scroll"><table class="ladder"><caption>{}</caption>
 <thead><tr><th>Version</th><th>Speed</th><th class="number">Rate</th><th class="number">Time</th><th class="number">Spread</th><th class="number">Of peer</th><th class="number">Of ceiling</th></tr></thead>
@@ -119,7 +124,7 @@ Html summary_card(const std::vector<LabLadders>& labs) {
       rows += html(
           "<tr><th scope=\"row\">{}</th><td>{}</td><td>{}</td><td "
           "class=\"number\">{}</td>{}<td>{}</td></tr>\n",
-          lab.id, ladder.workload, best->name, rate_text(best->figures), share_cells(best->figures),
+          lab.id, ladder.workload, best->name, rate_of(lab, *best), share_cells(best->figures),
           peer_name(lab, ladder));
     }
   }
