@@ -18,6 +18,7 @@ TEST_CASE("a time is impossible only past what the GPU was measured to do") {
 
 TEST_CASE("a reported time stands unless the clock outside clearly denies it") {
   CHECK(credible_seconds(100e-6, 560e-6, 300e-6) == 100e-6);
+  CHECK(credible_seconds(100e-6, -390e-6, -500e-6) == 100e-6);
   CHECK(credible_seconds(100e-6, 5300e-6, 300e-6) > 4.9e-3);
 }
 

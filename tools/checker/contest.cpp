@@ -66,9 +66,10 @@ double least_seconds(const Workload& workload, const Device& device, double copy
   return std::max(moving, workload.flops / (2 * std::max(device.peak_fp32_flops, own_ceiling)));
 }
 
-// The factor leaves room for poisoning more scratch than the peers ask for.
+// The factor leaves room for poisoning more scratch than the peers ask for. The overhead is
+// negative where an older driver has cut a long head start short.
 double credible_seconds(double reported, double outside, double overhead) {
-  const double noise = 50e-6 + 0.5 * overhead;
+  const double noise = 50e-6 + 0.5 * std::max(overhead, 0.0);
   return outside - overhead - noise > 2 * reported ? outside - overhead : reported;
 }
 
